@@ -1,0 +1,25 @@
+# Each folder adds its own sources and the libraries that they need.
+game_sources = []
+game_dependencies = []
+
+subdir('rhi')
+subdir('platform')
+subdir('render')
+subdir('physics')
+subdir('sand')
+subdir('edit')
+subdir('app')
+
+game_headers = include_directories('include', '.')
+
+libtephra = shared_library('tephra', game_sources,
+  include_directories: game_headers,
+  dependencies: [world, game_dependencies],
+  link_args: '-Wl,-Bsymbolic-functions',
+  soversion: 0,
+  install: true)
+
+tephra = declare_dependency(
+  link_with: libtephra,
+  include_directories: [game_headers, world_headers],
+  dependencies: [world_dependencies, game_dependencies])

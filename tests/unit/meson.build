@@ -1,0 +1,20 @@
+# Each folder lists its programs: {'name', 'sources', 'dependencies', and optionally
+# 'include_directories'}.
+unit_tests = []
+
+subdir('world')
+subdir('files')
+subdir('link')
+subdir('graphics')
+subdir('sand')
+subdir('physics')
+
+foreach unit : unit_tests
+  test(unit['name'],
+    executable('test-' + unit['name'], unit['sources'],
+      dependencies: unit['dependencies'],
+      include_directories: unit.get('include_directories', [])),
+    env: {'TEPHRA_SOURCE': meson.project_source_root()},
+    protocol: 'tap',
+    timeout: 300)
+endforeach
