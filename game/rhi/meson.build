@@ -1,0 +1,12 @@
+# shader.process('name.comp') gives the C source that embeds a shader: see shader.h.
+shader = generator(find_program('python3'),
+  arguments: [
+    meson.current_source_dir() / 'embed_shader.py',
+    find_program('glslangValidator').full_path(),
+    find_program('spirv-cross').full_path(),
+    '@INPUT@', '@OUTPUT@', '@DEPFILE@',
+    '-I' + meson.project_source_root() / 'game',
+    '-I' + meson.project_source_root() / 'libworld/include',
+    '@EXTRA_ARGS@'],
+  output: '@PLAINNAME@.c',
+  depfile: '@PLAINNAME@.d')

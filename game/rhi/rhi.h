@@ -1,0 +1,289 @@
+/* The render hardware interface: all that the engine knows of a graphics device.
+ *
+ * It is explicit, in the manner of Vulkan. Resources and pipelines are made up front from
+ * descriptions in which zero is the default; work is recorded into a command buffer, and runs once
+ * that is submitted. Misuse is found before a back end sees it, and is reported in the TP_RHI_ERROR
+ * domain under a name of its own.
+ *
+ * Row 0 of a texture is its top, and is where clip space has y = -1. Everything belongs to the
+ * thread that made the device. A resource may be freed while sets or commands still use it, but all
+ * must be freed before their device. The free functions take NULL. */
+#pragma once
+
+#include "rhi/shader.h"
+
+#include <tephra/error.h>
+#include <tephra/values.h>
+
+typedef struct TpDevice TpDevice;
+typedef struct TpBuffer TpBuffer;
+typedef struct TpTexture TpTexture;
+typedef struct TpSampler TpSampler;
+typedef struct TpPipeline TpPipeline;
+typedef struct TpDescriptorSet TpDescriptorSet;
+typedef struct TpCommands TpCommands;
+typedef struct TpSurface TpSurface;
+
+#define TP_RHI_ERROR (tp_rhi_error_quark())
+
+typedef enum {
+    TP_RHI_ERROR_EMPTY,         /* a size of zero */
+    TP_RHI_ERROR_TOO_LARGE,     /* past a limit of the device */
+    TP_RHI_ERROR_OUT_OF_RANGE,  /* past the end of a resource */
+    TP_RHI_ERROR_MISALIGNED,    /* an offset or size that is not a multiple of what it must be */
+    TP_RHI_ERROR_OVERLAP,       /* one thing is both source and destination */
+    TP_RHI_ERROR_USAGE,         /* a resource that was not made for this use */
+    TP_RHI_ERROR_SHADER,        /* a shader that is missing, of the wrong stage, or refused */
+    TP_RHI_ERROR_PASS,          /* a command on the wrong side of a pass's beginning or end */
+    TP_RHI_ERROR_PIPELINE,      /* no pipeline, or one of the wrong sort or format */
+    TP_RHI_ERROR_BINDING,       /* the shader wants something that is not bound */
+    TP_RHI_ERROR_PUSH,          /* push constants that are missing or too large */
+    TP_RHI_ERROR_BARRIER,       /* a use of something written, with no barrier between */
+    TP_RHI_ERROR_OUT_OF_MEMORY, /* the device has no room */
+    TP_RHI_ERROR_DEVICE,        /* the device failed */
+} TpRhiErrorCode;
+
+GQuark tp_rhi_error_quark(void);
+
+/* Devices. A program gets its device from tp_platform_device(). */
+
+typedef enum {
+    TP_BACKEND_GL,
+    TP_BACKEND_VULKAN,
+} TpBackend;
+
+typedef struct {
+    const char *backend; /* as `--backend` spells it */
+    const char *name;    /* as the driver gives it */
+    bool software;       /* it runs on the CPU */
+    uint32_t max_texture_size;
+    uint64_t max_storage_size; /* bytes in one storage binding */
+    uint64_t max_uniform_size;
+    uint32_t binding_alignment; /* of a buffer binding's offset */
+    uint32_t max_groups[3];     /* in one dispatch */
+    uint32_t max_group_invocations;
+    uint32_t max_shared_memory; /* bytes for one group */
+} TpDeviceInfo;
+
+/* Reads "gl" or "vulkan". */
+bool tp_backend_parse(const char *name, TpBackend *backend, GError **error);
+
+/* Fails, saying so, if this build lacks the back end. */
+bool tp_backend_check(TpBackend backend, GError **error);
+
+/* `surface` is described in rhi/surface.h, and outlives the device. */
+TpDevice *tp_device_new(TpBackend backend, const TpSurface *surface, GError **error);
+void tp_device_free(TpDevice *device);
+const TpDeviceInfo *tp_device_info(const TpDevice *device);
+
+/* Shows a render target in the device's window, after all that was submitted. */
+bool tp_device_present(TpDevice *device, TpTexture *target, GError **error);
+
+/* Buffers. Any buffer may be filled, uploaded to and copied. */
+
+typedef enum {
+    TP_BUFFER_STORAGE = 1 << 0,
+    TP_BUFFER_UNIFORM = 1 << 1,
+    TP_BUFFER_VERTEX = 1 << 2,
+    TP_BUFFER_INDIRECT = 1 << 3,
+    TP_BUFFER_READBACK = 1 << 4, /* lives where the CPU reads it well; combines with nothing */
+} TpBufferUsage;
+
+typedef struct {
+    const char *label; /* for error messages, as in every description */
+    size_t size;       /* a multiple of 4 */
+    unsigned usage;    /* TpBufferUsage */
+    const void *data;  /* `size` bytes; NULL gives zeros */
+} TpBufferDesc;
+
+TpBuffer *tp_buffer_new(TpDevice *device, const TpBufferDesc *desc, GError **error);
+void tp_buffer_free(TpBuffer *buffer);
+size_t tp_buffer_size(const TpBuffer *buffer);
+
+/* Copies out of a TP_BUFFER_READBACK buffer, once the last submission that wrote to it is done.
+ * It waits for that one only, and so does not stall if that one's fence has been reached. */
+bool tp_buffer_read(TpBuffer *buffer, size_t offset, size_t size, void *bytes, GError **error);
+
+/* Textures and samplers. Any texture may be sampled, uploaded to and copied from. */
+
+typedef enum {
+    TP_FORMAT_RGBA8,
+    TP_FORMAT_BGRA8,
+    TP_FORMAT_R8,
+    TP_FORMAT_RGBA16F,
+} TpFormat;
+
+typedef enum {
+    TP_TEXTURE_TARGET = 1 << 0,  /* a pass may draw into it */
+    TP_TEXTURE_STORAGE = 1 << 1, /* an image2D of a shader; not for TP_FORMAT_BGRA8 */
+} TpTextureUsage;
+
+typedef struct {
+    const char *label;
+    TpIVec2 size;
+    TpFormat format;
+    unsigned usage;     /* TpTextureUsage */
+    const void *pixels; /* rows with no padding; NULL gives zeros */
+} TpTextureDesc;
+
+/* Bytes in a pixel. */
+size_t tp_format_size(TpFormat format);
+
+TpTexture *tp_texture_new(TpDevice *device, const TpTextureDesc *desc, GError **error);
+void tp_texture_free(TpTexture *texture);
+TpIVec2 tp_texture_size(const TpTexture *texture);
+
+typedef struct {
+    bool smooth; /* else the nearest pixel */
+    bool repeat; /* else clamped to the edge */
+} TpSamplerDesc;
+
+TpSampler *tp_sampler_new(TpDevice *device, const TpSamplerDesc *desc, GError **error);
+void tp_sampler_free(TpSampler *sampler);
+
+/* Pipelines. What they bind and push is read from their shaders. */
+
+#define TP_MAX_ATTRIBUTES 8
+
+typedef enum {
+    TP_ATTRIBUTE_NONE,
+    TP_ATTRIBUTE_FLOAT,
+    TP_ATTRIBUTE_VEC2,
+    TP_ATTRIBUTE_VEC3,
+    TP_ATTRIBUTE_VEC4,
+    TP_ATTRIBUTE_COLOR, /* four bytes, seen as a vec4 from 0 to 1 */
+    TP_ATTRIBUTE_UINT,
+} TpAttributeFormat;
+
+typedef struct {
+    TpAttributeFormat format;
+    uint32_t offset;
+} TpAttribute;
+
+typedef enum {
+    TP_BLEND_NONE,
+    TP_BLEND_PREMULTIPLIED, /* source over target, for a source already multiplied by its alpha */
+    TP_BLEND_ADD,
+} TpBlend;
+
+typedef enum {
+    TP_TOPOLOGY_TRIANGLES,
+    TP_TOPOLOGY_TRIANGLE_STRIP,
+    TP_TOPOLOGY_LINES,
+} TpTopology;
+
+typedef struct {
+    const char *label;
+    const TpShader *vertex;
+    const TpShader *fragment;
+    TpFormat format; /* of the targets that it draws into */
+    TpBlend blend;
+    TpTopology topology;
+    TpAttribute attributes[TP_MAX_ATTRIBUTES]; /* by location */
+    uint32_t stride;                           /* 0: it reads no vertex buffer */
+    bool per_instance;                         /* the vertex buffer advances once an instance */
+} TpGraphicsPipelineDesc;
+
+TpPipeline *tp_graphics_pipeline_new(TpDevice *device, const TpGraphicsPipelineDesc *desc,
+                                     GError **error);
+TpPipeline *tp_compute_pipeline_new(TpDevice *device, const TpShader *shader, GError **error);
+void tp_pipeline_free(TpPipeline *pipeline);
+
+/* Descriptor sets are immutable. A set suits every pipeline whose bindings it fills; what it holds
+ * beyond those is ignored. */
+
+typedef struct {
+    TpBuffer *buffer;
+    size_t offset;
+    size_t size; /* 0: to the end */
+    TpTexture *texture;
+    TpSampler *sampler; /* none for an image2D */
+} TpBinding;
+
+typedef struct {
+    const char *label;
+    TpBinding bindings[TP_MAX_BINDINGS]; /* by binding number */
+} TpDescriptorSetDesc;
+
+TpDescriptorSet *tp_descriptor_set_new(TpDevice *device, const TpDescriptorSetDesc *desc,
+                                       GError **error);
+void tp_descriptor_set_free(TpDescriptorSet *set);
+
+/* Command buffers. Recording cannot fail on the spot: the first mistake is kept, and the submission
+ * reports it and runs nothing. Keep a command buffer and use it again: it stops allocating once it
+ * has seen its largest frame. */
+
+TpCommands *tp_commands_new(TpDevice *device);
+void tp_commands_free(TpCommands *commands);
+
+/* Submissions are numbered from 1. Fence 0 has always been reached. */
+typedef uint64_t TpFence;
+
+/* Starts the commands and empties the buffer; returns 0 on failure. Each submission sees all that
+ * earlier ones wrote, with no barrier. */
+TpFence tp_commands_submit(TpCommands *commands, GError **error);
+
+bool tp_device_reached(TpDevice *device, TpFence fence);
+bool tp_device_wait(TpDevice *device, TpFence fence, GError **error);
+
+/* Anywhere. The pipeline, set and push constants hold, independently, until the submission. */
+
+void tp_commands_bind_pipeline(TpCommands *commands, TpPipeline *pipeline);
+void tp_commands_bind_set(TpCommands *commands, TpDescriptorSet *set);
+void tp_commands_push(TpCommands *commands, const void *constants, size_t size);
+
+/* Outside a pass. Offsets and sizes in buffers are multiples of 4; a size of 0 does nothing. */
+
+void tp_commands_dispatch(TpCommands *commands, uint32_t x, uint32_t y, uint32_t z);
+
+/* The numbers of groups are three uint32_t in a TP_BUFFER_INDIRECT buffer. */
+void tp_commands_dispatch_indirect(TpCommands *commands, TpBuffer *buffer, size_t offset);
+
+/* The bytes are copied at once. */
+void tp_commands_upload(TpCommands *commands, TpBuffer *buffer, size_t offset, const void *bytes,
+                        size_t size);
+void tp_commands_fill(TpCommands *commands, TpBuffer *buffer, size_t offset, size_t size,
+                      uint32_t value);
+void tp_commands_copy(TpCommands *commands, TpBuffer *from, size_t from_offset, TpBuffer *to,
+                      size_t to_offset, size_t size);
+
+/* Rows have no padding. */
+void tp_commands_upload_texture(TpCommands *commands, TpTexture *texture, TpIVec2 origin,
+                                TpIVec2 size, const void *pixels);
+void tp_commands_copy_texture(TpCommands *commands, TpTexture *from, TpBuffer *to,
+                              size_t to_offset);
+
+typedef enum {
+    TP_ACCESS_TRANSFER = 1 << 0, /* uploads, fills and copies */
+    TP_ACCESS_COMPUTE = 1 << 1,
+    TP_ACCESS_INDIRECT = 1 << 2, /* the arguments of an indirect dispatch */
+    TP_ACCESS_GRAPHICS = 1 << 3, /* all that a pass does */
+    TP_ACCESS_ALL = (1 << 4) - 1,
+} TpAccess;
+
+/* Makes earlier work of the sorts `before` finish, and its writes visible, ahead of later work of
+ * the sorts `after`. Using what this command buffer wrote without one is an error; a shader counts
+ * as writing all that it does not declare `readonly`. Transfers need none between each other. */
+void tp_commands_barrier(TpCommands *commands, unsigned before, unsigned after);
+
+typedef struct {
+    TpTexture *target;
+    bool keep;     /* draws over what is there instead of clearing */
+    TpColor clear; /* stored as it is */
+} TpPassDesc;
+
+void tp_commands_begin_pass(TpCommands *commands, const TpPassDesc *desc);
+
+/* Inside a pass. */
+
+void tp_commands_bind_vertices(TpCommands *commands, TpBuffer *buffer, size_t offset);
+void tp_commands_draw(TpCommands *commands, uint32_t vertices, uint32_t instances);
+void tp_commands_end_pass(TpCommands *commands);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(TpDevice, tp_device_free)
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(TpBuffer, tp_buffer_free)
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(TpTexture, tp_texture_free)
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(TpSampler, tp_sampler_free)
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(TpPipeline, tp_pipeline_free)
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(TpDescriptorSet, tp_descriptor_set_free)
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(TpCommands, tp_commands_free)
