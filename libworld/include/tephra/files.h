@@ -1,0 +1,23 @@
+/* Files on disk: reading within a limit, saving without ever losing the old contents, and the
+ * paths by which a project's files name each other. */
+#pragma once
+
+#include <tephra/error.h>
+
+/* Reads a regular file of at most `limit` bytes. A zero byte follows the data. The error is the
+ * cause alone, without the path. */
+GBytes *tp_file_read(const char *path, size_t limit, GError **error);
+
+/* Replaces or creates a file, and any folder it needs. When this returns true the data is on disk;
+ * when it fails, or the process dies, the old file is whole. The file keeps its mode, a symbolic
+ * link is written through, and a read-only file is refused. */
+bool tp_file_save(const char *path, const void *data, size_t size, GError **error);
+
+/* Puts `from` in the place of `to`, on the same file system, in one durable step. */
+bool tp_file_replace(const char *from, const char *to, GError **error);
+
+/* Turns `written` into a clean path relative to `folder`, with forward slashes and with the letter
+ * case of the files that exist; the file itself need not. Refuses a path that leads out of the
+ * folder. If the slashes or the case were wrong, `warning`, which may be NULL, is set to a message
+ * that says so. */
+char *tp_path_resolve(const char *folder, const char *written, char **warning, GError **error);

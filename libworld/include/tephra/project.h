@@ -1,0 +1,35 @@
+/* A project: a folder with a project.json. */
+#pragma once
+
+#include <tephra/diagnostics.h>
+#include <tephra/reflect.h>
+
+typedef enum {
+    TP_PROJECT_BACKEND_GL,
+    TP_PROJECT_BACKEND_VULKAN,
+} TpProjectBackend;
+
+typedef struct {
+    TpIVec2 size; /* pixels */
+} TpProjectWindow;
+
+typedef struct {
+    char *folder;     /* absolute */
+    char *name;       /* the folder's, if the file gives none */
+    char *scene;      /* the first scene, relative to the folder */
+    uint32_t backend; /* TpProjectBackend */
+    TpProjectWindow window;
+
+    /* Private: members that this version does not know, to be saved again. */
+    GString *unknown;
+    GString *unknown_in_window;
+} TpProject;
+
+/* `folder` may also be the path of the project.json itself. Returns NULL after adding at least one
+ * error to `diagnostics`. */
+TpProject *tp_project_load(const char *folder, TpDiagnostics *diagnostics);
+
+bool tp_project_save(const TpProject *project, GError **error);
+
+void tp_project_free(TpProject *project);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(TpProject, tp_project_free)

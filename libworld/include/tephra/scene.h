@@ -1,0 +1,126 @@
+/* Scenes and prefabs: from files to worlds and back, and single entities to and from JSON.
+ *
+ * Paths are relative to the project's folder. A scene reads each prefab once and keeps it as it was
+ * then, so that an instance is always compared with what it was made from. Functions that take a
+ * `world` beside the scene work on the scene's own or on a copy of it. They leave
+ * tp_world_begin_write() to the caller. */
+#pragma once
+
+#include <tephra/json.h>
+#include <tephra/project.h>
+#include <tephra/world.h>
+
+#define TP_MAX_ID_BYTES 1024
+#define TP_MAX_SCENE_ENTITIES 4000000 /* those that its prefabs bring included */
+#define TP_MAX_PREFAB_ENTITIES 65536
+#define TP_MAX_PREFAB_NESTING 32
+#define TP_MAX_CELLS_BYTES ((size_t)2 << 30)
+
+typedef enum {
+    TP_SCENE_PHYSICS_ARCADE,
+    TP_SCENE_PHYSICS_RIGID,
+} TpScenePhysics;
+
+typedef enum {
+    TP_SCENE_EDGES_WALL,
+    TP_SCENE_EDGES_VOID,
+    TP_SCENE_EDGES_WRAP,
+} TpSceneEdges;
+
+typedef struct {
+    TpIVec2 size;   /* cells */
+    uint32_t edges; /* TpSceneEdges */
+    char *cells;    /* the file of cells, or NULL; kept up to date by saving */
+    char *checksum; /* its SHA-256, likewise */
+} TpSceneSand;
+
+typedef struct TpScene {
+    TpWorld *world;
+    char *path;
+
+    uint32_t physics; /* TpScenePhysics */
+    TpVec2 gravity;   /* pixels a second squared */
+    bool has_sand;
+    TpSceneSand sand;
+
+    GBytes *cells;     /* as loaded, or NULL; the caller may take them */
+    bool has_comments; /* the file has comments, which the next save drops */
+
+    /* Private. */
+    char *folder;
+    struct TpPrefabs *prefabs;
+    GString *unknown;
+    GString *unknown_in_sand;
+} TpScene;
+
+/* An empty scene that belongs at `path`. */
+TpScene *tp_scene_new(TpStore *store, const TpProject *project, const char *path, GError **error);
+
+/* Loads into a new world, and finishes a save that was cut short. It reports every problem that it
+ * finds, and returns NULL if one was an error. */
+TpScene *tp_scene_load(TpStore *store, const TpProject *project, const char *path,
+                       TpDiagnostics *diagnostics);
+
+/* The same for a scene file's contents that are at hand. */
+TpScene *tp_scene_parse(TpStore *store, const TpProject *project, const char *path, GBytes *bytes,
+                        TpDiagnostics *diagnostics);
+
+/* Frees its world too. */
+void tp_scene_free(TpScene *scene);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(TpScene, tp_scene_free)
+
+/* Appends the canonical text of the scene. */
+void tp_scene_write(const TpScene *scene, GString *out);
+
+/* Saves to `path`, which becomes the scene's, or to the scene's own if that is NULL. `cells` go in
+ * a file of their own; NULL means an empty grid. On failure the old scene and cells still load. */
+bool tp_scene_save(TpScene *scene, const char *path, GBytes *cells, GError **error);
+
+/* Writes `world` with the scene's settings to any path of the file system, and `cells` beside it.
+ * Instances are written in full, so the file stands without its prefabs. */
+bool tp_scene_dump(const TpScene *scene, const TpWorld *world, const char *file, GBytes *cells,
+                   GError **error);
+
+/* Prefabs */
+
+/* Loads a prefab, JSON or XML, only to report its problems. Returns false if one was an error. */
+bool tp_prefab_check(TpStore *store, const TpProject *project, const char *path,
+                     TpDiagnostics *diagnostics);
+
+/* Writes the tree under `root` as a new JSON prefab; a file that exists is refused. References that
+ * lead out of the tree become null. */
+bool tp_prefab_save(const TpScene *scene, const TpWorld *world, TpEntity root, const char *path,
+                    GError **error);
+
+/* Single entities, for commands. An unknown name is refused, and a failure changes nothing. */
+
+/* Creates what `json` describes, as in a scene file, last among its siblings unless it has an
+ * "order". It gets the "id" in `json`, else `id`, else none. Returns 0 on failure. */
+TpEntity tp_entity_create(TpScene *scene, TpWorld *world, JsonNode *json, const char *id,
+                          GError **error);
+
+/* Applies "name", "parent" (null or "" for none), "order", "components" and "removed". It adds what
+ * is missing and keeps the rest. "id" is not looked at. */
+bool tp_entity_set(TpScene *scene, TpWorld *world, TpEntity entity, JsonNode *json, GError **error);
+
+/* Appends the entity as in a scene file, on one line and with every field. */
+void tp_entity_write(const TpScene *scene, const TpWorld *world, TpEntity entity, GString *out);
+
+/* Change records */
+
+/* Everything that files know of one entity, as one line of JSON; NULL if it is gone. Equal states
+ * give equal text, which another process can restore too. */
+char *tp_entity_capture(const TpWorld *world, TpEntity entity);
+
+typedef struct {
+    const char *id;
+    const char *state; /* from tp_entity_capture(); NULL if the entity is not to exist */
+} TpEntityState;
+
+/* Gives each entity its state, in any order. Those that exist keep their handles. One that comes
+ * back has a new handle, so the entities that referred to it belong in the same batch. */
+bool tp_entities_restore(TpScene *scene, TpWorld *world, const TpEntityState *states, size_t count,
+                         GError **error);
+
+/* The entities outside the tree under `root` that refer to one inside it. */
+GArray *tp_entities_referring(const TpWorld *world, TpEntity root);
