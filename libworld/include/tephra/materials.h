@@ -1,0 +1,98 @@
+/* Materials: what the cells of the sand are made of, how they move and what they turn into.
+ *
+ * A set holds the built-in materials and categories, and over them a project's files in materials/
+ * and categories/. It is always valid: a change that would break it is refused. It compiles to the
+ * tables that the simulation runs on. docs/materials.md describes the files. */
+#pragma once
+
+#include <tephra/json.h>
+#include <tephra/reflect.h>
+
+#define TP_MAX_MATERIALS 2048
+#define TP_MAX_CATEGORIES 16
+#define TP_MAX_MATERIAL_RULES 64 /* of one material */
+#define TP_MAX_MATERIAL_NAME 64  /* bytes */
+
+/* Degrees Celsius. */
+#define TP_MIN_TEMPERATURE (-273)
+#define TP_MAX_TEMPERATURE 4000
+#define TP_ROOM_TEMPERATURE 20
+
+/* What an empty grid is full of, and what draining leaves. */
+#define TP_EMPTY_MATERIAL "air"
+
+/* The plain fields of a material. Its file also has a "name" and "rules". */
+typedef struct {
+    char *description;
+    char *category;
+    TpColor color;
+    float color_variation;
+    float glow;
+    float density;
+    float viscosity;
+    float temperature;
+    bool fixed_temperature;
+    float conductivity;
+    float heat_capacity;
+    float lifetime;
+    char *decays_to;
+} Material;
+
+TP_EXTERN_TYPE(Material);
+
+typedef struct TpMaterials TpMaterials;
+
+/* With no `project_folder`, the set has only the built-in ones and cannot be saved. Reports every
+ * problem, and returns NULL if one was an error. */
+TpMaterials *tp_materials_load(const char *project_folder, TpDiagnostics *diagnostics);
+void tp_materials_free(TpMaterials *materials);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(TpMaterials, tp_materials_free)
+
+/* Sorted. Free with g_strfreev(). */
+char **tp_materials_names(const TpMaterials *materials);
+char **tp_materials_category_names(const TpMaterials *materials);
+
+typedef enum {
+    TP_MATERIAL_AS_FILE,     /* canonical, without the fields that have their default */
+    TP_MATERIAL_EVERY_FIELD, /* on one line */
+} TpMaterialForm;
+
+/* A material as JSON text, unknown fields included. */
+char *tp_materials_get(const TpMaterials *materials, const char *name, TpMaterialForm form,
+                       GError **error);
+
+/* `changes` is an object with a "name" and the fields to change; "rules" replaces all the rules.
+ * A new name creates a material. All or nothing. */
+bool tp_materials_set(TpMaterials *materials, JsonNode *changes, GError **error);
+
+/* For undo: makes the material exactly what tp_materials_get() gave as `text`, or removes it if
+ * that is NULL. Refuses to remove one that is built in, or that another names. */
+bool tp_materials_replace(TpMaterials *materials, const char *name, const char *text,
+                          GError **error);
+
+/* Whether any material differs from what was loaded or last saved. */
+bool tp_materials_unsaved(const TpMaterials *materials);
+
+/* Writes the materials that differ, each to its own file in the project, and deletes the files of
+ * removed ones. A file that has changed on disk since it was read is left alone, with an error.
+ * After a failure, what was not written is still unsaved. */
+bool tp_materials_save(TpMaterials *materials, GError **error);
+
+/* Compiled materials: immutable, and counted by reference. A material's id is its place in `names`,
+ * where TP_EMPTY_MATERIAL is first and the others are sorted. */
+typedef struct {
+    uint32_t count;
+    char **names; /* ends in NULL */
+    uint32_t word_count;
+    uint32_t *words; /* laid out as <tephra/material-layout.h> says */
+} TpMaterialTables;
+
+TpMaterialTables *tp_materials_compile(const TpMaterials *materials);
+TpMaterialTables *tp_material_tables_ref(TpMaterialTables *tables);
+void tp_material_tables_unref(TpMaterialTables *tables);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(TpMaterialTables, tp_material_tables_unref)
+
+/* The material's id, or -1 with an error that suggests a name. */
+int tp_material_tables_find(const TpMaterialTables *tables, const char *name, GError **error);
+
+TpColor tp_material_tables_color(const TpMaterialTables *tables, uint32_t id);
