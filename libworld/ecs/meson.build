@@ -1,0 +1,15 @@
+world_sources += files(
+  'archetype.c',
+  'check.c',
+  'deferred.c',
+  'entity.c',
+  'identity.c',
+  'parallel.c',
+  'query.c',
+  'registry.c',
+  'store.c',
+  'texts.c',
+  'transform.c',
+  'tree.c',
+  'world.c',
+)

@@ -1,0 +1,1 @@
+world_sources += files('arena.c', 'blocks.c', 'pool.c', 'slab.c')

@@ -1,0 +1,121 @@
+/* What the arena holds: the whole contract between the game and the tools' reader. The game writes
+ * all of it. A change to anything here needs a new TP_ARENA_VERSION.
+ *
+ *     TpArenaHeader.root -> TpSharedStore
+ *         types[]  -> fields, defaults
+ *         worlds[] -> records[slot] -> a row of a block
+ *                     archetypes[]  -> columns[], chunks -> block
+ *                     changes[]
+ *
+ * A sequence is odd while the game writes what it guards. A reader loads it (acquire), copies,
+ * fences (acquire), and keeps the copy only if the sequence was even and is still the same. */
+#pragma once
+
+#include "memory/arena.h"
+#include <stdatomic.h>
+#include <tephra/world.h>
+
+/* The bytes behind a TpText or TpList, at `handle * TP_BLOB_UNIT`. A zero byte follows them. They
+ * do not change while any component holds the handle. */
+typedef struct {
+    uint32_t size;
+    uint32_t hash : 31; /* these two are the game's own */
+    uint32_t marked : 1;
+    char bytes[];
+} TpBlob;
+
+#define TP_BLOB_UNIT 8
+
+/* A TpField, with handles for its strings. */
+typedef struct {
+    double initial[4];
+    double min, max;
+    uint32_t kind, shape, offset, count;
+    TpText name, initial_text, unit, help, choices, bits, asset, former, short_names;
+    uint32_t padding;
+} TpSharedField;
+
+/* Complete before `type_count` includes it, and constant from then on. */
+typedef struct {
+    TpText name, former;
+    uint32_t size, flags;
+    TpList fields;   /* TpSharedField */
+    TpList defaults; /* `size` bytes */
+} TpSharedType;
+
+typedef struct {
+    uint32_t type;
+    uint32_t size;   /* of one value */
+    uint32_t offset; /* in the block; a multiple of 64 and never 0 */
+} TpSharedColumn;
+
+/* A block starts with the slots of its entities, as uint32_t, and goes on with the columns. */
+typedef struct {
+    TpOffset block;
+    TpOffset next, previous;
+    uint32_t count; /* every chunk but an archetype's last is full, and none is empty */
+    uint32_t padding;
+} TpSharedChunk;
+
+typedef struct {
+    TpOffset columns; /* TpSharedColumn, by ascending type; tags too */
+    TpOffset first_chunk;
+    uint32_t column_count;
+    uint32_t capacity; /* rows in a chunk */
+} TpSharedArchetype;
+
+#define TP_CHANGE_RING 16384
+
+typedef struct {
+    _Alignas(64) _Atomic uint32_t sequence; /* guards this struct and all that it leads to */
+    uint32_t id;                            /* 0 while this place in the table is free */
+    TpOffset records;                       /* TpRecord, by slot */
+    TpOffset archetypes;                    /* TpOffset of each TpSharedArchetype; 0 is unused */
+    uint32_t record_count;
+    uint32_t archetype_count;
+    /* Entities that were created, destroyed, renamed or moved in the tree. Change number n is at
+     * [n % TP_CHANGE_RING] until it is overwritten. */
+    TpOffset changes;
+    uint64_t change_count;
+} TpSharedWorld;
+
+typedef struct {
+    _Atomic uint32_t status_sequence;
+    TpStatus status;
+    _Atomic uint32_t type_count; /* stored with release */
+    TpTypeId identity_type, parent_type;
+    TpSharedWorld worlds[TP_MAX_WORLDS];
+    TpSharedType types[TP_MAX_TYPES]; /* by id */
+} TpSharedStore;
+
+/* The hidden components that the reader knows. */
+
+typedef struct {
+    TpText id;
+    TpText name;
+    double order;
+} TpIdentity;
+
+typedef struct {
+    TpEntity parent;
+    TpEntity previous, next; /* siblings */
+} TpParent;
+
+/* Turns a description back into a TpType, but for its id and defaults. Free its `fields`. */
+typedef const char *(*TpStringLookup)(const void *context, TpText text);
+TpType tp_type_unshare(const TpSharedType *shared, const TpSharedField *shared_fields, size_t count,
+                       TpStringLookup lookup, const void *context);
+
+/* The id of an entity that was given none. */
+const char *tp_derived_id(TpEntity entity, TpIdBuffer buffer);
+
+static inline void tp_sequence_open(_Atomic uint32_t *sequence)
+{
+    atomic_store_explicit(sequence, *sequence + 1, memory_order_relaxed);
+    atomic_thread_fence(memory_order_release);
+}
+
+static inline void tp_sequence_close(_Atomic uint32_t *sequence)
+{
+    atomic_store_explicit(sequence, *sequence + 1, memory_order_release);
+}

@@ -1,0 +1,201 @@
+/* The game's own side of the storage. The arena (layout.h) holds the data; what is here holds
+ * pointers and caches that make it quick to reach, and that no tool needs. */
+#pragma once
+
+#include "ecs/layout.h"
+#include "memory/blocks.h"
+#include "memory/pool.h"
+#include "memory/slab.h"
+#include <string.h>
+
+/* The store */
+
+/* The set of interned blobs: open addressing, rebuilt by each collection. */
+typedef struct {
+    uint32_t *handles;
+    uint32_t capacity; /* a power of two */
+    uint32_t count;
+    TpPool short_blobs;
+    size_t live_bytes; /* after the last collection */
+    size_t new_bytes;  /* since then */
+    uint32_t collections;
+} TpTexts;
+
+typedef struct {
+    TpType type;
+    TpHook added, removed;
+    void *hook_context;
+} TpAdoptedType;
+
+struct TpStore {
+    TpArena arena;
+    TpBlocks blocks;
+    TpSlab archetypes;
+    TpPool chunks;
+    TpSharedStore *shared;
+    TpTexts texts;
+    TpAdoptedType *types[TP_MAX_TYPES];
+    TpWorld *worlds[TP_MAX_WORLDS];
+    uint32_t last_world_id;
+    GThreadPool *workers; /* made by the first parallel query */
+};
+
+void tp_texts_init(TpStore *store);
+void tp_texts_clear(TpStore *store);
+
+/* The handle of a text that exists already; else the empty one. */
+TpText tp_text_find(const TpStore *store, const char *string);
+
+void tp_registry_clear(TpStore *store);
+
+/* Archetypes */
+
+/* A column that has bytes, which a tag's has not. */
+typedef struct {
+    uint32_t offset;
+    uint32_t size;
+    TpTypeId type;
+    const void *defaults;
+} TpColumn;
+
+typedef struct {
+    TpSharedChunk *last; /* the chunk that takes and gives up rows; NULL if there are none */
+    uint32_t capacity;
+    uint32_t column_count;
+    TpColumn *columns;
+    uint16_t index;
+    bool attended; /* has hooks, an identity or a place in the tree: work besides moving bytes */
+    uint32_t block_size;
+    TpSharedArchetype *shared;
+    TpTypeId *types;                /* ascending, ending in 0 */
+    uint32_t offsets[TP_MAX_TYPES]; /* of each type's column; 0 if it has none */
+    uint16_t toggled[TP_MAX_TYPES]; /* the archetype with that type added or removed, if known */
+} TpArchetype;
+
+/* Archetype 0 stands for slots that are not alive. */
+#define TP_EMPTY_ARCHETYPE 1
+#define TP_MAX_ARCHETYPES UINT16_MAX
+
+/* Worlds */
+
+#define TP_NO_SLOT UINT32_MAX
+
+struct TpDeferred {
+    TpWorld *world;
+    GByteArray *changes; /* NULL until there is one */
+};
+
+struct TpWorld {
+    TpWorldHead head;
+    TpArchetype **archetypes;
+    TpSharedWorld *shared;
+    TpEntity *changes;
+    uint64_t structure; /* counts structural changes */
+    uint32_t free_slot;
+    uint32_t count;
+    uint32_t idle_slots; /* neither alive nor free: reserved, or retired */
+    uint32_t record_capacity;
+    uint32_t locked; /* by hooks and parallel queries, against structural changes */
+    uint32_t write_depth;
+    bool in_parallel;
+    uint32_t archetype_capacity;
+    TpStore *store;
+    GHashTable *archetypes_by_types;
+    GHashTable *queries;
+    GHashTable *slots_by_id; /* text handle -> slot */
+    GArray *unsorted;        /* TpEntity: parents whose children may be out of order */
+    double last_root_order;
+    TpDeferred deferred;
+};
+
+typedef struct {
+    TpEntity first, last;
+    double last_order; /* no child's is greater */
+    bool unsorted;
+} TpChildren;
+
+TP_EXTERN_TYPE(TpIdentity);
+TP_EXTERN_TYPE(TpParent);
+TP_EXTERN_TYPE(TpChildren);
+
+/* Each of these returns NULL or false if the arena is full. */
+
+/* `types` are ascending. */
+TpArchetype *tp_archetype_find(TpWorld *world, const TpTypeId *types);
+TpArchetype *tp_archetype_link(TpWorld *world, TpArchetype *from, TpTypeId type);
+bool tp_archetype_add_chunk(TpWorld *world, TpArchetype *archetype);
+void tp_archetype_drop_chunk(TpWorld *world, TpArchetype *archetype);
+void tp_archetype_review(const TpWorld *world, TpArchetype *archetype);
+bool tp_archetypes_init(TpWorld *world);
+void tp_archetypes_clear(TpWorld *world);
+
+static inline TpArchetype *tp_archetype_toggle(TpWorld *world, TpArchetype *from, TpTypeId type)
+{
+    uint16_t known = from->toggled[type];
+    return G_LIKELY(known) ? world->archetypes[known] : tp_archetype_link(world, from, type);
+}
+
+/* The archetype with `types` (ending in 0) all present, or all absent. */
+static inline TpArchetype *tp_archetype_change(TpWorld *world, TpArchetype *archetype,
+                                               const TpTypeId *types, bool present)
+{
+    for (; *types && archetype; types++) {
+        if ((archetype->offsets[*types] != 0) != present)
+            archetype = tp_archetype_toggle(world, archetype, *types);
+    }
+    return archetype;
+}
+
+static inline TpSharedChunk *tp_chunk_at(const TpWorld *world, TpOffset chunk)
+{
+    return chunk ? (TpSharedChunk *)(world->head.base + chunk) : NULL;
+}
+
+#define TP_FOR_CHUNKS(chunk, world, archetype)                                                  \
+    for (TpSharedChunk * (chunk) = tp_chunk_at(world, (archetype)->shared->first_chunk); chunk; \
+         (chunk) = tp_chunk_at(world, (chunk)->next))
+
+/* Makes room for `count` records in all. */
+bool tp_world_reserve_records(TpWorld *world, uint64_t count);
+
+static inline TpEntity tp_slot_entity(const TpWorld *world, uint32_t slot)
+{
+    return (TpEntity)world->head.records[slot].generation << 32 | slot;
+}
+
+/* NULL unless the entity is alive. */
+static inline TpRecord *tp_record_of(const TpWorld *world, TpEntity entity)
+{
+    if (G_UNLIKELY((uint32_t)entity >= world->head.record_count))
+        return NULL;
+    TpRecord *record = &world->head.records[(uint32_t)entity];
+    return G_LIKELY(record->generation == entity >> 32 && record->archetype) ? record : NULL;
+}
+
+/* Tells tools that follow the list of entities. */
+static inline void tp_world_announce(TpWorld *world, TpEntity entity)
+{
+    world->changes[world->shared->change_count++ % TP_CHANGE_RING] = entity;
+}
+
+/* A handle that is not alive until tp_entity_realise(). If that fails, the handle is stale. */
+TpEntity tp_entity_reserve(TpWorld *world);
+bool tp_entity_realise(TpWorld *world, TpEntity entity);
+
+/* Adds or removes several hookless types in one move, all or none. */
+bool tp_entity_change(TpWorld *world, TpEntity entity, const TpTypeId *types, bool present);
+
+/* For an entity about to be destroyed. */
+void tp_identity_forget(TpWorld *world, TpEntity entity);
+void tp_tree_unlink(TpWorld *world, TpEntity entity);
+
+/* Notes that the entity's order or id changed. */
+void tp_tree_reordered(TpWorld *world, TpEntity entity);
+
+/* Sorts the children that are out of order. Only their links change. */
+void tp_tree_settle(const TpWorld *world);
+
+GHashTable *tp_query_cache_new(void);
+
+/* Moves the changes of `from` to the end of `to`. */
+void tp_deferred_take(TpDeferred *to, TpDeferred *from);

@@ -1,0 +1,235 @@
+/* Texts and lists: immutable blobs, interned in one hash set and freed by mark and sweep.
+ *
+ * Counting references would put work into every copy and destruction of a row, and would break as
+ * soon as gameplay code assigned a struct. Reflection already knows where every handle is, so an
+ * occasional walk finds the live ones, and components stay plain bytes. */
+#include "ecs/storage.h"
+
+#define SHORT_BLOB_SIZE 32
+#define INITIAL_CAPACITY 1024
+#define LEAST_GARBAGE ((size_t)1 << 20)
+
+static TpBlob *blob_at(const TpStore *store, uint32_t handle)
+{
+    return tp_arena_at(&store->arena, (TpOffset)handle * TP_BLOB_UNIT);
+}
+
+static size_t blob_size(size_t bytes)
+{
+    return MAX(sizeof(TpBlob) + bytes + 1, SHORT_BLOB_SIZE);
+}
+
+/* FNV-1a, folded to the 31 bits that a blob keeps. */
+static uint32_t hash_bytes(const unsigned char *bytes, size_t size)
+{
+    uint32_t hash = 2166136261u;
+    for (size_t i = 0; i < size; i++)
+        hash = (hash ^ bytes[i]) * 16777619u;
+    return (hash ^ hash >> 16) & INT32_MAX;
+}
+
+/* The place in the set that holds these bytes, or else the empty one where they belong. */
+static uint32_t *place_of(const TpStore *store, const void *bytes, size_t size, uint32_t hash)
+{
+    const TpTexts *texts = &store->texts;
+    for (uint32_t i = hash;; i++) {
+        uint32_t *place = &texts->handles[i & (texts->capacity - 1)];
+        const TpBlob *blob = blob_at(store, *place);
+        if (!*place ||
+            (blob->hash == hash && blob->size == size && memcmp(blob->bytes, bytes, size) == 0))
+            return place;
+    }
+}
+
+static void rebuild_set(TpStore *store, uint32_t capacity)
+{
+    TpTexts *texts = &store->texts;
+    g_autofree uint32_t *old = texts->handles;
+    uint32_t old_capacity = texts->capacity;
+    texts->handles = g_new0(uint32_t, capacity);
+    texts->capacity = capacity;
+    for (uint32_t i = 0; i < old_capacity; i++) {
+        const TpBlob *blob = blob_at(store, old[i]);
+        if (old[i])
+            *place_of(store, blob->bytes, blob->size, blob->hash) = old[i];
+    }
+}
+
+void tp_texts_init(TpStore *store)
+{
+    store->texts.short_blobs = (TpPool){.arena = &store->arena, .slot_size = SHORT_BLOB_SIZE};
+    rebuild_set(store, INITIAL_CAPACITY);
+}
+
+void tp_texts_clear(TpStore *store)
+{
+    g_free(store->texts.handles);
+}
+
+static uint32_t intern(TpStore *store, const void *bytes, size_t size)
+{
+    if (size == 0 || size > INT32_MAX)
+        return 0;
+    TpTexts *texts = &store->texts;
+    uint32_t hash = hash_bytes(bytes, size);
+    uint32_t *place = place_of(store, bytes, size, hash);
+    if (*place)
+        return *place;
+
+    TpOffset offset = blob_size(size) == SHORT_BLOB_SIZE
+                          ? tp_pool_alloc(&texts->short_blobs)
+                          : tp_blocks_alloc(&store->blocks, blob_size(size));
+    if (!offset) {
+        /* Garbage may be what fills the arena. */
+        texts->new_bytes += MAX(texts->live_bytes, LEAST_GARBAGE);
+        return 0;
+    }
+    uint32_t handle = offset / TP_BLOB_UNIT;
+    TpBlob *blob = blob_at(store, handle);
+    *blob = (TpBlob){.size = size, .hash = hash};
+    memcpy(blob->bytes, bytes, size);
+    blob->bytes[size] = '\0';
+
+    *place = handle;
+    texts->new_bytes += blob_size(size);
+    if (++texts->count > texts->capacity / 2)
+        rebuild_set(store, texts->capacity * 2);
+    return handle;
+}
+
+TpText tp_text(TpStore *store, const char *string)
+{
+    return (TpText){intern(store, string, string ? strlen(string) : 0)};
+}
+
+TpText tp_text_find(const TpStore *store, const char *string)
+{
+    size_t size = strlen(string);
+    return (TpText){*place_of(store, string, size, hash_bytes((const void *)string, size))};
+}
+
+const char *tp_text_string(const TpStore *store, TpText text)
+{
+    return text.handle ? blob_at(store, text.handle)->bytes : "";
+}
+
+TpList tp_list(TpStore *store, const void *items, size_t size)
+{
+    return (TpList){intern(store, items, size)};
+}
+
+const void *tp_list_items(const TpStore *store, TpList list, size_t *size)
+{
+    *size = list.handle ? blob_at(store, list.handle)->size : 0;
+    return list.handle ? blob_at(store, list.handle)->bytes : NULL;
+}
+
+/* Collection */
+
+static void mark(const TpStore *store, const uint32_t *handles, size_t count)
+{
+    for (size_t i = 0; i < count; i++) {
+        if (handles[i])
+            blob_at(store, handles[i])->marked = true;
+    }
+}
+
+static void mark_field(const TpStore *store, const TpField *field, const char *column,
+                       size_t stride, uint32_t rows)
+{
+    bool holds_text = field->kind == TP_KIND_TEXT || field->kind == TP_KIND_ASSET;
+    bool is_list = field->shape == TP_SHAPE_LIST;
+    for (uint32_t row = 0; (holds_text || is_list) && row < rows; row++) {
+        const uint32_t *handles = (const void *)(column + row * stride + field->offset);
+        mark(store, handles, field->count);
+        if (is_list && holds_text) {
+            size_t size;
+            const uint32_t *items = tp_list_items(store, (TpList){*handles}, &size);
+            mark(store, items, size / sizeof *items);
+        }
+    }
+}
+
+static void mark_archetype(const TpWorld *world, const TpArchetype *archetype)
+{
+    TP_FOR_CHUNKS(chunk, world, archetype) {
+        for (uint32_t i = 0; i < archetype->column_count; i++) {
+            const TpColumn *column = &archetype->columns[i];
+            const TpType *type = tp_store_type(world->store, column->type);
+            const char *values = world->head.base + chunk->block + column->offset;
+            for (uint32_t k = 0; k < type->field_count; k++)
+                mark_field(world->store, &type->fields[k], values, column->size, chunk->count);
+        }
+    }
+}
+
+static void mark_type(const TpStore *store, const TpSharedType *type)
+{
+    uint32_t own[] = {type->name.handle, type->former.handle, type->fields.handle,
+                      type->defaults.handle};
+    mark(store, own, G_N_ELEMENTS(own));
+    size_t size;
+    const TpSharedField *fields = tp_list_items(store, type->fields, &size);
+    for (size_t i = 0; i < size / sizeof *fields; i++) {
+        const TpSharedField *field = &fields[i];
+        uint32_t strings[] = {
+            field->name.handle,  field->initial_text.handle, field->unit.handle,
+            field->help.handle,  field->choices.handle,      field->bits.handle,
+            field->asset.handle, field->former.handle,       field->short_names.handle,
+        };
+        mark(store, strings, G_N_ELEMENTS(strings));
+    }
+}
+
+static void sweep(TpStore *store)
+{
+    TpTexts *texts = &store->texts;
+    texts->live_bytes = texts->new_bytes = 0;
+    for (uint32_t i = 0; i < texts->capacity; i++) {
+        if (!texts->handles[i])
+            continue;
+        TpBlob *blob = blob_at(store, texts->handles[i]);
+        size_t size = blob_size(blob->size);
+        if (blob->marked) {
+            blob->marked = false;
+            texts->live_bytes += size;
+            continue;
+        }
+        TpOffset offset = tp_arena_offset(&store->arena, blob);
+        if (size == SHORT_BLOB_SIZE)
+            tp_pool_free(&texts->short_blobs, offset);
+        else
+            tp_blocks_free(&store->blocks, offset, size);
+        texts->handles[i] = 0;
+        texts->count--;
+    }
+    rebuild_set(store, texts->capacity);
+}
+
+void tp_store_collect(TpStore *store, bool force)
+{
+    TpTexts *texts = &store->texts;
+    if (!force && texts->new_bytes < MAX(texts->live_bytes, LEAST_GARBAGE))
+        return;
+    /* A deferred value may hold a handle that no component has yet. */
+    for (unsigned i = 0; i < TP_MAX_WORLDS; i++) {
+        const GByteArray *pending = store->worlds[i] ? store->worlds[i]->deferred.changes : NULL;
+        if (pending && pending->len > 0)
+            return;
+    }
+
+    for (unsigned id = 1; id <= tp_store_type_count(store); id++)
+        mark_type(store, &store->shared->types[id]);
+    for (unsigned i = 0; i < TP_MAX_WORLDS; i++) {
+        const TpWorld *world = store->worlds[i];
+        for (uint32_t k = TP_EMPTY_ARCHETYPE; world && k < world->shared->archetype_count; k++)
+            mark_archetype(world, world->archetypes[k]);
+    }
+    sweep(store);
+    texts->collections++;
+}
+
+uint32_t tp_store_collections(const TpStore *store)
+{
+    return store->texts.collections;
+}
