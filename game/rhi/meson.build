@@ -10,3 +10,10 @@ shader = generator(find_program('python3'),
     '@EXTRA_ARGS@'],
   output: '@PLAINNAME@.c',
   depfile: '@PLAINNAME@.d')
+
+sdl = dependency('sdl2', version: '>= 2.26', include_type: 'system')
+
+game_sources += files(
+  'commands.c', 'device.c', 'resources.c',
+  'gl/backend.c', 'gl/context.c', 'gl/execute.c', 'gl/objects.c')
+game_dependencies += [sdl, dependency('epoxy')]

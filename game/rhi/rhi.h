@@ -71,7 +71,7 @@ bool tp_backend_parse(const char *name, TpBackend *backend, GError **error);
 /* Fails, saying so, if this build lacks the back end. */
 bool tp_backend_check(TpBackend backend, GError **error);
 
-/* `surface` is described in rhi/surface.h, and outlives the device. */
+/* `surface` is described in rhi/surface.h; its window outlives the device. */
 TpDevice *tp_device_new(TpBackend backend, const TpSurface *surface, GError **error);
 void tp_device_free(TpDevice *device);
 const TpDeviceInfo *tp_device_info(const TpDevice *device);
@@ -222,6 +222,9 @@ typedef uint64_t TpFence;
 /* Starts the commands and empties the buffer; returns 0 on failure. Each submission sees all that
  * earlier ones wrote, with no barrier. */
 TpFence tp_commands_submit(TpCommands *commands, GError **error);
+
+/* Empties the buffer and runs nothing. */
+void tp_commands_discard(TpCommands *commands);
 
 bool tp_device_reached(TpDevice *device, TpFence fence);
 bool tp_device_wait(TpDevice *device, TpFence fence, GError **error);

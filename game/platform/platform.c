@@ -1,0 +1,213 @@
+/* The SDL window, and its events folded into a TpInput. Headless, SDL is never started. */
+#include "platform/platform.h"
+
+#include "rhi/surface.h"
+
+#include <SDL.h>
+
+G_STATIC_ASSERT((int)TP_KEY_RIGHT_BRACKET == SDL_SCANCODE_RIGHTBRACKET);
+G_STATIC_ASSERT((int)TP_KEY_F12 == SDL_SCANCODE_F12 && (int)TP_KEY_UP == SDL_SCANCODE_UP);
+G_STATIC_ASSERT((int)TP_KEY_RIGHT_SUPER == SDL_SCANCODE_RGUI);
+G_STATIC_ASSERT(TP_BUTTON_FORWARD == SDL_BUTTON_X2 - SDL_BUTTON_LEFT);
+
+struct TpPlatform {
+    TpBackend backend;
+    TpSurface surface;
+    bool video_started;
+    TpIVec2 size;
+    TpDevice *device;
+    GError *device_error;
+    TpInput input;
+};
+
+static bool is_set(const char *variable)
+{
+    const char *value = g_getenv(variable);
+    return value && *value;
+}
+
+static bool no_display(GError **error, const char *reason)
+{
+    return tp_fail(error, TP_ERROR_UNAVAILABLE,
+                   "no display to open a window on (%s); use --headless to run without one",
+                   reason);
+}
+
+static bool start_video(TpPlatform *platform, GError **error)
+{
+    /* Left to itself, SDL falls back to a driver that shows nothing. */
+    if (!is_set("SDL_VIDEODRIVER")) {
+        bool x11 = is_set("DISPLAY");
+        bool wayland = is_set("WAYLAND_DISPLAY");
+        if (!x11 && !wayland)
+            return no_display(error, "neither DISPLAY nor WAYLAND_DISPLAY is set");
+        const char *drivers = !wayland ? "x11" : !x11 ? "wayland" : "x11,wayland";
+        SDL_SetHintWithPriority(SDL_HINT_VIDEODRIVER, drivers, SDL_HINT_OVERRIDE);
+    }
+    SDL_SetHint(SDL_HINT_NO_SIGNAL_HANDLERS, "1");
+    /* The editors are meant to be used beside the window. */
+    SDL_SetHint(SDL_HINT_VIDEO_X11_NET_WM_BYPASS_COMPOSITOR, "0");
+    SDL_SetHint(SDL_HINT_MOUSE_FOCUS_CLICKTHROUGH, "1");
+    SDL_SetHint(SDL_HINT_VIDEO_ALLOW_SCREENSAVER, "1");
+    platform->video_started = true;
+    if (SDL_Init(SDL_INIT_VIDEO) != 0)
+        return no_display(error, SDL_GetError());
+    /* Or an input method would take keys for itself. */
+    SDL_StopTextInput();
+    return true;
+}
+
+static void measure(TpPlatform *platform)
+{
+    SDL_GetWindowSizeInPixels(platform->surface.window, &platform->size.x, &platform->size.y);
+}
+
+static bool open_window(TpPlatform *platform, const char *title, GError **error)
+{
+    if (!start_video(platform, error))
+        return false;
+    /* Hidden until it has a device, so that a failure does not flash a window. */
+    uint32_t flags = tp_backend_prepare_window(platform->backend) | SDL_WINDOW_RESIZABLE |
+                     SDL_WINDOW_ALLOW_HIGHDPI | SDL_WINDOW_HIDDEN;
+    platform->surface.window =
+        SDL_CreateWindow(title, SDL_WINDOWPOS_UNDEFINED, SDL_WINDOWPOS_UNDEFINED, platform->size.x,
+                         platform->size.y, flags);
+    if (!platform->surface.window)
+        return tp_fail(error, TP_ERROR_UNAVAILABLE,
+                       "cannot open a window with graphics (%s); check the graphics driver, or "
+                       "use --headless",
+                       SDL_GetError());
+    if (!tp_platform_device(platform, error))
+        return false;
+    SDL_ShowWindow(platform->surface.window);
+    measure(platform);
+    return true;
+}
+
+TpPlatform *tp_platform_new(const TpPlatformDesc *desc, GError **error)
+{
+    TpIVec2 size = desc->size.x || desc->size.y ? desc->size : (TpIVec2){1280, 720};
+    if (MIN(size.x, size.y) < 1 || MAX(size.x, size.y) > TP_MAX_WINDOW_SIDE) {
+        tp_fail(error, TP_ERROR_LIMIT, "a window cannot be %d x %d: each side is 1 to %d pixels",
+                size.x, size.y, TP_MAX_WINDOW_SIDE);
+        return NULL;
+    }
+    if (!tp_backend_check(desc->backend, error))
+        return NULL;
+    g_autoptr(TpPlatform) platform = g_new0(TpPlatform, 1);
+    platform->backend = desc->backend;
+    platform->surface.vsync = !desc->no_vsync;
+    platform->size = size;
+    if (!desc->headless && !open_window(platform, desc->title ?: "Tephra", error))
+        return NULL;
+    return g_steal_pointer(&platform);
+}
+
+void tp_platform_free(TpPlatform *platform)
+{
+    if (!platform)
+        return;
+    tp_device_free(platform->device);
+    g_clear_error(&platform->device_error);
+    g_clear_pointer(&platform->surface.window, SDL_DestroyWindow);
+    if (platform->video_started)
+        SDL_Quit();
+    g_free(platform);
+}
+
+TpDevice *tp_platform_device(TpPlatform *platform, GError **error)
+{
+    if (!platform->device && !platform->device_error)
+        platform->device =
+            tp_device_new(platform->backend, &platform->surface, &platform->device_error);
+    if (platform->device_error)
+        g_propagate_error(error, g_error_copy(platform->device_error));
+    return platform->device;
+}
+
+bool tp_platform_has_window(const TpPlatform *platform)
+{
+    return platform->surface.window != NULL;
+}
+
+bool tp_platform_visible(const TpPlatform *platform)
+{
+    SDL_Window *window = platform->surface.window;
+    return window && !(SDL_GetWindowFlags(window) & (SDL_WINDOW_MINIMIZED | SDL_WINDOW_HIDDEN));
+}
+
+TpIVec2 tp_platform_size(const TpPlatform *platform)
+{
+    return platform->size;
+}
+
+void tp_platform_set_title(TpPlatform *platform, const char *title)
+{
+    if (platform->surface.window)
+        SDL_SetWindowTitle(platform->surface.window, title);
+}
+
+/* Events count in points, of which a scaled display has fewer than pixels. */
+static void move_pointer(TpPlatform *platform, int x, int y)
+{
+    int width = 1;
+    int height = 1;
+    SDL_GetWindowSize(platform->surface.window, &width, &height);
+    platform->input.pointer = (TpVec2){(x + 0.5f) * platform->size.x / width,
+                                       (y + 0.5f) * platform->size.y / height};
+}
+
+static void take_window_event(TpPlatform *platform, SDL_WindowEventID event)
+{
+    if (event == SDL_WINDOWEVENT_SIZE_CHANGED) {
+        measure(platform);
+        platform->input.resized = true;
+    }
+    platform->input.exposed |= event == SDL_WINDOWEVENT_SIZE_CHANGED ||
+                               event == SDL_WINDOWEVENT_EXPOSED ||
+                               event == SDL_WINDOWEVENT_SHOWN || event == SDL_WINDOWEVENT_RESTORED;
+}
+
+static void take_event(TpPlatform *platform, const SDL_Event *event)
+{
+    TpInput *input = &platform->input;
+    switch (event->type) {
+    case SDL_QUIT:
+        input->quit = true;
+        break;
+    case SDL_WINDOWEVENT:
+        take_window_event(platform, event->window.event);
+        break;
+    case SDL_KEYDOWN:
+    case SDL_KEYUP:
+        if ((unsigned)event->key.keysym.scancode < TP_KEY_COUNT)
+            tp_switch_set(&input->keys[event->key.keysym.scancode], event->type == SDL_KEYDOWN);
+        break;
+    case SDL_MOUSEMOTION:
+        move_pointer(platform, event->motion.x, event->motion.y);
+        break;
+    case SDL_MOUSEBUTTONDOWN:
+    case SDL_MOUSEBUTTONUP: {
+        unsigned button = event->button.button - SDL_BUTTON_LEFT;
+        move_pointer(platform, event->button.x, event->button.y);
+        if (button < TP_BUTTON_COUNT)
+            tp_switch_set(&input->buttons[button], event->type == SDL_MOUSEBUTTONDOWN);
+        break;
+    }
+    case SDL_MOUSEWHEEL:
+        input->wheel.x += event->wheel.preciseX;
+        input->wheel.y += event->wheel.preciseY;
+        break;
+    default:
+        break;
+    }
+}
+
+const TpInput *tp_platform_poll(TpPlatform *platform)
+{
+    tp_input_next_frame(&platform->input);
+    SDL_Event event;
+    while (platform->surface.window && SDL_PollEvent(&event))
+        take_event(platform, &event);
+    return &platform->input;
+}
