@@ -31,6 +31,14 @@ void tp_reading_warn(const TpReading *reading, JsonNode *node, const char *forma
 bool tp_reading_fail(const TpReading *reading, JsonNode *node, const char *format, ...)
     G_GNUC_PRINTF(3, 4);
 
+/* Report `error` with its code, and "NAME: expected WHAT, not ...". Both return false. */
+bool tp_reading_add_error(const TpReading *reading, JsonNode *node, const GError *error);
+bool tp_reading_expected(const TpReading *reading, JsonNode *node, const char *name,
+                         const char *what);
+
+/* Appends a member to `out` as it was written, to be saved again. */
+void tp_reading_keep(const TpReading *reading, const char *name, JsonNode *node, GString *out);
+
 /* Reports "unknown WHAT 'NAME'; did you mean ...?", given a '|' list of the known names. Returns
  * false if reading is strict. */
 bool tp_reading_unknown(const TpReading *reading, JsonNode *node, const char *what,

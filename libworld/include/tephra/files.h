@@ -13,7 +13,13 @@ GBytes *tp_file_read(const char *path, size_t limit, GError **error);
  * link is written through, and a read-only file is refused. */
 bool tp_file_save(const char *path, const void *data, size_t size, GError **error);
 
-/* Puts `from` in the place of `to`, on the same file system, in one durable step. */
+/* Fails as tp_file_save() would for a file that is read-only, or is no regular file. */
+bool tp_file_check_writable(const char *path, GError **error);
+
+/* Where `path` leads if it is a symbolic link; else a copy of it. */
+char *tp_file_target(const char *path);
+
+/* Puts `from` in the place of the target of `to`, with its mode, in one durable step. */
 bool tp_file_replace(const char *from, const char *to, GError **error);
 
 /* Turns `written` into a clean path relative to `folder`, with forward slashes and with the letter

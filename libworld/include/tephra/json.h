@@ -14,7 +14,7 @@
 #define TP_JSON_MAX_BYTES ((size_t)512 << 20)
 #define TP_JSON_MAX_DEPTH 128
 
-/* The most that is parsed at once: a whole file, or one item of the array that it is split at. */
+/* The most that is parsed at once of a file: all of it, or one item of the array that it is split at. */
 #define TP_JSON_MAX_VALUES 1000000
 
 /* A command or reply. The caller owns the node. `length` may be -1. */
@@ -43,6 +43,8 @@ unsigned tp_json_item_count(const TpJson *json);
 /* Valid until the next item is asked for. NULL after adding an error to `diagnostics`. */
 JsonNode *tp_json_item(TpJson *json, unsigned index, TpDiagnostics *diagnostics);
 
+unsigned tp_json_item_line(TpJson *json, unsigned index);
+
 /* The line of a node under the root or the present item, or 0. */
 unsigned tp_json_line(TpJson *json, JsonNode *node);
 
@@ -63,6 +65,9 @@ bool tp_json_number(JsonNode *node, double *number, GError **error);
 
 /* A whole number within the bounds, also as 1.0 or in quotes. */
 bool tp_json_integer(JsonNode *node, int64_t min, int64_t max, int64_t *number, GError **error);
+
+/* The same from 0 to the greatest of 64 bits. */
+bool tp_json_unsigned(JsonNode *node, uint64_t *number, GError **error);
 
 /* true or false, also in quotes or as 1 or 0. */
 bool tp_json_bool(JsonNode *node, bool *value, GError **error);
