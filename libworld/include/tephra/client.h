@@ -15,6 +15,7 @@ typedef struct {
     char *project; /* the folder's absolute path, with links resolved */
     int pid;
     bool hidden;
+    int64_t started; /* microseconds since 1970 */
 } TpGameInfo;
 
 /* TpGameInfo pointers sorted by name, hidden games too. Asks no game, so it never waits. */
@@ -53,9 +54,9 @@ int tp_client_arena_fd(const TpClient *client);
 /* Commands. `arguments` is JSON text, or NULL. */
 
 /* Blocks, and returns the result as JSON text to g_free(). It waits for as long as the game keeps
- * running frames, however long the command takes; it fails with TP_ERROR_TIMEOUT once the game has
- * given no sign of life for the target's `patience_ms`, with TP_ERROR_UNAVAILABLE if the game is
- * gone, or with the command's own error. */
+ * running frames or working on this command, however long that takes; it fails with
+ * TP_ERROR_TIMEOUT once the game has given no sign of life for the target's `patience_ms`, with
+ * TP_ERROR_UNAVAILABLE if the game is gone, or with the command's own error. */
 char *tp_client_call(TpClient *client, const char *command, const char *arguments, GError **error);
 
 typedef struct {

@@ -1,8 +1,8 @@
 /* Logging. A call stores its text, the time, the frame number and the raw return addresses of its
  * stack in a ring file in the runtime folder; `tephra-logd` turns those into function, file and
- * line, also after the game has died. A call works from any thread, takes no lock and allocates
- * nothing. While no ring is open or no daemon reads it, warnings and errors also go to standard
- * error. A message about a file starts "FILE:LINE: ". */
+ * line, also after the game has died. A call works from any thread, waits for nobody and allocates
+ * nothing. Warnings and errors also go to standard error, with or without a ring or a daemon. A
+ * message about a file starts "FILE:LINE: ". */
 #pragma once
 
 #include <stdint.h>

@@ -34,7 +34,7 @@ typedef struct {
     void *context;
 } TpServerOptions;
 
-/* Tools see the game from now on, and are let in by tp_server_drain(). */
+/* Tools see the game from now on, and are let in whenever it drains or waits. */
 TpServer *tp_server_new(const TpServerOptions *options, GError **error);
 
 /* Gives tools a quarter of a second to take the replies that did not fit in their rings, and gives

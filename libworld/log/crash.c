@@ -1,0 +1,97 @@
+/* The crash handler. It leaves a fatal entry with the stack of the fault, and then lets the signal
+ * take the course that it would have taken: a core dump, a debugger or a sanitizer's report. */
+#define UNW_LOCAL_ONLY
+#include "sink.h"
+
+#include <libunwind.h>
+#include <signal.h>
+
+static const struct {
+    int number;
+    const char *text;
+} crashes[] = {
+    {SIGSEGV, "segmentation fault (SIGSEGV)"},
+    {SIGBUS, "bus error (SIGBUS)"},
+    {SIGFPE, "arithmetic error (SIGFPE)"},
+    {SIGILL, "illegal instruction (SIGILL)"},
+    {SIGABRT, "aborted (SIGABRT)"},
+    {SIGTRAP, "breakpoint (SIGTRAP)"},
+};
+
+static struct sigaction previous[G_N_ELEMENTS(crashes)];
+
+/* Where the handler runs when the main thread's own stack has overflowed. */
+static char spare_stack[128 << 10];
+
+/* Only stepping from the signal's own context survives a call through a null pointer. */
+static void capture(TpLogRecord *record, void *context)
+{
+    unw_cursor_t cursor;
+    if (unw_init_local2(&cursor, context, UNW_INIT_SIGNAL_FRAME) != 0)
+        return;
+    do {
+        unw_word_t address;
+        if (unw_get_reg(&cursor, UNW_REG_IP, &address) != 0)
+            return;
+        /* The daemon looks just before a return address; the first is the instruction itself. */
+        record->body[record->depth] = record->depth == 0 ? address + 1 : address;
+        record->depth++;
+    } while (record->depth < TP_LOG_MAX_TRACE && unw_step(&cursor) > 0);
+}
+
+static char *append_hex(char *text, uintptr_t value)
+{
+    int shift = 0;
+    while (value >> shift > 15)
+        shift += 4;
+    for (; shift >= 0; shift -= 4)
+        *text++ = "0123456789abcdef"[value >> shift & 15];
+    *text = '\0';
+    return text;
+}
+
+static void on_crash(int number, siginfo_t *info, void *context)
+{
+    size_t index = 0;
+    while (crashes[index].number != number)
+        index++;
+    bool is_fault = info->si_code > 0 && number != SIGTRAP;
+
+    /* Stepping writes to the context, which the thread goes back to. */
+    ucontext_t copy = *(ucontext_t *)context;
+    TpLogRecord record = {.level = TP_LOG_FATAL};
+    capture(&record, &copy);
+    tp_log_scan_modules();
+    char *text = tp_log_record_text(&record);
+    char *end = stpcpy(stpcpy(text, "the game crashed: "), crashes[index].text);
+    if (is_fault && (number == SIGSEGV || number == SIGBUS))
+        end = append_hex(stpcpy(end, " at address 0x"), (uintptr_t)info->si_addr);
+    record.text_size = end - text;
+    tp_log_submit(&record);
+
+    /* A fault happens again by itself when the handler returns. */
+    sigaction(number, &previous[index], NULL);
+    if (!is_fault)
+        raise(number);
+}
+
+void tp_crash_handler_install(void)
+{
+    stack_t stack;
+    if (sigaltstack(NULL, &stack) == 0 && stack.ss_flags & SS_DISABLE)
+        sigaltstack(&(stack_t){.ss_sp = spare_stack, .ss_size = sizeof spare_stack}, NULL);
+
+    /* With these blocked, a fault inside the handler ends the process instead of looping. */
+    struct sigaction action = {.sa_sigaction = on_crash, .sa_flags = SA_SIGINFO | SA_ONSTACK};
+    sigemptyset(&action.sa_mask);
+    for (size_t i = 0; i < G_N_ELEMENTS(crashes); i++)
+        sigaddset(&action.sa_mask, crashes[i].number);
+    for (size_t i = 0; i < G_N_ELEMENTS(crashes); i++)
+        sigaction(crashes[i].number, &action, &previous[i]);
+}
+
+void tp_crash_handler_remove(void)
+{
+    for (size_t i = 0; i < G_N_ELEMENTS(crashes); i++)
+        sigaction(crashes[i].number, &previous[i], NULL);
+}

@@ -1,0 +1,82 @@
+#include "text.h"
+
+#include <limits.h>
+#include <poll.h>
+#include <unistd.h>
+
+static const char *const level_names[] = {"debug", "info", "warning", "error", "fatal"};
+
+const char *tp_log_level_name(TpLogLevel level)
+{
+    g_assert(level < G_N_ELEMENTS(level_names));
+    return level_names[level];
+}
+
+bool tp_log_level_parse(const char *name, TpLogLevel *level)
+{
+    for (size_t i = 0; i < G_N_ELEMENTS(level_names); i++) {
+        if (g_ascii_strcasecmp(name, level_names[i]) == 0) {
+            *level = i;
+            return true;
+        }
+    }
+    return false;
+}
+
+static size_t spell_out(unsigned char byte, char out[4])
+{
+    static const char digits[] = "0123456789abcdef";
+    out[0] = '\\';
+    if (byte == '\n' || byte == '\t') {
+        out[1] = byte == '\n' ? 'n' : 't';
+        return 2;
+    }
+    out[1] = 'x';
+    out[2] = digits[byte >> 4];
+    out[3] = digits[byte & 15];
+    return 4;
+}
+
+size_t tp_log_escape(const char *text, char *out, size_t room)
+{
+    size_t length = 0;
+    while (*text && length + 4 <= room) {
+        gunichar character = g_utf8_get_char_validated(text, -1);
+        if (g_unichar_validate(character) && !g_unichar_iscntrl(character)) {
+            length += g_unichar_to_utf8(character, out + length);
+            text = g_utf8_next_char(text);
+        } else {
+            length += spell_out(*text++, out + length);
+        }
+    }
+    return length;
+}
+
+/* Whether it starts "FILE:LINE:". */
+static bool is_about_a_file(const char *message)
+{
+    const char *end = strstr(message, ": ");
+    if (!end)
+        return false;
+    const char *digits = end;
+    while (digits > message && g_ascii_isdigit(digits[-1]))
+        digits--;
+    return digits < end && digits > message && digits[-1] == ':';
+}
+
+void tp_log_print(TpLogLevel level, const char *message, bool may_wait)
+{
+    /* A pipe takes this much in one piece, and without waiting if poll() says it has room. */
+    char line[PIPE_BUF];
+    size_t length = 0;
+    if (!is_about_a_file(message))
+        length = stpcpy(stpcpy(line, tp_log_level_name(level)), ": ") - line;
+    length += tp_log_escape(message, line + length, sizeof line - length - 1);
+    line[length++] = '\n';
+
+    /* Writing to a pipe whose reader is gone would kill the game. */
+    struct pollfd output = {.fd = STDERR_FILENO, .events = POLLOUT};
+    if (poll(&output, 1, may_wait ? -1 : 0) == 1 && output.revents == POLLOUT) {
+        G_GNUC_UNUSED ssize_t written = write(STDERR_FILENO, line, length);
+    }
+}
