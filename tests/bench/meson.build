@@ -1,0 +1,1 @@
+executable('bench-link', 'link.c', dependencies: world)
