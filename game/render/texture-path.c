@@ -1,0 +1,105 @@
+/* From a sprite's texture name to a shape or a file. */
+#include "render/textures.h"
+
+#include <string.h>
+#include <tephra/files.h>
+#include <tephra/reflect.h>
+
+#define IMAGE_EXTENSIONS "png|jpg|jpeg|bmp|gif|webp|qoi"
+
+bool tp_texture_is_shape(const char *name, uint16_t *shape)
+{
+    bool circle = strcmp(name, "Circle") == 0;
+    *shape = circle ? TP_SPRITE_CIRCLE : TP_SPRITE_SQUARE;
+    return circle || strcmp(name, "Square") == 0 || !*name;
+}
+
+/* Adds the project-relative path of every image under `relative`. */
+static void list_images(const char *project_folder, const char *relative, GPtrArray *paths)
+{
+    g_autofree char *folder = g_build_filename(project_folder, relative, NULL);
+    g_autoptr(GDir) directory = g_dir_open(folder, 0, NULL);
+    const char *entry = NULL;
+    while (directory && (entry = g_dir_read_name(directory))) {
+        if (entry[0] == '.' || !g_utf8_validate(entry, -1, NULL))
+            continue;
+        g_autofree char *path = g_build_filename(relative, entry, NULL);
+        g_autofree char *full = g_build_filename(folder, entry, NULL);
+        const char *dot = strrchr(entry, '.');
+        if (g_file_test(full, G_FILE_TEST_IS_DIR)) {
+            /* A link may lead in a circle. */
+            if (!g_file_test(full, G_FILE_TEST_IS_SYMLINK))
+                list_images(project_folder, path, paths);
+        } else if (dot && tp_names_find(IMAGE_EXTENSIONS, dot + 1) >= 0) {
+            g_ptr_array_add(paths, g_steal_pointer(&path));
+        }
+    }
+}
+
+/* The shallowest first, so that adding a folder does not take a name over. */
+static int compare_paths(const void *first, const void *second)
+{
+    const char *paths[] = {*(char *const *)first, *(char *const *)second};
+    int depths[2] = {0};
+    for (int i = 0; i < 2; i++) {
+        for (const char *each = paths[i]; *each; each++)
+            depths[i] += *each == '/';
+    }
+    return depths[0] != depths[1] ? depths[0] - depths[1] : strcmp(paths[0], paths[1]);
+}
+
+/* Whether the last parts of `path` are `name`, with or without the extension. */
+static bool is_named(const char *path, const char *name, bool exactly)
+{
+    g_autofree char *whole = g_strconcat("/", path, NULL);
+    g_autofree char *ending = g_strconcat("/", name, NULL);
+    g_autofree char *text = exactly ? g_strdup(whole) : g_utf8_casefold(whole, -1);
+    g_autofree char *wanted =
+        exactly ? g_strdup(ending) : g_strdelimit(g_utf8_casefold(ending, -1), "\\", '/');
+    if (g_str_has_suffix(text, wanted))
+        return true;
+    *strrchr(text, '.') = '\0';
+    return g_str_has_suffix(text, wanted);
+}
+
+static char *find_named(GPtrArray *paths, const char *name, bool exactly, char **warning)
+{
+    const char *found[2] = {0};
+    for (guint i = 0, count = 0; i < paths->len && count < 2; i++) {
+        if (is_named(paths->pdata[i], name, exactly))
+            found[count++] = paths->pdata[i];
+    }
+    if (found[1])
+        *warning = g_strdup_printf("the texture '%s' could be '%s' or '%s'; using the first", name,
+                                   found[0], found[1]);
+    else if (found[0] && !exactly)
+        *warning = g_strdup_printf("the texture '%s' is spelt '%s' on disk", name, found[0]);
+    return g_strdup(found[0]);
+}
+
+char *tp_texture_find(const char *project_folder, const char *name, char **warning, GError **error)
+{
+    *warning = NULL;
+    g_autofree char *forgiven = NULL;
+    g_autofree char *path = tp_path_resolve(project_folder, name, &forgiven, error);
+    if (!path)
+        return NULL;
+    g_autofree char *full = g_build_filename(project_folder, path, NULL);
+    if (g_file_test(full, G_FILE_TEST_IS_REGULAR)) {
+        *warning = g_steal_pointer(&forgiven);
+        return g_steal_pointer(&path);
+    }
+
+    g_autoptr(GPtrArray) images = g_ptr_array_new_with_free_func(g_free);
+    g_autofree char *assets = tp_path_resolve(project_folder, "assets", NULL, NULL);
+    if (assets)
+        list_images(project_folder, assets, images);
+    g_ptr_array_sort(images, compare_paths);
+    char *found = find_named(images, name, true, warning);
+    if (!found)
+        found = find_named(images, name, false, warning);
+    if (!found)
+        tp_fail(error, TP_ERROR_NOT_FOUND,
+                "it is not Square, Circle, a file of the project or an image under assets/");
+    return found;
+}
