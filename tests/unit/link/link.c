@@ -420,11 +420,13 @@ static void test_names(Fixture *f, const void *unused)
     g_autofree char *tail = g_strnfill(5000, 'x');
     g_autofree char *name = g_strconcat(" ../Mój projekt:\n砂 %2f/", tail, NULL);
     g_autoptr(TpServer) hidden = serve(name, true, true, NULL);
+    g_assert_cmpstr(tp_server_name(hidden), ==, name);
     assert_no_game((TpTarget){0}, TP_ERROR_NOT_FOUND, "no game is running");
     assert_no_game((TpTarget){.project = "/"}, TP_ERROR_NOT_FOUND, "the project /");
 
     g_autoptr(TpServer) first = serve("cave", false, false, NULL);
     g_autoptr(TpServer) second = serve("cave", false, false, NULL);
+    g_assert_cmpstr(tp_server_name(first), ==, "cave");
     g_assert_cmpstr(tp_server_name(second), ==, "cave-2");
     g_autoptr(GError) error = NULL;
     g_assert_null(serve("cave", true, false, &error));
