@@ -1,0 +1,1 @@
+game_sources += files('bodies.c', 'grid.c', 'impulses.c', 'narrow.c', 'physics.c')

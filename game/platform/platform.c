@@ -153,8 +153,8 @@ static void move_pointer(TpPlatform *platform, int x, int y)
     int width = 1;
     int height = 1;
     SDL_GetWindowSize(platform->surface.window, &width, &height);
-    platform->input.pointer = (TpVec2){(x + 0.5f) * platform->size.x / width,
-                                       (y + 0.5f) * platform->size.y / height};
+    platform->input.pointer =
+        (TpVec2){(x + 0.5f) * platform->size.x / width, (y + 0.5f) * platform->size.y / height};
 }
 
 static void take_window_event(TpPlatform *platform, SDL_WindowEventID event)
@@ -164,8 +164,8 @@ static void take_window_event(TpPlatform *platform, SDL_WindowEventID event)
         platform->input.resized = true;
     }
     platform->input.exposed |= event == SDL_WINDOWEVENT_SIZE_CHANGED ||
-                               event == SDL_WINDOWEVENT_EXPOSED ||
-                               event == SDL_WINDOWEVENT_SHOWN || event == SDL_WINDOWEVENT_RESTORED;
+                               event == SDL_WINDOWEVENT_EXPOSED || event == SDL_WINDOWEVENT_SHOWN ||
+                               event == SDL_WINDOWEVENT_RESTORED;
 }
 
 static void take_event(TpPlatform *platform, const SDL_Event *event)

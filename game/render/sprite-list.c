@@ -116,7 +116,8 @@ static void gather_rows(TpSpriteList *list, Gatherer *gatherer, const TpRows *ro
             continue;
         TpEntity entity = tp_rows_entity(rows, i);
         const TpSpriteTexture *texture = find_texture(gatherer, sprite->texture_name, entity);
-        instances[count] = (TpSpriteInstance){place->position, size, place->rotation, sprite->color};
+        instances[count] =
+            (TpSpriteInstance){place->position, size, place->rotation, sprite->color};
         set_source(&instances[count], texture, sprite->texture_rect);
         sets[count] = texture->set;
         keys[count] = (Key){tp_sprite_depth(sprite, entity), count};

@@ -16,7 +16,8 @@ typedef struct {
 TpTextures *tp_textures_new(TpDevice *device, const char *project_folder, GError **error);
 void tp_textures_free(TpTextures *textures);
 
-/* Never fails: what cannot be loaded is the shape TP_SPRITE_MISSING. The warning is about `user`. */
+/* Never fails: what cannot be loaded is the shape TP_SPRITE_MISSING. The warning is about `user`.
+ */
 const TpSpriteTexture *tp_textures_get(TpTextures *textures, const char *name, TpEntity user);
 
 /* A set for draws of shapes alone. */

@@ -363,7 +363,8 @@ void tp_commands_copy_texture(TpCommands *commands, TpTexture *from, TpBuffer *t
 void tp_commands_begin_pass(TpCommands *commands, const TpPassDesc *desc)
 {
     if (!desc->target || !(desc->target->usage & TP_TEXTURE_TARGET)) {
-        tp_rhi_fail(report(commands), TP_RHI_ERROR_USAGE, "a pass needs a texture that is a target");
+        tp_rhi_fail(report(commands), TP_RHI_ERROR_USAGE,
+                    "a pass needs a texture that is a target");
         return;
     }
     if (!check_in_pass(commands, false, "the beginning of a pass") ||

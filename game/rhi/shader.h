@@ -4,8 +4,8 @@
  *     game_sources += shader.process('sand-step.comp')
  *
  * defines `const TpShader tp_shader_sand_step_comp`; declare it with TP_EXTERN_SHADER. The source
- * starts with `#version 450`, and may #include files beside it or under game/ and libworld/include/.
- * `extra_args: ['-DNAME=1']` defines macros.
+ * starts with `#version 450`, and may #include files beside it or under game/ and
+ * libworld/include/. `extra_args: ['-DNAME=1']` defines macros.
  *
  * Its resources are in set 0, at distinct bindings. Its push constants must lie the same under
  * std140 as under std430: scalars and vectors do, arrays of scalars do not. */

@@ -1,11 +1,11 @@
 /* 2D physics. All of a body's state is in its components, so setting a Transform moves the body,
- * and a copied or saved world goes on exactly as the original would. */
+ * and a copied world goes on exactly as the original would. */
 #pragma once
 
 #include <tephra/transform.h>
 
 /* Moves an entity with no gravity, relative to its parent. Nothing stops it; with a Collider, it
- * pushes and carries bodies. On an entity with a RigidBody that is not static, only `angular`
+ * pushes bodies. On an entity with a RigidBody that is not static, only `angular`
  * counts. */
 typedef struct {
     TpVec2 linear; /* units a second */
@@ -19,7 +19,8 @@ typedef enum {
     TP_COLLIDER_CIRCLE,
 } TpColliderShape;
 
-/* A shape, centred and scaled with the Transform. Two colliders meet if the mask of each has a bit
+/* A shape, centred and scaled with the Transform; a box stays upright. On a child, it is a part of
+ * the nearest ancestor that moves. Two colliders meet if the mask of each has a bit
  * of the other's layer. */
 typedef struct {
     uint32_t shape; /* TpColliderShape */

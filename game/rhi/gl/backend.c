@@ -1,5 +1,6 @@
 /* The OpenGL device: its limits, fences and window. OpenGL's first row is the one at clip y = -1,
- * as in Vulkan, so nothing is flipped until a picture reaches the window, whose rows run upwards. */
+ * as in Vulkan, so nothing is flipped until a picture reaches the window, whose rows run upwards.
+ */
 #include "rhi/gl/gl.h"
 
 #include <string.h>

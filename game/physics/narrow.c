@@ -1,0 +1,119 @@
+/* Two rounded boxes meet when the second's centre enters the sum of the two, which is a rounded box
+ * too. So each test here is of a point or a ray against one such shape at the origin, and boxes and
+ * circles need no cases of their own. */
+#include "physics/narrow.h"
+
+#include "physics/vector.h"
+
+#include <float.h>
+#include <glib.h>
+
+#define TOLERANCE 0.01f
+
+typedef struct {
+    TpVec2 half;
+    float radius;
+    float skin; /* how far in a ray must get to count, so that sliding along a side is no hit */
+} Sum;
+
+/* Less for tiny shapes, and more where floats are coarse. */
+static float tolerance_for(const TpSolid *first, const Sum *sum)
+{
+    float size = MIN(sum->half.x, sum->half.y) + sum->radius;
+    float distance = MAX(fabsf(first->centre.x), fabsf(first->centre.y));
+    float wanted = MIN(TOLERANCE, size * TOLERANCE);
+    return MAX(wanted, distance * FLT_EPSILON);
+}
+
+/* How far the point is outside the shape's supporting line with that normal. */
+static float gap_along(const Sum *sum, TpVec2 point, TpVec2 normal)
+{
+    return tp_vec2_dot(normal, point) - fabsf(normal.x) * sum->half.x -
+           fabsf(normal.y) * sum->half.y - sum->radius;
+}
+
+/* `outside` is how far the point is beyond the straight sides on each axis. */
+static TpVec2 nearest_normal(const Sum *sum, TpVec2 point, TpVec2 outside)
+{
+    float length = sum->radius > 0 && outside.x > 0 && outside.y > 0 ? tp_vec2_length(outside) : 0;
+    if (length > 0)
+        return (TpVec2){copysignf(outside.x / length, point.x),
+                        copysignf(outside.y / length, point.y)};
+    if (outside.x > outside.y)
+        return (TpVec2){copysignf(1, point.x), 0};
+    return (TpVec2){0, copysignf(1, point.y)};
+}
+
+/* The shares of its motion at which a coordinate enters and leaves the range within `reach` of 0.
+ */
+static bool cross_slab(float start, float motion, float reach, float *enter, float *leave)
+{
+    if (motion == 0) {
+        *enter = -INFINITY;
+        *leave = INFINITY;
+        return fabsf(start) < reach;
+    }
+    float near_side = copysignf(reach, -motion);
+    *enter = (near_side - start) / motion;
+    *leave = (-near_side - start) / motion;
+    return *enter <= 1 && *leave > 0 && reach > 0;
+}
+
+static bool sweep_circle(TpVec2 start, TpVec2 motion, float radius, TpVec2 *normal)
+{
+    float length = tp_vec2_length(motion);
+    if (length == 0)
+        return false;
+    TpVec2 direction = tp_vec2_scale(motion, 1 / length);
+    float to_closest = -tp_vec2_dot(start, direction);
+    TpVec2 closest = tp_vec2_add_scaled(start, direction, to_closest);
+    float room = radius * radius - tp_vec2_dot(closest, closest);
+    if (radius <= 0 || to_closest <= 0 || room <= 0 || to_closest - sqrtf(room) > length)
+        return false;
+    *normal = tp_vec2_scale(tp_vec2_add_scaled(closest, direction, -sqrtf(room)), 1 / radius);
+    return true;
+}
+
+static bool sweep(const Sum *sum, TpVec2 start, TpVec2 motion, TpVec2 *normal)
+{
+    float border = sum->radius - sum->skin;
+    TpVec2 enter;
+    TpVec2 leave;
+    if (!cross_slab(start.x, motion.x, sum->half.x + border, &enter.x, &leave.x) ||
+        !cross_slab(start.y, motion.y, sum->half.y + border, &enter.y, &leave.y))
+        return false;
+    float time = MAX(enter.x, enter.y);
+    if (time >= MIN(leave.x, leave.y))
+        return false;
+
+    TpVec2 point = tp_vec2_add_scaled(start, motion, MAX(time, 0));
+    if (sum->radius > 0 && fabsf(point.x) >= sum->half.x && fabsf(point.y) >= sum->half.y) {
+        TpVec2 corner = {copysignf(sum->half.x, point.x), copysignf(sum->half.y, point.y)};
+        return sweep_circle(tp_vec2_subtract(start, corner), motion, border, normal);
+    }
+    *normal =
+        enter.x > enter.y ? (TpVec2){copysignf(1, start.x), 0} : (TpVec2){0, copysignf(1, start.y)};
+    return true;
+}
+
+bool tp_solids_meet(const TpSolid *first, const TpSolid *second, TpVec2 motion, TpHit *hit)
+{
+    Sum sum = {tp_vec2_add(first->half, second->half), first->radius + second->radius};
+    float tolerance = tolerance_for(first, &sum);
+    sum.skin = 2 * tolerance;
+    TpVec2 start = tp_vec2_subtract(second->centre, first->centre);
+    TpVec2 outside = {fabsf(start.x) - sum.half.x, fabsf(start.y) - sum.half.y};
+
+    TpVec2 normal = nearest_normal(&sum, start, outside);
+    float gap = gap_along(&sum, start, normal);
+    bool overlap = gap < -sum.skin;
+    bool has_corners = sum.half.x > 0 || sum.half.y > 0;
+    bool at_corner = !overlap && has_corners && outside.x > -sum.skin && outside.y > -sum.skin;
+    if (gap > tolerance || at_corner) {
+        if (!sweep(&sum, start, motion, &normal))
+            return false;
+        gap = gap_along(&sum, start, normal);
+    }
+    *hit = (TpHit){normal, fabsf(gap) <= tolerance ? 0 : gap, tolerance, at_corner};
+    return true;
+}
