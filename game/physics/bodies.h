@@ -15,7 +15,8 @@ typedef struct {
     TpVec2 kick;      /* what that acceleration added */
     TpVec2 motion;    /* how far it goes in this step */
     float inverse_mass;
-    uint32_t depth; /* how many ancestors it has */
+    float first_hit; /* the share of the step after which it meets something new */
+    uint32_t depth;  /* how many ancestors it has */
 } TpBody;
 
 /* A collider. One on a child is a part of its nearest moving ancestor's body. */

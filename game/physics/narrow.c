@@ -16,6 +16,11 @@ typedef struct {
     float skin; /* how far in a ray must get to count, so that sliding along a side is no hit */
 } Sum;
 
+static bool has_corners(const Sum *sum)
+{
+    return sum->half.x > 0 || sum->half.y > 0;
+}
+
 /* Less for tiny shapes, and more where floats are coarse. */
 static float tolerance_for(const TpSolid *first, const Sum *sum)
 {
@@ -59,22 +64,25 @@ static bool cross_slab(float start, float motion, float reach, float *enter, flo
     return *enter <= 1 && *leave > 0 && reach > 0;
 }
 
-static bool sweep_circle(TpVec2 start, TpVec2 motion, float radius, TpVec2 *normal)
+static bool sweep_circle(TpVec2 start, TpVec2 motion, float radius, TpHit *hit)
 {
     float length = tp_vec2_length(motion);
-    if (length == 0)
+    if (length == 0 || radius <= 0)
         return false;
     TpVec2 direction = tp_vec2_scale(motion, 1 / length);
     float to_closest = -tp_vec2_dot(start, direction);
     TpVec2 closest = tp_vec2_add_scaled(start, direction, to_closest);
     float room = radius * radius - tp_vec2_dot(closest, closest);
-    if (radius <= 0 || to_closest <= 0 || room <= 0 || to_closest - sqrtf(room) > length)
+    if (to_closest <= 0 || room <= 0)
         return false;
-    *normal = tp_vec2_scale(tp_vec2_add_scaled(closest, direction, -sqrtf(room)), 1 / radius);
-    return true;
+    float back = sqrtf(room);
+    hit->normal = tp_vec2_scale(tp_vec2_add_scaled(closest, direction, -back), 1 / radius);
+    hit->time = (to_closest - back) / length;
+    return hit->time <= 1;
 }
 
-static bool sweep(const Sum *sum, TpVec2 start, TpVec2 motion, TpVec2 *normal)
+/* Sets the normal and time, and `at_corner` if the ray meets a rounded one. */
+static bool sweep(const Sum *sum, TpVec2 start, TpVec2 motion, TpHit *hit)
 {
     float border = sum->radius - sum->skin;
     TpVec2 enter;
@@ -82,18 +90,20 @@ static bool sweep(const Sum *sum, TpVec2 start, TpVec2 motion, TpVec2 *normal)
     if (!cross_slab(start.x, motion.x, sum->half.x + border, &enter.x, &leave.x) ||
         !cross_slab(start.y, motion.y, sum->half.y + border, &enter.y, &leave.y))
         return false;
-    float time = MAX(enter.x, enter.y);
-    if (time >= MIN(leave.x, leave.y))
+    hit->time = MAX(enter.x, enter.y);
+    if (hit->time >= MIN(leave.x, leave.y))
         return false;
-
-    TpVec2 point = tp_vec2_add_scaled(start, motion, MAX(time, 0));
-    if (sum->radius > 0 && fabsf(point.x) >= sum->half.x && fabsf(point.y) >= sum->half.y) {
-        TpVec2 corner = {copysignf(sum->half.x, point.x), copysignf(sum->half.y, point.y)};
-        return sweep_circle(tp_vec2_subtract(start, corner), motion, border, normal);
-    }
-    *normal =
+    hit->normal =
         enter.x > enter.y ? (TpVec2){copysignf(1, start.x), 0} : (TpVec2){0, copysignf(1, start.y)};
-    return true;
+    if (sum->radius == 0)
+        return true;
+
+    TpVec2 point = tp_vec2_add_scaled(start, motion, MAX(hit->time, 0));
+    if (fabsf(point.x) < sum->half.x || fabsf(point.y) < sum->half.y)
+        return true;
+    hit->at_corner = has_corners(sum);
+    TpVec2 corner = {copysignf(sum->half.x, point.x), copysignf(sum->half.y, point.y)};
+    return sweep_circle(tp_vec2_subtract(start, corner), motion, border, hit);
 }
 
 bool tp_solids_meet(const TpSolid *first, const TpSolid *second, TpVec2 motion, TpHit *hit)
@@ -104,16 +114,16 @@ bool tp_solids_meet(const TpSolid *first, const TpSolid *second, TpVec2 motion, 
     TpVec2 start = tp_vec2_subtract(second->centre, first->centre);
     TpVec2 outside = {fabsf(start.x) - sum.half.x, fabsf(start.y) - sum.half.y};
 
-    TpVec2 normal = nearest_normal(&sum, start, outside);
-    float gap = gap_along(&sum, start, normal);
-    bool overlap = gap < -sum.skin;
-    bool has_corners = sum.half.x > 0 || sum.half.y > 0;
-    bool at_corner = !overlap && has_corners && outside.x > -sum.skin && outside.y > -sum.skin;
-    if (gap > tolerance || at_corner) {
-        if (!sweep(&sum, start, motion, &normal))
+    *hit = (TpHit){nearest_normal(&sum, start, outside), .tolerance = tolerance};
+    float gap = gap_along(&sum, start, hit->normal);
+    /* A box needs some of its side to rest on, and a circle only its lowest point. */
+    float past_side = sum.radius > 0 ? 0 : -sum.skin;
+    hit->at_corner = gap >= -sum.skin && has_corners(&sum) && MIN(outside.x, outside.y) > past_side;
+    if (gap > tolerance || hit->at_corner) {
+        if (!sweep(&sum, start, motion, hit))
             return false;
-        gap = gap_along(&sum, start, normal);
+        gap = gap_along(&sum, start, hit->normal);
     }
-    *hit = (TpHit){normal, fabsf(gap) <= tolerance ? 0 : gap, tolerance, at_corner};
+    hit->gap = fabsf(gap) <= tolerance ? 0 : gap;
     return true;
 }

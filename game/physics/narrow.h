@@ -14,8 +14,8 @@ typedef struct {
     TpVec2 normal;   /* from the first towards the second */
     float gap;       /* along the normal, before the step; negative is an overlap */
     float tolerance; /* a gap within this of 0 has been made 0 */
-    /* They lay corner to corner. That may be a seam in a floor, which the first contact with the
-     * floor will make harmless. */
+    float time;      /* the share of the motion after which they meet */
+    /* They meet round a corner, which may be only a seam in a floor that was met first. */
     bool at_corner;
 } TpHit;
 

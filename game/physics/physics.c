@@ -4,8 +4,8 @@
  *   for motion    so that bodies stop exactly where they touch, and overlaps are undone;
  *   for velocity  so that those that touched bounce or rest. Undoing an overlap gives no speed.
  *
- * Contacts for the motion are taken in rounds, sides before corners. By the time a corner is looked
- * at, a body that slides along a floor no longer heads into it, so the seams of tiles never snag.
+ * Contacts for the motion are taken in rounds, and a corner waits for what is met before it. By
+ * then a body that slides along a floor no longer heads into it, so the seams of tiles never snag.
  * Nothing is kept from one step to the next but memory. */
 #include "physics/bodies.h"
 #include "physics/grid.h"
@@ -34,6 +34,7 @@ struct TpPhysics {
     GArray *items;       /* a TpGridItem for each part */
     GArray *pairs;       /* TpPair: those that have not become contacts */
     GArray *masses;      /* a TpMass for each body */
+    GArray *hits;        /* Contact: those of one round */
     GArray *contacts;    /* Contact */
     GArray *constraints; /* TpConstraint: for the motion, one for each contact */
     GArray *touches;     /* TpTouch */
@@ -47,6 +48,7 @@ TpPhysics *tp_physics_new(void)
     physics->items = g_array_new(false, false, sizeof(TpGridItem));
     physics->pairs = g_array_new(false, false, sizeof(TpPair));
     physics->masses = g_array_new(false, false, sizeof(TpMass));
+    physics->hits = g_array_new(false, false, sizeof(Contact));
     physics->contacts = g_array_new(false, false, sizeof(Contact));
     physics->constraints = g_array_new(false, false, sizeof(TpConstraint));
     physics->touches = g_array_new(false, false, sizeof(TpTouch));
@@ -62,6 +64,7 @@ void tp_physics_free(TpPhysics *physics)
     g_array_unref(physics->items);
     g_array_unref(physics->pairs);
     g_array_unref(physics->masses);
+    g_array_unref(physics->hits);
     g_array_unref(physics->contacts);
     g_array_unref(physics->constraints);
     g_array_unref(physics->touches);
@@ -133,29 +136,51 @@ static bool parts_meet(const TpPhysics *physics, const TpPart *first, const TpPa
     return tp_solids_meet(&first->solid, &second->solid, tp_vec2_scale(relative, dt), hit);
 }
 
-/* Turns the pairs that meet at the present velocities into contacts; false if there are none. */
-static bool add_contacts(TpPhysics *physics, bool corners, float dt)
+/* Moves the pairs that meet at the present velocities to `hits`, and notes each body's first. */
+static void find_hits(TpPhysics *physics, float dt)
 {
+    for (guint i = 0; i < physics->bodies.bodies->len; i++)
+        body_at(physics, i)->first_hit = INFINITY;
+    g_array_set_size(physics->hits, 0);
     TpPair *pairs = (void *)physics->pairs->data;
-    guint before = physics->pairs->len;
     guint left = 0;
-    for (guint i = 0; i < before; i++) {
+    for (guint i = 0; i < physics->pairs->len; i++) {
         Contact contact = {pairs[i]};
-        const TpPart *first = part_at(physics, pairs[i].first);
-        const TpPart *second = part_at(physics, pairs[i].second);
-        if (!can_push(physics, first, second) ||
-            !parts_meet(physics, first, second, dt, &contact.hit) ||
-            (contact.hit.at_corner && !corners)) {
+        const TpPart *parts[] = {part_at(physics, pairs[i].first),
+                                 part_at(physics, pairs[i].second)};
+        if (!can_push(physics, parts[0], parts[1]) ||
+            !parts_meet(physics, parts[0], parts[1], dt, &contact.hit)) {
             pairs[left++] = pairs[i];
             continue;
         }
-        TpConstraint constraint = {first->body, second->body, contact.hit.normal,
-                                   -contact.hit.gap / dt};
-        g_array_append_val(physics->contacts, contact);
-        g_array_append_val(physics->constraints, constraint);
+        g_array_append_val(physics->hits, contact);
+        for (int side = 0; side < 2; side++) {
+            TpBody *body = body_at(physics, parts[side]->body);
+            if (body->rigid)
+                body->first_hit = MIN(body->first_hit, contact.hit.time);
+        }
     }
     g_array_set_size(physics->pairs, left);
-    return left < before;
+}
+
+/* A corner goes back among the pairs if either body meets something else before it. */
+static void add_contacts(TpPhysics *physics, bool last_round, float dt)
+{
+    for (guint i = 0; i < physics->hits->len; i++) {
+        const Contact *contact = &g_array_index(physics->hits, Contact, i);
+        const TpHit *hit = &contact->hit;
+        uint32_t first = part_at(physics, contact->parts.first)->body;
+        uint32_t second = part_at(physics, contact->parts.second)->body;
+        if (hit->at_corner && !last_round &&
+            hit->time >
+                MIN(body_at(physics, first)->first_hit, body_at(physics, second)->first_hit)) {
+            g_array_append_vals(physics->pairs, &contact->parts, 1);
+            continue;
+        }
+        TpConstraint constraint = {first, second, hit->normal, -hit->gap / dt};
+        g_array_append_vals(physics->contacts, contact, 1);
+        g_array_append_val(physics->constraints, constraint);
+    }
 }
 
 static void solve_motion(TpPhysics *physics, TpVec2 up, float dt)
@@ -164,10 +189,11 @@ static void solve_motion(TpPhysics *physics, TpVec2 up, float dt)
     g_array_set_size(physics->contacts, 0);
     g_array_set_size(physics->constraints, 0);
     for (int round = 0; round < ROUNDS; round++) {
-        if (add_contacts(physics, round > 0, dt))
-            solve(physics, up);
-        else if (round > 0)
+        find_hits(physics, dt);
+        if (physics->hits->len == 0)
             break;
+        add_contacts(physics, round == ROUNDS - 1, dt);
+        solve(physics, up);
     }
     for (guint i = 0; i < physics->masses->len; i++)
         body_at(physics, i)->motion = tp_vec2_scale(solved_velocity(physics, i), dt);
@@ -241,7 +267,7 @@ static void solve_velocity(TpPhysics *physics, TpVec2 up, float dt)
 void tp_physics_step(TpPhysics *physics, TpWorld *world, TpVec2 gravity, float dt)
 {
     g_array_set_size(physics->touches, 0);
-    if (!(dt > 0) || isinf(dt))
+    if (!(dt >= 1e-6f && dt <= 1))
         return;
     float pull = tp_vec2_length(gravity);
     TpVec2 up = isnormal(pull) ? (TpVec2){-gravity.x / pull, -gravity.y / pull} : (TpVec2){0};

@@ -51,8 +51,8 @@ TpPhysics *tp_physics_new(void);
 void tp_physics_free(TpPhysics *physics);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(TpPhysics, tp_physics_free)
 
-/* Moves every entity that has a Velocity or a RigidBody on by `dt` seconds. It changes values only,
- * never the world's structure. */
+/* Moves every entity that has a Velocity or a RigidBody on by `dt` seconds; a `dt` outside a
+ * microsecond to a second moves nothing. It changes values only, never the world's structure. */
 void tp_physics_step(TpPhysics *physics, TpWorld *world, TpVec2 gravity, float dt);
 
 typedef struct {

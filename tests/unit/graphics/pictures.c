@@ -316,6 +316,7 @@ static void test_screenshot(Scene *scene, const void *data)
 int main(int argc, char **argv)
 {
     g_test_init(&argc, &argv, G_TEST_OPTION_ISOLATE_DIRS, NULL);
+    g_setenv("MESA_SHADER_CACHE_DISABLE", "true", true); /* there is no home folder to keep it in */
     g_autoptr(GError) error = NULL;
     g_autoptr(TpPlatform) platform = tp_platform_new(&(TpPlatformDesc){.headless = true}, NULL);
     device = tp_platform_device(platform, &error);

@@ -294,10 +294,10 @@ static void test_mistake_runs_nothing(Kit *kit, const void *backend)
 /* Validation */
 
 /* `call` is given `&error`. */
-#define REFUSED(code, call)                                        \
-    do {                                                           \
-        g_autoptr(GError) error = NULL;                            \
-        g_assert_false(call);                                      \
+#define REFUSED(code, call)                                       \
+    do {                                                          \
+        g_autoptr(GError) error = NULL;                           \
+        g_assert_false(call);                                     \
         g_assert_error(error, TP_RHI_ERROR, TP_RHI_ERROR_##code); \
     } while (0)
 

@@ -15,7 +15,9 @@ static bool should_pair(const TpGridItem *a, const TpGridItem *b)
 
 static void test_grid_against_all_pairs(void)
 {
-    enum { COUNT = 500 };
+    enum {
+        COUNT = 500
+    };
     static const float origins[] = {0, -1e6f, 3e11f};
     g_autoptr(GRand) random = g_rand_new_with_seed(1);
     g_autoptr(TpGrid) grid = tp_grid_new();

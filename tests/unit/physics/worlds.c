@@ -115,7 +115,10 @@ static void test_bounce_heights(Scene *scene, const void *data)
 
 static void test_stacks_rest(Scene *scene, const void *data)
 {
-    enum { HEIGHT = 40, COUNT = 3 * HEIGHT };
+    enum {
+        HEIGHT = 40,
+        COUNT = 3 * HEIGHT
+    };
     ground(scene);
     wall(scene, -20, 500, 20, 1000);
     TpEntity boxes[COUNT];
@@ -162,6 +165,22 @@ static void test_seams(Scene *scene, const void *data)
         assert_near(RIGID(clinger).velocity.y, -2 * speed, 0.05);
         assert_near(POSITION(clinger).x, -990, 0.02);
         tp_destroy_many(scene->world, (TpEntity[]){slider, clinger}, 2);
+    }
+}
+
+static void test_landing_on_seams(Scene *scene, const void *data)
+{
+    for (int i = 0; i < 200; i++)
+        wall(scene, i * 8, -4, 8, 8);
+    g_autoptr(GRand) random = g_rand_new_with_seed(3);
+    for (int i = 0; i < 500; i++) {
+        TpEntity flier = body(scene, i % 2, g_rand_double_range(random, 0, 16), 15);
+        float speed = g_rand_double_range(random, 0, 3000);
+        RIGID(flier).velocity = (TpVec2){speed, g_rand_double_range(random, -1500, 0)};
+        run(scene, 10);
+        assert_near(RIGID(flier).velocity.x, speed, 0.01);
+        assert_near(POSITION(flier).y, 10, 0.02);
+        tp_destroy(scene->world, flier);
     }
 }
 
@@ -272,9 +291,12 @@ static void test_bad_values(Scene *scene, const void *data)
         for (int field = 0; field < 7; field++) {
             TpEntity entity = body(scene, i % 2, 0, 40);
             RigidBody *rigid = &RIGID(entity);
-            float *fields[] = {&rigid->mass,        &rigid->bounciness,
-                               &rigid->velocity.y,  &rigid->acceleration.y,
-                               &POSITION(entity).x, &COLLIDER(entity).size.x,
+            float *fields[] = {&rigid->mass,
+                               &rigid->bounciness,
+                               &rigid->velocity.y,
+                               &rigid->acceleration.y,
+                               &POSITION(entity).x,
+                               &COLLIDER(entity).size.x,
                                &COLLIDER(entity).offset.y};
             *fields[field] = bad[i];
             run(scene, 30);
@@ -360,6 +382,7 @@ int main(int argc, char **argv)
     ADD("/physics/bounce-heights", test_bounce_heights);
     ADD("/physics/stacks-rest", test_stacks_rest);
     ADD("/physics/seams", test_seams);
+    ADD("/physics/landing-on-seams", test_landing_on_seams);
     ADD("/physics/thin-wall", test_thin_wall);
     ADD("/physics/sizes-and-distances", test_sizes_and_distances);
     ADD("/physics/overlap-gives-no-speed", test_overlap_gives_no_speed);
