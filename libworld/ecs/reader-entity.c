@@ -1,0 +1,97 @@
+/* One entity from the arena, as JSON. It goes through the same writer as scene files, so a tool
+ * sees values exactly as it would send them. */
+#include "ecs/reader-private.h"
+#include <tephra/fields.h>
+
+typedef struct {
+    TpEntity entity;
+    GString *json;
+    GString *text; /* scratch */
+    GString *list;
+    TpAttempt *attempt;
+} Output;
+
+static const char *look_up_text(void *context, TpText text)
+{
+    Output *output = context;
+    return tp_attempt_blob(output->attempt, text.handle, output->text);
+}
+
+static const void *look_up_list(void *context, TpList list, size_t *size)
+{
+    Output *output = context;
+    const char *items = tp_attempt_blob(output->attempt, list.handle, output->list);
+    *size = output->list->len;
+    return items;
+}
+
+static const char *look_up_id(void *context, TpEntity entity)
+{
+    Output *output = context;
+    TpRecord record;
+    if (!entity || tp_attempt_slot(output->attempt, (uint32_t)entity, &record) != entity)
+        return NULL;
+    TpStanding standing = tp_attempt_standing(output->attempt, &record);
+    return tp_attempt_id(output->attempt, entity, &standing.identity, output->text);
+}
+
+static void write_components(Output *output, const TpRecord *record)
+{
+    TpAttempt *attempt = output->attempt;
+    TpWriting writing = {look_up_text, look_up_list, look_up_id, output};
+    TpOffset columns;
+    uint32_t count = tp_attempt_columns(attempt, record->archetype, &columns);
+    for (uint32_t i = 0; i < count && tp_attempt_holds(attempt); i++) {
+        TpSharedColumn column;
+        tp_attempt_copy(attempt, &column, columns + i * sizeof column, sizeof column);
+        const TpType *type = tp_reader_type(attempt->reader, column.type);
+        attempt->torn |= !type || type->size != column.size;
+        if (attempt->torn || type->flags & TP_TYPE_HIDDEN)
+            continue;
+
+        g_autofree void *value = g_malloc(type->size + 1);
+        tp_attempt_value(attempt, record, &column, value);
+        tp_json_write_key(output->json, type->name);
+        g_string_append_c(output->json, '{');
+        tp_fields_write(&writing, type, value, NULL, output->json);
+        g_string_append_c(output->json, '}');
+    }
+}
+
+static TpReadResult attempt_entity(TpAttempt *attempt, void *context)
+{
+    Output *output = context;
+    output->attempt = attempt;
+    TpRecord record;
+    if (!output->entity ||
+        tp_attempt_slot(attempt, (uint32_t)output->entity, &record) != output->entity)
+        return TP_READ_GONE;
+
+    TpStanding standing = tp_attempt_standing(attempt, &record);
+    GString *json = g_string_assign(output->json, "{");
+    tp_json_write_key(json, "id");
+    tp_json_write_string(json, look_up_id(output, output->entity));
+    tp_json_write_key(json, "name");
+    tp_json_write_string(json, look_up_text(output, standing.identity.name));
+    if (standing.link.parent) {
+        tp_json_write_key(json, "parent");
+        tp_json_write_string(json, look_up_id(output, standing.link.parent));
+    }
+    tp_json_write_key(json, "components");
+    g_string_append_c(json, '{');
+    write_components(output, &record);
+    g_string_append(json, "}}");
+    return TP_READ_OK;
+}
+
+TpReadResult tp_reader_entity(TpReader *reader, uint32_t world, TpEntity entity, JsonNode **json)
+{
+    g_autoptr(GString) text = g_string_new(NULL);
+    g_autoptr(GString) scratch = g_string_new(NULL);
+    g_autoptr(GString) list = g_string_new(NULL);
+    Output output = {.entity = entity, .json = text, .text = scratch, .list = list};
+    TpReadResult result = tp_reader_try(reader, world, attempt_entity, &output);
+    *json = result == TP_READ_OK ? tp_json_from_text(text->str, (gssize)text->len, NULL) : NULL;
+    /* What is past the limits of JSON cannot be shown. */
+    return result == TP_READ_OK && !*json ? TP_READ_GONE : result;
+}
