@@ -9,7 +9,7 @@
 #include <tephra/reflect.h>
 
 #define TP_MAX_MATERIALS 2048
-#define TP_MAX_CATEGORIES 16
+#define TP_MAX_CATEGORIES 15
 #define TP_MAX_MATERIAL_RULES 64 /* of one material */
 #define TP_MAX_MATERIAL_NAME 64  /* bytes */
 
@@ -39,6 +39,9 @@ typedef struct {
 } Material;
 
 TP_EXTERN_TYPE(Material);
+
+/* Letters, digits and '_', with spaces, '-' or '.' between them. */
+bool tp_material_name_is_valid(const char *name);
 
 typedef struct TpMaterials TpMaterials;
 

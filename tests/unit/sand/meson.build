@@ -1,0 +1,7 @@
+foreach name : ['behaviour', 'sameness']
+  unit_tests += {
+    'name': 'sand-' + name,
+    'sources': files(name + '.c', 'fixture.c'),
+    'dependencies': tephra,
+  }
+endforeach

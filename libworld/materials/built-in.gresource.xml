@@ -1,0 +1,32 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<gresources>
+  <gresource prefix="/tephra">
+    <file>categories/gas.json</file>
+    <file>categories/liquid.json</file>
+    <file>categories/powder.json</file>
+    <file>categories/solid.json</file>
+    <file>materials/acid.json</file>
+    <file>materials/air.json</file>
+    <file>materials/ash.json</file>
+    <file>materials/brine.json</file>
+    <file>materials/ember.json</file>
+    <file>materials/fire.json</file>
+    <file>materials/glass.json</file>
+    <file>materials/gunpowder.json</file>
+    <file>materials/ice.json</file>
+    <file>materials/lava.json</file>
+    <file>materials/metal.json</file>
+    <file>materials/oil.json</file>
+    <file>materials/plant.json</file>
+    <file>materials/rock.json</file>
+    <file>materials/salt.json</file>
+    <file>materials/sand.json</file>
+    <file>materials/smoke.json</file>
+    <file>materials/snow.json</file>
+    <file>materials/steam.json</file>
+    <file>materials/torch.json</file>
+    <file>materials/wall.json</file>
+    <file>materials/water.json</file>
+    <file>materials/wood.json</file>
+  </gresource>
+</gresources>
