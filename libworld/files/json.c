@@ -52,9 +52,10 @@ static void pair_up(Tree *tree, JsonNode *node, unsigned *next)
             pair_up(tree, json_array_get_element(array, i), next);
     } else if (JSON_NODE_HOLDS_OBJECT(node)) {
         JsonObjectIter members;
+        const char *name; /* json-glib 1.6 crashes if it is not asked for */
         JsonNode *member;
         json_object_iter_init_ordered(&members, json_node_get_object(node));
-        while (json_object_iter_next_ordered(&members, NULL, &member))
+        while (json_object_iter_next_ordered(&members, &name, &member))
             pair_up(tree, member, next);
     }
 }
