@@ -48,8 +48,9 @@ static bool cpu_start(TpSand *sand, GError **error)
     cpu->planes.matter = g_try_malloc0(tp_sand_plane_bytes(sand));
     cpu->planes.heat = g_try_malloc0(tp_sand_plane_bytes(sand));
     if (!cpu->planes.matter || !cpu->planes.heat) {
-        return tp_fail(error, TP_ERROR_LIMIT, "sand of %d x %d cells needs %zu MiB, which is not free",
-                       sand->desc.size.x, sand->desc.size.y, tp_sand_plane_bytes(sand) * 2 >> 20);
+        return tp_fail(error, TP_ERROR_LIMIT,
+                       "sand of %d x %d cells needs %zu MiB, which is not free", sand->desc.size.x,
+                       sand->desc.size.y, tp_sand_plane_bytes(sand) * 2 >> 20);
     }
     return true;
 }
@@ -108,10 +109,12 @@ static void probe_chunk_row(TpSand *sand, uint32_t row, uint32_t key)
     for (uint32_t column = 0; column < sand->chunk_columns; column++) {
         if (!cpu->awake[row * sand->chunk_columns + column])
             continue;
-        uint32_t restless = cpu->kernel->restless_columns(&cpu->planes, column * CHUNK_SIDE, bottom);
+        uint32_t restless =
+            cpu->kernel->restless_columns(&cpu->planes, column * CHUNK_SIDE, bottom);
         for (; restless; restless &= restless - 1) {
             uint32_t x = column * CHUNK_SIDE + __builtin_ctz(restless);
-            Transfer transfer = probe(cpu->planes.tables, cpu->planes.matter, sand->pitch, x, bottom, key);
+            Transfer transfer =
+                probe(cpu->planes.tables, cpu->planes.matter, sand->pitch, x, bottom, key);
             if (transfer.from == NOWHERE)
                 continue;
             Bid bid = {transfer, ticket_of(x, bottom, key), claim_of(transfer.from, sand->pitch),
@@ -243,7 +246,8 @@ static bool cpu_color(TpSand *sand, TpCommands *commands, TpSandArea chunks, GEr
             TpIVec2 origin = {first * CHUNK_SIDE, row * CHUNK_SIDE};
             for (uint32_t x = 0; x < width; x += CHUNK_SIDE)
                 cpu->kernel->color(&cpu->planes, origin.x + x, origin.y, cpu->colors + x, width);
-            tp_commands_upload_texture(commands, sand->picture, origin, (TpIVec2){width, CHUNK_SIDE}, cpu->colors);
+            tp_commands_upload_texture(commands, sand->picture, origin,
+                                       (TpIVec2){width, CHUNK_SIDE}, cpu->colors);
         }
     }
     return true;

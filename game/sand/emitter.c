@@ -20,7 +20,8 @@ TP_COMPONENT(Emitter,
 static bool find_box(const Emitter *emitter, Transform place, TpSandRect *box)
 {
     float width = fminf(fmaxf(roundf(fabsf(emitter->size.x * place.scale.x)), 1), TP_SAND_MAX_SIDE);
-    float height = fminf(fmaxf(roundf(fabsf(emitter->size.y * place.scale.y)), 1), TP_SAND_MAX_SIDE);
+    float height =
+        fminf(fmaxf(roundf(fabsf(emitter->size.y * place.scale.y)), 1), TP_SAND_MAX_SIDE);
     float x = floorf(place.position.x - (width - 1) / 2);
     float y = floorf(place.position.y - (height - 1) / 2);
     if (!(fabsf(x) <= TP_SAND_MAX_SIDE && fabsf(y) <= TP_SAND_MAX_SIDE))
@@ -48,10 +49,12 @@ static bool run_emitter(TpWorld *world, TpSand *sand, TpEntity entity, const Emi
     bool drains = emitter->mode == TP_EMITTER_DRAIN;
     int material = drains && !*name ? (int)OVER_LOOSE : find_material(sand, entity, name);
     TpSandRect box;
-    if (material < 0 || !(emitter->rate > 0) || !find_box(emitter, tp_world_transform(world, entity), &box))
+    if (material < 0 || !(emitter->rate > 0) ||
+        !find_box(emitter, tp_world_transform(world, entity), &box))
         return true;
 
-    Write write = tp_sand_plain_write(sand, drains ? AIR : (uint32_t)material, tp_sand_clip(sand, &box));
+    Write write =
+        tp_sand_plain_write(sand, drains ? AIR : (uint32_t)material, tp_sand_clip(sand, &box));
     write.over = drains ? (uint32_t)material : OVER_GAS;
     write.chance = ceil(fmin(emitter->rate / 60.0 / box.width / box.height, 1) * TP_CERTAIN);
     write.key = tp_sand_key(sand, ++sand->chance_writes);

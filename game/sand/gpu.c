@@ -17,7 +17,15 @@ TP_EXTERN_SHADER(sand_carry_comp);
 TP_EXTERN_SHADER(sand_write_comp);
 TP_EXTERN_SHADER(sand_color_comp);
 
-enum { LIST, STEP, PROBE, CARRY, WRITE, COLOR, PIPELINE_COUNT };
+enum {
+    LIST,
+    STEP,
+    PROBE,
+    CARRY,
+    WRITE,
+    COLOR,
+    PIPELINE_COUNT
+};
 
 static const TpShader *const shaders[PIPELINE_COUNT] = {
     [LIST] = TP_SHADER(sand_list_comp),   [STEP] = TP_SHADER(sand_step_comp),
@@ -70,11 +78,12 @@ static bool gpu_start(TpSand *sand, GError **error)
     const TpDeviceInfo *info = tp_device_info(device);
     size_t plane = tp_sand_plane_bytes(sand);
     if (plane > info->max_storage_size) {
-        return tp_fail(error, TP_ERROR_LIMIT,
-                       "sand of %d x %d cells needs storage buffers of %zu MiB, and the limit of %s "
-                       "is %" G_GUINT64_FORMAT " MiB",
-                       sand->desc.size.x, sand->desc.size.y, (plane >> 20) + 1, info->name,
-                       info->max_storage_size >> 20);
+        return tp_fail(
+            error, TP_ERROR_LIMIT,
+            "sand of %d x %d cells needs storage buffers of %zu MiB, and the limit of %s "
+            "is %" G_GUINT64_FORMAT " MiB",
+            sand->desc.size.x, sand->desc.size.y, (plane >> 20) + 1, info->name,
+            info->max_storage_size >> 20);
     }
 
     gpu->commands = tp_commands_new(device);
@@ -92,7 +101,8 @@ static bool gpu_start(TpSand *sand, GError **error)
     return make_buffer(sand, &gpu->marks, "sand marks", flags, TP_BUFFER_STORAGE, error) &&
            make_buffer(sand, &gpu->awake, "awake chunks", AWAKE_HEADER_BYTES + flags,
                        TP_BUFFER_STORAGE | TP_BUFFER_INDIRECT, error) &&
-           make_buffer(sand, &gpu->scratch, "sand scratch", 3 * claim_bytes(sand), TP_BUFFER_STORAGE, error);
+           make_buffer(sand, &gpu->scratch, "sand scratch", 3 * claim_bytes(sand),
+                       TP_BUFFER_STORAGE, error);
 }
 
 static void gpu_stop(TpSand *sand)
@@ -211,7 +221,8 @@ static bool download(TpSand *sand, TpBuffer *const *buffers, unsigned count, siz
 {
     Gpu *gpu = sand->state;
     if (!gpu->readback || tp_buffer_size(gpu->readback) < count * size) {
-        if (!make_buffer(sand, &gpu->readback, "sand read-back", count * size, TP_BUFFER_READBACK, error))
+        if (!make_buffer(sand, &gpu->readback, "sand read-back", count * size, TP_BUFFER_READBACK,
+                         error))
             return false;
         gpu->loaded = g_realloc(gpu->loaded, count * size);
     }
@@ -270,7 +281,8 @@ static bool gpu_count_awake(TpSand *sand, uint32_t *count, GError **error)
 static bool gpu_color(TpSand *sand, TpCommands *commands, TpSandArea chunks, GError **error)
 {
     Gpu *gpu = sand->state;
-    if (gpu->colored_revision == sand->revision && memcmp(&gpu->colored, &chunks, sizeof chunks) == 0)
+    if (gpu->colored_revision == sand->revision &&
+        memcmp(&gpu->colored, &chunks, sizeof chunks) == 0)
         return true;
     Side *side = &gpu->sides[gpu->present];
     if (!side->color_set) {

@@ -95,8 +95,10 @@ Write tp_sand_plain_write(const TpSand *sand, uint32_t material, TpSandArea area
 /* Calls `visit` for each row of `area`, from the bottom, with the row's first cell in the area.
  * Through tp_sand_edit_rows() it may change the cells. */
 typedef void (*TpRowVisit)(void *context, uint32_t *matter, uint32_t *heat, uint32_t width);
-bool tp_sand_read_rows(TpSand *sand, TpSandArea area, TpRowVisit visit, void *context, GError **error);
-bool tp_sand_edit_rows(TpSand *sand, TpSandArea area, TpRowVisit visit, void *context, GError **error);
+bool tp_sand_read_rows(TpSand *sand, TpSandArea area, TpRowVisit visit, void *context,
+                       GError **error);
+bool tp_sand_edit_rows(TpSand *sand, TpSandArea area, TpRowVisit visit, void *context,
+                       GError **error);
 
 /* The cells in `area` by material id: TP_MATERIAL_IDS numbers, to be freed. */
 uint64_t *tp_sand_census(TpSand *sand, TpSandArea area, GError **error);

@@ -49,7 +49,8 @@ SHARED void join(uint32_t *words, Lanes even, Lanes odd)
     store(words + LANE_COUNT, __builtin_shufflevector(even, odd, SECOND_HALF));
 }
 
-static uint32_t run(const TpPlanes *planes, uint32_t left, uint32_t bottom, uint32_t phase, uint32_t key)
+static uint32_t run(const TpPlanes *planes, uint32_t left, uint32_t bottom, uint32_t phase,
+                    uint32_t key)
 {
     Tables tables = planes->tables;
     size_t pitch = planes->pitch;
@@ -98,7 +99,8 @@ static uint32_t restless_columns(const TpPlanes *planes, uint32_t left, uint32_t
     return columns;
 }
 
-static void color(const TpPlanes *planes, uint32_t left, uint32_t bottom, uint32_t *colors, uint32_t pitch)
+static void color(const TpPlanes *planes, uint32_t left, uint32_t bottom, uint32_t *colors,
+                  uint32_t pitch)
 {
     Lanes empty = color_of(planes->tables, splat(AIR), splat(0));
     for (size_t y = 0; y < CHUNK_SIDE; y++) {

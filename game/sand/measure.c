@@ -11,7 +11,8 @@ static void count_row(void *context, uint32_t *matter, uint32_t *heat, uint32_t 
 uint64_t *tp_sand_census(TpSand *sand, TpSandArea area, GError **error)
 {
     g_autofree uint64_t *census = g_new0(uint64_t, TP_MATERIAL_IDS);
-    return tp_sand_read_rows(sand, area, count_row, census, error) ? g_steal_pointer(&census) : NULL;
+    return tp_sand_read_rows(sand, area, count_row, census, error) ? g_steal_pointer(&census)
+                                                                   : NULL;
 }
 
 GArray *tp_sand_count(TpSand *sand, const TpSandRect *rect, GError **error)
@@ -39,8 +40,9 @@ bool tp_sand_sample(TpSand *sand, TpIVec2 place, TpSandSample *sample, GError **
 {
     TpSandArea area = tp_sand_clip(sand, &(TpSandRect){place.x, place.y, 1, 1});
     if (area.width == 0) {
-        return tp_fail(error, TP_ERROR_NOT_FOUND, "cell (%d, %d) is outside the sand, which is %d x %d",
-                       place.x, place.y, sand->desc.size.x, sand->desc.size.y);
+        return tp_fail(error, TP_ERROR_NOT_FOUND,
+                       "cell (%d, %d) is outside the sand, which is %d x %d", place.x, place.y,
+                       sand->desc.size.x, sand->desc.size.y);
     }
     Cell cell = {0};
     if (!tp_sand_read_rows(sand, area, take_cell, &cell, error))

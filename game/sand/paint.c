@@ -14,14 +14,16 @@ static bool prepare_write(const TpSand *sand, const char *material, const TpSand
     int id = tp_material_tables_find(sand->desc.tables, material, error);
     if (id < 0)
         return false;
-    if (temperature && !(*temperature >= TP_MIN_TEMPERATURE && *temperature <= TP_MAX_TEMPERATURE)) {
+    if (temperature &&
+        !(*temperature >= TP_MIN_TEMPERATURE && *temperature <= TP_MAX_TEMPERATURE)) {
         return tp_fail(error, TP_ERROR_INVALID, "the temperature must be from %d to %d °C",
                        TP_MIN_TEMPERATURE, TP_MAX_TEMPERATURE);
     }
     *write = tp_sand_plain_write(sand, id, tp_sand_clip(sand, rect));
     uint32_t thermal = material_word(sand->palette->words, id, TP_MATERIAL_THERMAL);
     if (temperature && !(thermal & TP_THERMAL_FIXED))
-        write->heat = heat_for(lround((*temperature - TP_ROOM_TEMPERATURE) * TP_WARMTH_PER_DEGREE), thermal);
+        write->heat =
+            heat_for(lround((*temperature - TP_ROOM_TEMPERATURE) * TP_WARMTH_PER_DEGREE), thermal);
     return true;
 }
 
@@ -38,18 +40,20 @@ bool tp_sand_fill(TpSand *sand, const char *material, const TpSandRect *rect,
 static bool check_stroke(const TpSandStroke *stroke, GError **error)
 {
     if (!(stroke->radius >= 0 && stroke->radius <= TP_SAND_MAX_RADIUS))
-        return tp_fail(error, TP_ERROR_INVALID, "the radius must be from 0 to %d", TP_SAND_MAX_RADIUS);
+        return tp_fail(error, TP_ERROR_INVALID, "the radius must be from 0 to %d",
+                       TP_SAND_MAX_RADIUS);
     const float parts[] = {stroke->from.x, stroke->from.y, stroke->to.x, stroke->to.y};
     for (size_t i = 0; i < G_N_ELEMENTS(parts); i++) {
         if (!(fabsf(parts[i]) <= FARTHEST))
-            return tp_fail(error, TP_ERROR_INVALID, "a stroke must lie within %.0f of the origin", FARTHEST);
+            return tp_fail(error, TP_ERROR_INVALID, "a stroke must lie within %.0f of the origin",
+                           FARTHEST);
     }
     return true;
 }
 
 /* A stroke whose ends are the centres of the cells that they lie in. */
 typedef struct {
-    double x, y;           /* the cell that it starts in */
+    double x, y;             /* the cell that it starts in */
     double along_x, along_y; /* from there to the cell that it ends in */
     double radius;
 } Capsule;
@@ -83,7 +87,8 @@ static double capsule_reach(const Capsule *capsule, double y, double side)
     double part = side * capsule->along_x > 0;
     if (capsule->along_y != 0) {
         double length = hypot(capsule->along_x, capsule->along_y);
-        double rise = side * capsule->radius * capsule->along_x / copysign(length, capsule->along_y);
+        double rise =
+            side * capsule->radius * capsule->along_x / copysign(length, capsule->along_y);
         part = CLAMP((y + rise - capsule->y) / capsule->along_y, 0, 1);
     }
     double height = capsule->y + part * capsule->along_y - y;
@@ -96,7 +101,8 @@ bool tp_sand_paint(TpSand *sand, const char *material, const TpSandStroke *strok
 {
     TpSandRect bounds = tp_sand_stroke_bounds(stroke);
     Write write;
-    if (!check_stroke(stroke, error) || !prepare_write(sand, material, &bounds, temperature, &write, error))
+    if (!check_stroke(stroke, error) ||
+        !prepare_write(sand, material, &bounds, temperature, &write, error))
         return false;
 
     Capsule capsule = capsule_of(stroke);

@@ -128,6 +128,7 @@ void tp_palette_translate(const TpPalette *palette, const TpTranslation *transla
     for (uint32_t i = 0; i < count; i++) {
         TpTranslation translation = translations[matter[i] & CELL_MATERIAL];
         matter[i] = (matter[i] & ~CELL_MATERIAL) | translation.material;
-        heat[i] = translate_heat(record_of(palette, translation.material), translation.response, heat[i]);
+        heat[i] =
+            translate_heat(record_of(palette, translation.material), translation.response, heat[i]);
     }
 }

@@ -87,12 +87,14 @@ static bool visit_rows(TpSand *sand, TpSandArea area, bool store, TpRowVisit vis
     return true;
 }
 
-bool tp_sand_read_rows(TpSand *sand, TpSandArea area, TpRowVisit visit, void *context, GError **error)
+bool tp_sand_read_rows(TpSand *sand, TpSandArea area, TpRowVisit visit, void *context,
+                       GError **error)
 {
     return visit_rows(sand, area, false, visit, context, error);
 }
 
-bool tp_sand_edit_rows(TpSand *sand, TpSandArea area, TpRowVisit visit, void *context, GError **error)
+bool tp_sand_edit_rows(TpSand *sand, TpSandArea area, TpRowVisit visit, void *context,
+                       GError **error)
 {
     return visit_rows(sand, area, true, visit, context, error) && wake_around(sand, area, error);
 }
@@ -116,7 +118,8 @@ static TpSand *start(const TpSandDesc *desc, TpPalette *palette, GError **error)
     sand->chunk_rows = (desc->size.y + 1) / CHUNK_SIDE + 1;
     sand->pitch = sand->chunk_columns * CHUNK_SIDE;
     sand->warned = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    if (!sand->methods->start(sand, error) || !tp_sand_take_palette(sand, g_steal_pointer(&owned), error))
+    if (!sand->methods->start(sand, error) ||
+        !tp_sand_take_palette(sand, g_steal_pointer(&owned), error))
         return NULL;
     return g_steal_pointer(&sand);
 }

@@ -64,7 +64,8 @@ static void write_row(void *context, uint32_t *matter, uint32_t *heat, uint32_t 
     Writer *writer = context;
     for (uint32_t x = 0; x < width; x++) {
         uint32_t material = matter[x] & CELL_MATERIAL;
-        uint32_t state = (matter[x] - material) ^ painted_bits(material, writer->area.x + x, writer->area.y);
+        uint32_t state =
+            (matter[x] - material) ^ painted_bits(material, writer->area.x + x, writer->area.y);
         uint64_t cell = (uint64_t)heat[x] << 32 | state | writer->places[material];
         for (unsigned byte = 0; byte < CELL_BYTES; byte++)
             writer->row[byte * width + x] = cell >> 8 * byte;
@@ -84,11 +85,13 @@ GBytes *tp_sand_snapshot(TpSand *sand, const TpSandRect *rect, GError **error)
     g_autoptr(GOutputStream) memory = g_memory_output_stream_new_resizable();
     put(memory, &(Preamble){MAGIC, GUINT32_TO_LE(VERSION)}, sizeof(Preamble));
     g_autoptr(GZlibCompressor) compressor = g_zlib_compressor_new(G_ZLIB_COMPRESSOR_FORMAT_ZLIB, 2);
-    g_autoptr(GOutputStream) stream = g_converter_output_stream_new(memory, G_CONVERTER(compressor));
+    g_autoptr(GOutputStream) stream =
+        g_converter_output_stream_new(memory, G_CONVERTER(compressor));
     g_autofree uint8_t *row = g_malloc(area.width * CELL_BYTES);
     Writer writer = {stream, area, row};
 
-    Header header = with_byte_order_changed((Header){area.x - 1, area.y - 1, area.width, area.height, ids->len});
+    Header header = with_byte_order_changed(
+        (Header){area.x - 1, area.y - 1, area.width, area.height, ids->len});
     put(stream, &header, sizeof header);
     for (unsigned place = 0; place < ids->len; place++) {
         uint32_t id = g_array_index(ids, uint32_t, place);
@@ -146,8 +149,9 @@ static bool check_preamble(GBytes *snapshot, GError **error)
         return tp_fail(error, TP_ERROR_INVALID, "this is not a file of sand cells");
     uint32_t version = GUINT32_FROM_LE(preamble.version);
     if (version != VERSION) {
-        return tp_fail(error, TP_ERROR_VERSION, "the cells are of version %u, and this program reads version %d",
-                       version, VERSION);
+        return tp_fail(error, TP_ERROR_VERSION,
+                       "the cells are of version %u, and this program reads version %d", version,
+                       VERSION);
     }
     return true;
 }
@@ -155,10 +159,11 @@ static bool check_preamble(GBytes *snapshot, GError **error)
 /* Reads up to the first row, and admits the materials to the reader's palette. */
 static bool begin_reading(Reader *reader, GBytes *snapshot, GError **error)
 {
-    g_autoptr(GBytes) packed =
-        g_bytes_new_from_bytes(snapshot, sizeof(Preamble), g_bytes_get_size(snapshot) - sizeof(Preamble));
+    g_autoptr(GBytes) packed = g_bytes_new_from_bytes(
+        snapshot, sizeof(Preamble), g_bytes_get_size(snapshot) - sizeof(Preamble));
     g_autoptr(GInputStream) memory = g_memory_input_stream_new_from_bytes(packed);
-    g_autoptr(GZlibDecompressor) decompressor = g_zlib_decompressor_new(G_ZLIB_COMPRESSOR_FORMAT_ZLIB);
+    g_autoptr(GZlibDecompressor) decompressor =
+        g_zlib_decompressor_new(G_ZLIB_COMPRESSOR_FORMAT_ZLIB);
     g_clear_object(&reader->stream);
     reader->stream = g_converter_input_stream_new(memory, G_CONVERTER(decompressor));
     reader->rows_read = 0;
@@ -169,8 +174,9 @@ static bool begin_reading(Reader *reader, GBytes *snapshot, GError **error)
     reader->header = header = with_byte_order_changed(header);
     if ((uint64_t)header.x + header.width > TP_SAND_MAX_SIDE ||
         (uint64_t)header.y + header.height > TP_SAND_MAX_SIDE || header.material_count > EDGE) {
-        return tp_fail(error, TP_ERROR_LIMIT, "the cells go past the limit of %d a side or %u materials",
-                       TP_SAND_MAX_SIDE, EDGE);
+        return tp_fail(error, TP_ERROR_LIMIT,
+                       "the cells go past the limit of %d a side or %u materials", TP_SAND_MAX_SIDE,
+                       EDGE);
     }
     for (uint32_t place = 0; place < header.material_count; place++) {
         Entry entry;
@@ -178,7 +184,8 @@ static bool begin_reading(Reader *reader, GBytes *snapshot, GError **error)
             return false;
         g_autofree char *name = g_strndup(entry.name, sizeof entry.name);
         uint32_t response = GUINT32_FROM_LE(entry.response);
-        if (!tp_material_name_is_valid(name) || response < TP_LEAST_RESPONSE || response > 1u << TP_RESPONSE_SHIFT)
+        if (!tp_material_name_is_valid(name) || response < TP_LEAST_RESPONSE ||
+            response > 1u << TP_RESPONSE_SHIFT)
             return damaged(error, "a material's name or heat capacity is impossible");
         if (!tp_palette_admit(reader->palette, name, response, &reader->translations[place], error))
             return false;
@@ -240,6 +247,7 @@ bool tp_sand_restore(TpSand *sand, GBytes *snapshot, GError **error)
         !tp_sand_take_palette(sand, g_steal_pointer(&palette), error))
         return false;
     Header header = reader->header;
-    TpSandArea area = tp_sand_clip(sand, &(TpSandRect){header.x, header.y, header.width, header.height});
+    TpSandArea area =
+        tp_sand_clip(sand, &(TpSandRect){header.x, header.y, header.width, header.height});
     return tp_sand_edit_rows(sand, area, restore_row, reader, error);
 }

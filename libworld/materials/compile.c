@@ -16,7 +16,8 @@ int tp_material_tables_find(const TpMaterialTables *tables, const char *name, GE
 {
     if (g_str_equal(name, TP_EMPTY_MATERIAL))
         return 0;
-    char **found = bsearch(&name, tables->names + 1, tables->count - 1, sizeof name, tp_compare_names);
+    char **found =
+        bsearch(&name, tables->names + 1, tables->count - 1, sizeof name, tp_compare_names);
     if (found)
         return found - tables->names;
     tp_fail_unknown(error, "material", name, tables->names);
@@ -96,9 +97,10 @@ static void compile_rule(Compiler *compiler, const RuleCondition *when, const Ru
         [TP_RULE_BELOW] = below,
         [TP_RULE_CHANCE] = share(effect->chance, TP_CERTAIN),
     };
-    compile_outcome(compiler, compiler->id, effect->become, effect->temperature, rule + TP_RULE_OWN_OUTCOME);
-    compile_outcome(compiler, touches ? rule[TP_RULE_SUBJECT] : 0, effect->other_becomes, effect->other_temperature,
-                    rule + TP_RULE_OTHER_OUTCOME);
+    compile_outcome(compiler, compiler->id, effect->become, effect->temperature,
+                    rule + TP_RULE_OWN_OUTCOME);
+    compile_outcome(compiler, touches ? rule[TP_RULE_SUBJECT] : 0, effect->other_becomes,
+                    effect->other_temperature, rule + TP_RULE_OTHER_OUTCOME);
     bool changes = false;
     for (uint32_t word = TP_RULE_OWN_OUTCOME; word < TP_RECORD_WORDS; word++)
         changes |= rule[word] != TP_RULE_KEEP;
@@ -112,7 +114,8 @@ static void compile_rule(Compiler *compiler, const RuleCondition *when, const Ru
         record[TP_MATERIAL_TRAITS] |= TP_TRAIT_TOUCHES;
     } else {
         record[TP_MATERIAL_RULES] += 1u << TP_RULES_ALONE_SHIFT;
-        record[TP_MATERIAL_TRAITS] |= above < 0 && below > 0 ? TP_TRAIT_UNSTABLE : TP_TRAIT_SENSITIVE;
+        record[TP_MATERIAL_TRAITS] |=
+            above < 0 && below > 0 ? TP_TRAIT_UNSTABLE : TP_TRAIT_SENSITIVE;
     }
 }
 

@@ -72,10 +72,11 @@ void tp_definition_check(const TpDefinition *definition, const TpMaterials *mate
             (!mention->is_category && g_str_equal(mention->name, definition->name)))
             continue;
         /* Looking for a suggestion is slow, and past the limit nobody would see it. */
-        g_auto(GStrv) names = diagnostics->errors < TP_MAX_DIAGNOSTICS ? tp_sorted_names(known)
-                                                                       : g_new0(char *, 1);
+        g_auto(GStrv) names =
+            diagnostics->errors < TP_MAX_DIAGNOSTICS ? tp_sorted_names(known) : g_new0(char *, 1);
         g_autoptr(GError) error = NULL;
-        tp_fail_unknown(&error, mention->is_category ? "category" : "material", mention->name, names);
+        tp_fail_unknown(&error, mention->is_category ? "category" : "material", mention->name,
+                        names);
         tp_diagnostics_add_error(diagnostics, definition->file, mention->line, error);
     }
 }

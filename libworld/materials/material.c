@@ -74,7 +74,8 @@ static void read_rule(TpMaterial *material, const TpReading *reading, JsonNode *
     tp_settings_init(TP_TYPE(RuleEffect), &rule.effect);
 
     JsonNode *when = tp_json_member(node, "when");
-    bool good = tp_fields_read(reading, TP_TYPE(RuleEffect), node, &rule.effect, "when", rule.unknown);
+    bool good =
+        tp_fields_read(reading, TP_TYPE(RuleEffect), node, &rule.effect, "when", rule.unknown);
     if (when)
         good &= tp_fields_read(reading, TP_TYPE(RuleCondition), when, &rule.when, NULL,
                                rule.unknown_in_when);
@@ -172,14 +173,16 @@ void tp_material_free(TpMaterial *material)
 /* Writing */
 
 /* The members that differ from their defaults, then the unknown ones. */
-static void write_members(GString *out, const TpType *type, const void *value, const GString *unknown)
+static void write_members(GString *out, const TpType *type, const void *value,
+                          const GString *unknown)
 {
     g_autofree void *defaults = g_malloc(type->size);
     tp_settings_init(type, defaults);
     tp_fields_write(NULL, type, value, defaults, out);
     tp_settings_clear(type, defaults);
     if (unknown->len > 0)
-        g_string_append_printf(out, "%s%s", out->str[out->len - 1] == '{' ? "" : ", ", unknown->str);
+        g_string_append_printf(out, "%s%s", out->str[out->len - 1] == '{' ? "" : ", ",
+                               unknown->str);
 }
 
 static void write_rule(GString *out, const TpRule *rule)

@@ -97,7 +97,8 @@ static bool adopt(TpMaterials *materials, TpMaterial *candidate, TpDiagnostics *
     char *name = material->definition.name;
     if (g_hash_table_size(materials->materials) >= TP_MAX_MATERIALS &&
         !g_hash_table_contains(materials->materials, name))
-        return tp_fail(error, TP_ERROR_LIMIT, "there may be at most %d materials", TP_MAX_MATERIALS);
+        return tp_fail(error, TP_ERROR_LIMIT, "there may be at most %d materials",
+                       TP_MAX_MATERIALS);
     g_hash_table_replace(materials->materials, name, g_steal_pointer(&material));
     return true;
 }

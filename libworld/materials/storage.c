@@ -41,7 +41,8 @@ static void load_category(TpMaterials *materials, const TpReading *reading, cons
 {
     g_autoptr(TpCategory) category = tp_category_read(reading, tp_json_root(reading->json), stem);
     char *name = category ? category->definition.name : NULL;
-    if (name && claim_name(reading, source, name, materials->categories, TP_MAX_CATEGORIES, "categories"))
+    if (name &&
+        claim_name(reading, source, name, materials->categories, TP_MAX_CATEGORIES, "categories"))
         g_hash_table_replace(materials->categories, name, g_steal_pointer(&category));
 }
 
@@ -50,7 +51,8 @@ static void load_material(TpMaterials *materials, const TpReading *reading, cons
 {
     g_autoptr(TpMaterial) material = tp_material_read(reading, tp_json_root(reading->json), stem);
     char *name = material ? material->definition.name : NULL;
-    if (!name || !claim_name(reading, source, name, materials->materials, TP_MAX_MATERIALS, "materials"))
+    if (!name ||
+        !claim_name(reading, source, name, materials->materials, TP_MAX_MATERIALS, "materials"))
         return;
     TpMaterialOrigin *origin = tp_materials_origin(materials, name);
     g_free(origin->text);
@@ -166,7 +168,8 @@ static bool any_differs(const TpMaterials *materials, GHashTable *names)
 
 bool tp_materials_unsaved(const TpMaterials *materials)
 {
-    return any_differs(materials, materials->materials) || any_differs(materials, materials->origins);
+    return any_differs(materials, materials->materials) ||
+           any_differs(materials, materials->origins);
 }
 
 static gboolean has_path(void *name, void *data, void *path)

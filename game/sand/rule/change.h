@@ -12,12 +12,14 @@
 SHARED Pair conduct(Cell first, Lanes first_thermal, Cell second, Lanes second_thermal,
                     Lanes dither)
 {
-    Lanes difference = warmth_of(first.heat, first_thermal) - warmth_of(second.heat, second_thermal);
+    Lanes difference =
+        warmth_of(first.heat, first_thermal) - warmth_of(second.heat, second_thermal);
     Lanes conductance = least(first_thermal >> TP_THERMAL_CONDUCTANCE_SHIFT,
                               second_thermal >> TP_THERMAL_CONDUCTANCE_SHIFT);
     Lanes flows = exceeds(most(difference, -difference), splat(1u)) & ~is_zero(conductance) &
                   ~has(first_thermal & second_thermal, TP_THERMAL_FIXED);
-    Lanes flow = (signed_shift(difference * conductance + dither, 12u) & flows) << CELL_ENERGY_SHIFT;
+    Lanes flow = (signed_shift(difference * conductance + dither, 12u) & flows)
+                 << CELL_ENERGY_SHIFT;
     first.heat -= flow & ~has(first_thermal, TP_THERMAL_FIXED);
     second.heat += flow & ~has(second_thermal, TP_THERMAL_FIXED);
 
@@ -122,7 +124,8 @@ SHARED Lanes may_touch(Lanes partners, Lanes other_matter)
     return has(partners >> (other_matter & 31u), 1u);
 }
 
-/* The rules of either cell about the other, in the lanes of `wanted`. A coin says whose go first. */
+/* The rules of either cell about the other, in the lanes of `wanted`. A coin says whose go first.
+ */
 SELDOM Pair react(Tables tables, Pair pair, Lanes wanted, Lanes draw)
 {
     Lanes turned = has(draw, 1u);
@@ -133,7 +136,8 @@ SELDOM Pair react(Tables tables, Pair pair, Lanes wanted, Lanes draw)
         Lanes rules = material_word(tables, own.matter, TP_MATERIAL_RULES);
         Lanes count = (rules >> TP_RULES_TOUCHING_SHIFT) & TP_RULES_COUNT & wanted;
         Lanes subject = other.matter & CELL_MATERIAL;
-        Verdict verdict = try_rules(tables, own, rules & TP_RULES_FIRST, count, subject, subject, draw);
+        Verdict verdict =
+            try_rules(tables, own, rules & TP_RULES_FIRST, count, subject, subject, draw);
         pair.live |= verdict.possible;
         wanted &= ~verdict.fired;
         if (any_lane(verdict.fired)) {
@@ -153,7 +157,8 @@ SELDOM Pair react(Tables tables, Pair pair, Lanes wanted, Lanes draw)
 SHARED Pair react_if_partners(Tables tables, Cell first, Lanes first_partners, Cell second,
                               Lanes second_partners, Lanes draw, uint purpose)
 {
-    Lanes wanted = may_touch(first_partners, second.matter) | may_touch(second_partners, first.matter);
+    Lanes wanted =
+        may_touch(first_partners, second.matter) | may_touch(second_partners, first.matter);
     if (any_lane(wanted))
         return react(tables, pair_of(first, second), wanted, redraw(draw, purpose));
     return pair_of(first, second);
@@ -196,9 +201,11 @@ SELDOM Pair change_alone(Tables tables, Pair pair, Lanes draw)
 
     Lanes rules = material_word(tables, cell.matter, TP_MATERIAL_RULES);
     Lanes first = (rules & TP_RULES_FIRST) + ((rules >> TP_RULES_TOUCHING_SHIFT) & TP_RULES_COUNT);
-    Verdict verdict = try_rules(tables, cell, first, rules >> TP_RULES_ALONE_SHIFT, splat(0u), age, draw);
+    Verdict verdict =
+        try_rules(tables, cell, first, rules >> TP_RULES_ALONE_SHIFT, splat(0u), age, draw);
     if (any_lane(verdict.fired))
-        cell = transformed(tables, cell, verdict.fired, verdict.rule, TP_RULE_OWN_OUTCOME, draw >> 8u);
+        cell =
+            transformed(tables, cell, verdict.fired, verdict.rule, TP_RULE_OWN_OUTCOME, draw >> 8u);
     pair.first = cell;
     pair.live = ageing | verdict.possible;
     return pair;

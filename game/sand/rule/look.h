@@ -5,7 +5,8 @@
 
 #include "sand/rule/cell.h"
 
-/* 0 to 255 as the temperature goes from `from` degrees above the room's to 256 << `slowness` more. */
+/* 0 to 255 as the temperature goes from `from` degrees above the room's to 256 << `slowness` more.
+ */
 SHARED Lanes heat_ramp(Lanes warmth, uint from, uint slowness)
 {
     Lanes rise = signed_shift(warmth - from * 32u, 5u + slowness);

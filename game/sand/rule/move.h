@@ -11,10 +11,12 @@
 /* In sixteenths. If falling were certain, a falling mass would tear into stripes. */
 #define FALL_CHANCE 14u
 
-/* In 256ths of all blocks, gases trade places at random by rows or by columns instead of rising.
- * Rising is itself by chance, so rows need the larger share for a puff to stay round. */
-#define ROW_WANDER 128u
-#define COLUMN_WANDER 24u
+/* What gases do among themselves, in 256ths of all blocks: trade places at random by rows or by
+ * columns, or follow their category; in the rest they wait. Rising by chance spreads a puff upwards
+ * by itself, so rows need the larger share for it to stay round. */
+#define ROW_WANDER 140u
+#define COLUMN_WANDER 8u
+#define GAS_DRIFT 72u
 
 #define MOVES_LEFT (3u << TP_MOVE_LEFT)
 #define MOVES_RIGHT (3u << TP_MOVE_RIGHT)
@@ -27,7 +29,8 @@ SHARED Lanes urge(Lanes category, uint direction, Lanes allowed)
 /* A liquid in the top row can see that it has nowhere to fall, and runs on while it is restless. */
 SHARED Lanes moves_on_top(Cell cell, Lanes category)
 {
-    Lanes backwards = pick(has(cell.matter, CELL_HEADS_RIGHT), splat(MOVES_LEFT), splat(MOVES_RIGHT));
+    Lanes backwards =
+        pick(has(cell.matter, CELL_HEADS_RIGHT), splat(MOVES_LEFT), splat(MOVES_RIGHT));
     Lanes barred = backwards | (is_zero(cell.matter & CELL_UNREST) & (MOVES_LEFT | MOVES_RIGHT));
     return category & ~(barred & has(cell.traits, TP_TRAIT_LEVELS));
 }
@@ -55,7 +58,8 @@ SHARED Lanes with_surface(Cell cell, Lanes open)
 
 SHARED Lanes both_mix(Cell one, Cell other)
 {
-    return has(one.traits & other.traits, TP_TRAIT_MIXES) & ~same_material(one.matter, other.matter);
+    return has(one.traits & other.traits, TP_TRAIT_MIXES) &
+           ~same_material(one.matter, other.matter);
 }
 
 /* A first choice through a gas is a free fall. All else goes at the pace of the stiffer cell, and
@@ -113,8 +117,10 @@ SHARED Block move_in_block(Tables tables, Block block, Lanes draw)
 
     Lanes left = most(urge(a_moves, TP_MOVE_DOWN, a_c), urge(c_moves, TP_MOVE_UP, c_a));
     Lanes right = most(urge(b_moves, TP_MOVE_DOWN, b_d), urge(d_moves, TP_MOVE_UP, d_b));
-    Lanes falling = most(urge(a_moves, TP_MOVE_DOWN_RIGHT, a_d), urge(d_moves, TP_MOVE_UP_LEFT, d_a));
-    Lanes rising = most(urge(b_moves, TP_MOVE_DOWN_LEFT, b_c), urge(c_moves, TP_MOVE_UP_RIGHT, c_b));
+    Lanes falling =
+        most(urge(a_moves, TP_MOVE_DOWN_RIGHT, a_d), urge(d_moves, TP_MOVE_UP_LEFT, d_a));
+    Lanes rising =
+        most(urge(b_moves, TP_MOVE_DOWN_LEFT, b_c), urge(c_moves, TP_MOVE_UP_RIGHT, c_b));
     Lanes top = most(urge(a_moves, TP_MOVE_RIGHT, a_b), urge(b_moves, TP_MOVE_LEFT, b_a));
     Lanes bottom = most(urge(c_moves, TP_MOVE_RIGHT, c_d), urge(d_moves, TP_MOVE_LEFT, d_c));
     Lanes urges = left | right | falling | rising | top | bottom;
@@ -122,8 +128,9 @@ SHARED Block move_in_block(Tables tables, Block block, Lanes draw)
     Lanes mixing = both_mix(a, c) | both_mix(b, d) | both_mix(a, b) | both_mix(c, d);
     if (any_lane(mixing)) {
         Lanes by_rows = mixing & exceeds(splat(ROW_WANDER), draw >> 24u);
-        Lanes wanders = mixing & exceeds(splat(ROW_WANDER + COLUMN_WANDER), draw >> 24u);
-        Lanes by_columns = wanders & ~by_rows;
+        Lanes wanders = mixing & exceeds(splat(256u - GAS_DRIFT), draw >> 24u);
+        Lanes by_columns =
+            mixing & ~by_rows & exceeds(splat(ROW_WANDER + COLUMN_WANDER), draw >> 24u);
         left = pick(wanders & both_mix(a, c), by_columns & 1u, left);
         right = pick(wanders & both_mix(b, d), by_columns & 1u, right);
         top = pick(wanders & both_mix(a, b), by_rows & 1u, top);

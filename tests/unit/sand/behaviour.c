@@ -35,7 +35,8 @@ static void test_settled_sand_floats_up(TpSandBackend backend)
     step(sand, 80);
     g_assert_cmpuint(awake_chunks(sand), ==, 0);
 
-    g_autoptr(TpMaterialTables) heavy = tables_with("{\"name\": \"water\", \"density\": 3000}", NULL);
+    g_autoptr(TpMaterialTables) heavy =
+        tables_with("{\"name\": \"water\", \"density\": 3000}", NULL);
     g_assert_true(tp_sand_set_tables(sand, heavy, NULL));
     step(sand, 200);
     g_assert_cmpint(count(sand, "water", &(TpSandRect){0, 0, 24, 12}), ==, 24 * 12);
@@ -180,7 +181,8 @@ static void test_pour_splits_evenly(void)
         }
         double left = count(sand, material, &(TpSandRect){0, 0, middle, 160});
         double right = count(sand, material, &(TpSandRect){middle + 1, 0, middle, 160});
-        g_test_message("%s from column %d: %.1f%% goes left", material, middle, 100 * left / (left + right));
+        g_test_message("%s from column %d: %.1f%% goes left", material, middle,
+                       100 * left / (left + right));
         g_assert_cmpfloat_with_epsilon(left / (left + right), 0.5, 0.01);
     }
 }
@@ -251,11 +253,12 @@ static void test_bar_evens_out(void)
 
 static void test_chances(void)
 {
-    g_autoptr(TpMaterialTables) tables = tables_with(
-        "{\"name\": \"alone\", \"rules\": [{\"chance\": 0.1, \"become\": \"wall\"}]}",
-        "{\"name\": \"paired\", \"rules\": [{\"when\": {\"touching\": \"glass\"}, \"chance\": 0.25, "
-        "\"become\": \"wall\", \"otherBecomes\": \"rock\"}]}",
-        NULL);
+    g_autoptr(TpMaterialTables) tables =
+        tables_with("{\"name\": \"alone\", \"rules\": [{\"chance\": 0.1, \"become\": \"wall\"}]}",
+                    "{\"name\": \"paired\", \"rules\": [{\"when\": {\"touching\": \"glass\"}, "
+                    "\"chance\": 0.25, "
+                    "\"become\": \"wall\", \"otherBecomes\": \"rock\"}]}",
+                    NULL);
     g_autoptr(TpSand) sand = new_sand((TpSandDesc){{300, 400}, .tables = tables});
     fill(sand, "alone", 0, 0, 300, 200);
     for (int y = 201; y < 399; y += 3) {
@@ -270,11 +273,11 @@ static void test_chances(void)
 
 static void test_temperature_rules(TpSandBackend backend)
 {
-    g_autoptr(TpMaterialTables) tables = tables_with(
-        "{\"name\": \"probe\", \"conductivity\": 0, \"heatCapacity\": 3.3, \"rules\": ["
-        "{\"when\": {\"above\": 100}, \"become\": \"wall\"},"
-        "{\"when\": {\"below\": -10}, \"become\": \"wall\", \"temperature\": 55}]}",
-        NULL);
+    g_autoptr(TpMaterialTables) tables =
+        tables_with("{\"name\": \"probe\", \"conductivity\": 0, \"heatCapacity\": 3.3, \"rules\": ["
+                    "{\"when\": {\"above\": 100}, \"become\": \"wall\"},"
+                    "{\"when\": {\"below\": -10}, \"become\": \"wall\", \"temperature\": 55}]}",
+                    NULL);
     g_autoptr(TpSand) sand = new_sand((TpSandDesc){{4, 1}, backend, .tables = tables});
     const double before[] = {100, 100.5, -10, -10.5};
     const double after[] = {100, 100.5, -10, 55};

@@ -137,8 +137,10 @@ static void run_case(const void *data)
 void add_for_each_backend(const char *name, void (*test)(TpSandBackend backend))
 {
     for (TpSandBackend backend = TP_SAND_CPU; backend <= TP_SAND_GPU; backend++) {
-        g_autofree char *path = g_strdup_printf("/sand/%s/%s", backend == TP_SAND_CPU ? "cpu" : "gpu", name);
-        g_test_add_data_func_full(path, g_memdup2(&(Case){test, backend}, sizeof(Case)), run_case, g_free);
+        g_autofree char *path =
+            g_strdup_printf("/sand/%s/%s", backend == TP_SAND_CPU ? "cpu" : "gpu", name);
+        g_test_add_data_func_full(path, g_memdup2(&(Case){test, backend}, sizeof(Case)), run_case,
+                                  g_free);
     }
 }
 
