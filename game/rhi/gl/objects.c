@@ -12,7 +12,9 @@ TpGlFormat tp_gl_format(TpFormat format)
 {
     static const TpGlFormat formats[] = {
         [TP_FORMAT_RGBA8] = {GL_RGBA8, GL_RGBA, GL_UNSIGNED_BYTE},
-        [TP_FORMAT_BGRA8] = {GL_RGBA8, GL_BGRA, GL_UNSIGNED_BYTE},
+        /* Only if it is unsized does Mesa store it as BGRA, like a window. That makes presenting a
+         * plain copy, and several times cheaper on a software device. */
+        [TP_FORMAT_BGRA8] = {GL_RGBA, GL_BGRA, GL_UNSIGNED_BYTE},
         [TP_FORMAT_R8] = {GL_R8, GL_RED, GL_UNSIGNED_BYTE},
         [TP_FORMAT_RGBA16F] = {GL_RGBA16F, GL_RGBA, GL_HALF_FLOAT},
     };
@@ -48,7 +50,6 @@ bool tp_gl_make_texture(TpTexture *texture, const void *pixels, GError **error)
     glGenTextures(1, &gl->name);
     glBindTexture(GL_TEXTURE_2D, gl->name);
     glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAX_LEVEL, 0);
-    /* Not glTexStorage2D: told the layout, a driver keeps it, and transfers become plain copies. */
     glTexImage2D(GL_TEXTURE_2D, 0, format.internal, texture->size.x, texture->size.y, 0,
                  format.layout, format.type, pixels ?: zeros);
     if (texture->usage & TP_TEXTURE_TARGET) {
