@@ -18,6 +18,12 @@ const char *tp_id(const TpWorld *world, TpEntity entity, TpIdBuffer buffer)
     return tp_alive(world, entity) ? tp_derived_id(entity, buffer) : NULL;
 }
 
+/* The child of an instance that was made in play is "@5.1/child", which is stored like any id. */
+static bool is_derived(const char *id)
+{
+    return id[0] == '@' && !strchr(id, '/');
+}
+
 static TpEntity find_derived_id(const TpWorld *world, const char *id)
 {
     guint64 slot = g_ascii_strtoull(id + 1, NULL, 10);
@@ -30,7 +36,7 @@ static TpEntity find_derived_id(const TpWorld *world, const char *id)
 
 TpEntity tp_find_id(const TpWorld *world, const char *id)
 {
-    if (id[0] == '@')
+    if (is_derived(id))
         return find_derived_id(world, id);
     void *key = GUINT_TO_POINTER(tp_text_find(world->store, id).handle);
     void *slot;
@@ -50,7 +56,7 @@ bool tp_set_entity_id(TpWorld *world, TpEntity entity, const char *id, GError **
         return true;
     if (owner)
         return tp_fail(error, TP_ERROR_EXISTS, "there is an entity with the id \"%s\" already", id);
-    if (id[0] == '@')
+    if (is_derived(id))
         return tp_fail(error, TP_ERROR_INVALID,
                        "the id \"%s\" starts with @, which is kept for entities made in play", id);
 

@@ -22,6 +22,7 @@ struct TpJson {
     Tree root;
     Tree item;
     bool has_comments;
+    GArray *original_lines; /* unsigned, for each line; NULL unless the text was converted */
 
     /* The last answer about a line. The next question is usually near it. */
     size_t known_offset;
@@ -88,6 +89,8 @@ static unsigned line_at(TpJson *json, size_t offset)
     else
         json->known_line -= tp_source_line_breaks(scan->text, scan->length, offset, known);
     json->known_offset = offset;
+    if (json->original_lines)
+        return g_array_index(json->original_lines, unsigned, json->known_line - 1);
     return json->known_line;
 }
 
@@ -133,8 +136,8 @@ JsonNode *tp_json_from_text(const char *text, gssize length, GError **error)
     return json_node_ref(json_parser_get_root(parser));
 }
 
-TpJson *tp_json_parse(const char *name, GBytes *bytes, const char *split,
-                      TpDiagnostics *diagnostics)
+static TpJson *parse(const char *name, GBytes *bytes, const char *split, GArray *original_lines,
+                     TpDiagnostics *diagnostics)
 {
     GBytes *source = tp_source_decode(bytes, name, diagnostics);
     if (!source)
@@ -145,6 +148,7 @@ TpJson *tp_json_parse(const char *name, GBytes *bytes, const char *split,
     json->source = source;
     json->items = g_array_new(false, false, sizeof(uint32_t));
     json->known_line = 1;
+    json->original_lines = original_lines ? g_array_ref(original_lines) : NULL;
     tree_init(&json->root);
     tree_init(&json->item);
 
@@ -166,6 +170,18 @@ TpJson *tp_json_parse(const char *name, GBytes *bytes, const char *split,
     return g_steal_pointer(&json);
 }
 
+TpJson *tp_json_parse(const char *name, GBytes *bytes, const char *split,
+                      TpDiagnostics *diagnostics)
+{
+    return parse(name, bytes, split, NULL, diagnostics);
+}
+
+TpJson *tp_json_parse_converted(const char *name, GBytes *bytes, GArray *lines,
+                                TpDiagnostics *diagnostics)
+{
+    return parse(name, bytes, NULL, lines, diagnostics);
+}
+
 TpJson *tp_json_load(const char *path, const char *name, const char *split,
                      TpDiagnostics *diagnostics)
 {
@@ -182,6 +198,7 @@ void tp_json_free(TpJson *json)
     g_string_free(json->scan.out, true);
     tp_json_scan_clear(&json->scan);
     g_array_unref(json->items);
+    g_clear_pointer(&json->original_lines, g_array_unref);
     g_bytes_unref(json->source);
     g_free(json->name);
     g_free(json);

@@ -31,6 +31,11 @@ TpJson *tp_json_parse(const char *name, GBytes *bytes, const char *split,
 TpJson *tp_json_load(const char *path, const char *name, const char *split,
                      TpDiagnostics *diagnostics);
 
+/* For JSON that was made from another format. `lines` holds an unsigned for each of its lines: the
+ * line of the original that messages should give. */
+TpJson *tp_json_parse_converted(const char *name, GBytes *bytes, GArray *lines,
+                                TpDiagnostics *diagnostics);
+
 void tp_json_free(TpJson *json);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(TpJson, tp_json_free)
 

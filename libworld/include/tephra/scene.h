@@ -87,6 +87,10 @@ bool tp_scene_dump(const TpScene *scene, const TpWorld *world, const char *file,
 bool tp_prefab_check(TpStore *store, const TpProject *project, const char *path,
                      TpDiagnostics *diagnostics);
 
+/* The same for contents that are at hand. */
+bool tp_prefab_check_text(TpStore *store, const TpProject *project, const char *path, GBytes *bytes,
+                          TpDiagnostics *diagnostics);
+
 /* Writes the tree under `root` as a new JSON prefab; a file that exists is refused. References that
  * lead out of the tree become null. */
 bool tp_prefab_save(const TpScene *scene, const TpWorld *world, TpEntity root, const char *path,

@@ -1,0 +1,70 @@
+/* The three steps of a save with cells, and finishing one that stopped after the second. */
+#include "cells.h"
+
+#include <tephra/files.h>
+#include <tephra/scene.h>
+#include <unistd.h>
+
+char *tp_cells_checksum(GBytes *cells)
+{
+    return g_compute_checksum_for_bytes(G_CHECKSUM_SHA256, cells);
+}
+
+static char *aside_of(const char *file)
+{
+    g_autofree char *target = tp_file_target(file);
+    return g_strconcat(target, ".new", NULL);
+}
+
+static GBytes *read_checked(const char *file, const char *checksum, GError **error)
+{
+    g_autoptr(GBytes) cells = tp_file_read(file, TP_MAX_CELLS_BYTES, error);
+    if (!cells || !checksum)
+        return g_steal_pointer(&cells);
+    g_autofree char *found = tp_cells_checksum(cells);
+    if (g_ascii_strcasecmp(found, checksum) == 0)
+        return g_steal_pointer(&cells);
+    tp_fail(error, TP_ERROR_INVALID,
+            "does not match the scene's checksum: it is damaged, or from another version of the "
+            "scene. To use it anyway, take \"checksum\" out of the scene");
+    return NULL;
+}
+
+GBytes *tp_cells_load(const char *file, const char *checksum, GError **error)
+{
+    g_autofree char *aside = aside_of(file);
+    GBytes *cells = checksum ? read_checked(aside, checksum, NULL) : NULL;
+    if (!cells)
+        return read_checked(file, checksum, error);
+    /* In a read-only project they stay aside, and are found there again. */
+    tp_file_replace(aside, file, NULL);
+    return cells;
+}
+
+bool tp_cells_save_with_scene(const char *scene_file, const GString *text, const char *cells_file,
+                              GBytes *cells, const char *old_checksum, bool *saved, GError **error)
+{
+    *saved = false;
+    g_autofree char *aside = aside_of(cells_file);
+    g_autoptr(GBytes) unfinished = old_checksum ? read_checked(aside, old_checksum, NULL) : NULL;
+    if (unfinished && !tp_file_replace(aside, cells_file, error))
+        return false;
+
+    size_t size;
+    const void *data = g_bytes_get_data(cells, &size);
+    g_autoptr(GBytes) present = tp_file_read(cells_file, size, NULL);
+    bool have_changed = !present || !g_bytes_equal(present, cells);
+    if (have_changed &&
+        !(tp_file_check_writable(scene_file, error) && tp_file_check_writable(cells_file, error) &&
+          tp_file_save(aside, data, size, error)))
+        return false;
+
+    *saved = tp_file_save(scene_file, text->str, text->len, error);
+    if (!have_changed)
+        return *saved;
+    if (!*saved) {
+        unlink(aside);
+        return false;
+    }
+    return tp_file_replace(aside, cells_file, error);
+}
