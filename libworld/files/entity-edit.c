@@ -2,6 +2,7 @@
  * that bad input never reaches the world. What can fail after that, such as a full arena, is taken
  * back. */
 #include "entry.h"
+#include "kept.h"
 #include "references.h"
 #include "writer.h"
 
@@ -11,8 +12,26 @@ typedef struct {
     TpReading reading;
     TpEntry entry;
     TpWorld *world;
+    const TpProject *project;
+    char *asset;        /* the last one vetted */
     const char *new_id; /* while an entity that does not exist yet is being checked */
 } Edit;
+
+static void edit_clear(Edit *edit)
+{
+    g_free(edit->asset);
+}
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Edit, edit_clear)
+
+static const char *vet_asset(const TpReading *reading, JsonNode *node, const char *sort,
+                             const char *name)
+{
+    Edit *edit = reading->context;
+    g_free(edit->asset);
+    edit->asset = tp_asset_vet(edit->project, reading, node, sort, name);
+    return edit->asset;
+}
 
 static bool find_entity(const TpReading *reading, JsonNode *node, const char *id, TpEntity *entity)
 {
@@ -27,14 +46,14 @@ static bool find_entity(const TpReading *reading, JsonNode *node, const char *id
     return tp_reading_add_error(reading, node, error);
 }
 
-static bool begin(Edit *edit, TpWorld *world, JsonNode *json, TpDiagnostics *diagnostics)
+static bool begin(Edit *edit, JsonNode *json, TpDiagnostics *diagnostics)
 {
-    *edit = (Edit){.world = world};
     edit->reading = (TpReading){
         .diagnostics = diagnostics,
         .strict = true,
-        .store = tp_world_store(world),
+        .store = tp_world_store(edit->world),
         .find_entity = find_entity,
+        .vet_asset = vet_asset,
         .context = edit,
     };
     if (!tp_entry_read(&edit->reading, json, TP_ENTRY_SCENE, &edit->entry, NULL))
@@ -99,9 +118,9 @@ TpEntity tp_entity_create(TpScene *scene, TpWorld *world, JsonNode *json, const 
                           GError **error)
 {
     g_autoptr(TpDiagnostics) diagnostics = tp_diagnostics_new();
-    Edit edit;
+    g_auto(Edit) edit = {.world = world, .project = scene->project};
     const TpPrefab *prefab = NULL;
-    if (begin(&edit, world, json, diagnostics) && edit.entry.prefab) {
+    if (begin(&edit, json, diagnostics) && edit.entry.prefab) {
         tp_prefabs_retry(scene->prefabs);
         prefab = tp_prefabs_get(scene->prefabs, &edit.reading, json, edit.entry.prefab);
     }
@@ -134,14 +153,38 @@ static bool check_same_prefab(const TpScene *scene, const Edit *edit, TpEntity e
     return tp_fail(error, TP_ERROR_INVALID, "prefab: it is chosen when the entity is created");
 }
 
+/* Settles the names in "removed" that concern unknown data, in `kept`, and returns the others. */
+static JsonNode *sort_out_removals(const Edit *edit, TpEntity entity, GString *kept)
+{
+    const TpReading *reading = &edit->reading;
+    JsonNode *node = edit->entry.members[TP_MEMBER_REMOVED];
+    JsonArray *names = node ? json_node_get_array(node) : NULL;
+    g_autoptr(JsonArray) others = json_array_new();
+    for (unsigned i = 0; names && i < json_array_get_length(names); i++) {
+        const char *name = json_array_get_string_element(names, i);
+        const TpType *type = tp_store_find_type(reading->store, name);
+        bool was_kept = tp_kept_drop(kept, TP_KEPT_COMPONENT, name);
+        tp_kept_drop(kept, TP_KEPT_FIELDS, type ? type->name : name);
+        if (type && !was_kept && !edit->entry.members[TP_MEMBER_COMPONENTS] &&
+            !tp_get_id(edit->world, entity, type->id, type->size))
+            tp_reading_fail(reading, node, "the entity has no component '%s'", type->name);
+        if (type || !was_kept)
+            json_array_add_string_element(others, name);
+    }
+    return json_node_init_array(json_node_alloc(), others);
+}
+
 bool tp_entity_set(TpScene *scene, TpWorld *world, TpEntity entity, JsonNode *json, GError **error)
 {
     if (!tp_alive(world, entity))
         return tp_fail(error, TP_ERROR_NOT_FOUND, "the entity no longer exists");
     g_autoptr(TpDiagnostics) diagnostics = tp_diagnostics_new();
-    Edit edit;
+    g_auto(Edit) edit = {.world = world, .project = scene->project};
     TpEntity parent;
-    begin(&edit, world, json, diagnostics);
+    g_autoptr(GString) kept = g_string_new(tp_kept_get(world, entity));
+    g_autoptr(JsonNode) removals =
+        begin(&edit, json, diagnostics) ? sort_out_removals(&edit, entity, kept) : NULL;
+    edit.entry.members[TP_MEMBER_REMOVED] = removals;
     if (!tp_diagnostics_check(diagnostics, error) ||
         !check_same_prefab(scene, &edit, entity, error) || !find_parent(&edit, &parent, error) ||
         !apply_contents(&edit, NULL, 0, error))
@@ -150,7 +193,8 @@ bool tp_entity_set(TpScene *scene, TpWorld *world, TpEntity entity, JsonNode *js
     g_autofree char *before = tp_entity_capture(world, entity);
     if (edit.entry.parent && !tp_set_parent(world, entity, parent, error))
         return false;
-    if (apply_order(&edit, entity, error) && apply_contents(&edit, world, entity, error))
+    if (apply_order(&edit, entity, error) && apply_contents(&edit, world, entity, error) &&
+        (tp_kept_set(world, entity, kept->str) || tp_fail_arena_full(error)))
         return true;
     TpIdBuffer buffer;
     TpEntityState state = {tp_id(world, entity, buffer), before};

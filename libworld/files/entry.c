@@ -5,6 +5,7 @@
 #include "references.h"
 
 #include <string.h>
+#include <tephra/files.h>
 #include <tephra/scene.h>
 
 /* In the order of TpMember. */
@@ -31,6 +32,30 @@ bool tp_id_check(const char *id, GError **error)
                        TP_MAX_ID_BYTES);
     }
     return true;
+}
+
+char *tp_asset_vet(const TpProject *project, const TpReading *reading, JsonNode *node,
+                   const char *sort, const char *name)
+{
+    /* A name that is no path, such as a built-in texture's or a material's, stays as it is. */
+    g_autofree char *warning = NULL;
+    g_autofree char *resolved =
+        strpbrk(name, "/\\.") ? tp_path_resolve(project->folder, name, &warning, NULL) : NULL;
+    if (warning) {
+        tp_reading_warn(reading, node, "%s", warning);
+        name = resolved;
+    }
+
+    TpSeverity severity = TP_SEVERITY_ERROR;
+    g_autoptr(GError) error = NULL;
+    if (project->check_asset &&
+        !project->check_asset(project->check_asset_context, sort, name, &severity, &error)) {
+        if (severity == TP_SEVERITY_ERROR)
+            tp_reading_add_error(reading, node, error);
+        else
+            tp_reading_warn(reading, node, "%s", error->message);
+    }
+    return g_strdup(name);
 }
 
 static bool is_given(JsonNode *node)

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <tephra/fields.h>
+#include <tephra/project.h>
 #include <tephra/world.h>
 
 typedef enum {
@@ -53,6 +54,11 @@ bool tp_entry_read(const TpReading *reading, JsonNode *node, TpEntryForm form, T
  * `world` it only checks them. */
 bool tp_entry_apply(const TpReading *reading, const TpEntry *entry, TpWorld *world, TpEntity entity,
                     GString *kept);
+
+/* Puts the slashes and letter case of an asset's path right, lets the project check it, and reports
+ * at `node`. Returns the name to keep. */
+char *tp_asset_vet(const TpProject *project, const TpReading *reading, JsonNode *node,
+                   const char *sort, const char *name);
 
 /* Fails for text that cannot be an id. */
 bool tp_id_check(const char *id, GError **error);

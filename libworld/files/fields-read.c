@@ -221,8 +221,8 @@ static bool read_text(const Place *place, JsonNode *node, void *value)
     }
     if (!text)
         text = "";
-    if (place->field->kind == TP_KIND_ASSET && reading->tidy_asset)
-        text = reading->tidy_asset(reading, node, text);
+    if (place->field->kind == TP_KIND_ASSET && *text && reading->vet_asset)
+        text = reading->vet_asset(reading, node, place->field->asset, text);
     TpText made = tp_text(reading->store, text);
     *(TpText *)value = made;
     return made.handle || !*text || fail(place, node, "no room for the text: the arena is full");

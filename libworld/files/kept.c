@@ -11,6 +11,20 @@ void tp_kept_append(GString *records, TpKeptSort sort, const char *key, const ch
     g_string_append_printf(records, "%c%s\t%s\n", sort, strpbrk(key, "\t\n") ? "" : key, json);
 }
 
+bool tp_kept_drop(GString *records, TpKeptSort sort, const char *key)
+{
+    g_autofree char *start = g_strdup_printf("%c%s\t", sort, key);
+    size_t before = records->len;
+    for (size_t at = 0; at < records->len;) {
+        size_t length = MIN(strcspn(records->str + at, "\n") + 1, records->len - at);
+        if (g_ascii_strncasecmp(records->str + at, start, strlen(start)) == 0)
+            g_string_erase(records, (gssize)at, (gssize)length);
+        else
+            at += length;
+    }
+    return records->len < before;
+}
+
 const char *tp_kept_get(const TpWorld *world, TpEntity entity)
 {
     const TpKept *kept = tp_get(world, entity, TpKept);

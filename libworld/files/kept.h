@@ -22,6 +22,9 @@ typedef enum {
 
 void tp_kept_append(GString *records, TpKeptSort sort, const char *key, const char *json);
 
+/* Takes out the records of that sort and key, in any letter case. Returns whether there was one. */
+bool tp_kept_drop(GString *records, TpKeptSort sort, const char *key);
+
 /* "" if the entity has none. */
 const char *tp_kept_get(const TpWorld *world, TpEntity entity);
 

@@ -6,7 +6,6 @@
 #include "references.h"
 
 #include <string.h>
-#include <tephra/files.h>
 
 #define SLOT(entity) GUINT_TO_POINTER((uint32_t)(entity))
 
@@ -32,7 +31,7 @@ struct TpLoader {
 
     GHashTable *awaited;    /* slots */
     GHashTable *overridden; /* slots of the children of instances that have had an entry */
-    GHashTable *assets;     /* name as written -> name to use */
+    GHashTable *assets;     /* "SORT:NAME" as written -> name to use */
     GArray *made;           /* TpEntity: all but the children of instances */
     GArray *early_mentions; /* Mention: the first use of each id that was ever awaited */
     GArray *removals;       /* Mention */
@@ -126,22 +125,20 @@ static bool find_or_await(const TpReading *reading, JsonNode *node, const char *
     return true;
 }
 
-/* A name that is no path, such as a built-in texture's or a material's, is left alone. */
-static const char *tidy_asset(const TpReading *reading, JsonNode *node, const char *name)
+/* A name is looked at once in a file, however many entities use it. */
+static const char *vet_asset(const TpReading *reading, JsonNode *node, const char *sort,
+                             const char *name)
 {
     TpLoader *loader = reading->context;
-    const char *known = strpbrk(name, "/\\.") ? g_hash_table_lookup(loader->assets, name) : name;
-    if (known)
-        return known;
-
-    g_autofree char *warning = NULL;
-    g_autoptr(GError) error = NULL;
-    g_autofree char *resolved = tp_path_resolve(loader->prefabs->folder, name, &warning, &error);
-    if (warning || error)
-        tp_reading_warn(reading, node, "%s", warning ? warning : error->message);
-    char *tidy = g_strdup(warning ? resolved : name);
-    g_hash_table_insert(loader->assets, g_strdup(name), tidy);
-    return tidy;
+    GString *key = g_string_assign(loader->scratch, sort);
+    g_string_append_c(key, ':');
+    g_string_append(key, name);
+    char *vetted = g_hash_table_lookup(loader->assets, key->str);
+    if (!vetted) {
+        vetted = tp_asset_vet(loader->prefabs->project, reading, node, sort, name);
+        g_hash_table_insert(loader->assets, g_strdup(key->str), vetted);
+    }
+    return vetted;
 }
 
 TpLoader *tp_loader_new(TpPrefabs *prefabs, TpWorld *world, const char *root_id, TpJson *json,
@@ -149,7 +146,7 @@ TpLoader *tp_loader_new(TpPrefabs *prefabs, TpWorld *world, const char *root_id,
 {
     TpLoader *loader = g_new(TpLoader, 1);
     *loader = (TpLoader){
-        .reading = {diagnostics, json, false, prefabs->store, find_or_await, tidy_asset, loader},
+        .reading = {diagnostics, json, false, prefabs->store, find_or_await, vet_asset, loader},
         .prefabs = prefabs,
         .world = world,
         .root_id = root_id,

@@ -95,12 +95,12 @@ bool tp_prefab_save(const TpScene *scene, const TpWorld *world, TpEntity root, c
 {
     if (!tp_alive(world, root))
         return tp_fail(error, TP_ERROR_NOT_FOUND, "the entity no longer exists");
-    g_autofree char *clean = tp_path_resolve(scene->folder, path, NULL, error);
+    g_autofree char *clean = tp_path_resolve(scene->project->folder, path, NULL, error);
     if (!clean)
         return false;
     if (!g_str_has_suffix(clean, ".json"))
         return tp_fail(error, TP_ERROR_INVALID, "%s: not saved: a new prefab ends in .json", clean);
-    g_autofree char *file = g_build_filename(scene->folder, clean, NULL);
+    g_autofree char *file = g_build_filename(scene->project->folder, clean, NULL);
     if (g_file_test(file, G_FILE_TEST_EXISTS))
         return tp_fail(error, TP_ERROR_EXISTS, "%s: not saved: the file exists already", clean);
 
@@ -111,8 +111,7 @@ bool tp_prefab_save(const TpScene *scene, const TpWorld *world, TpEntity root, c
 
     g_autoptr(GBytes) bytes = g_bytes_new_static(out->str, out->len);
     g_autoptr(TpDiagnostics) diagnostics = tp_diagnostics_new();
-    TpProject project = {.folder = scene->folder};
-    tp_prefab_check_text(scene->prefabs->store, &project, clean, bytes, diagnostics);
+    tp_prefab_check_text(scene->prefabs->store, scene->project, clean, bytes, diagnostics);
     if (!tp_diagnostics_check(diagnostics, error)) {
         g_prefix_error(error, "not saved, because it would not load: ");
         return false;

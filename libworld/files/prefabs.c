@@ -30,12 +30,12 @@ static void free_prefab(void *data)
     g_free(prefab);
 }
 
-TpPrefabs *tp_prefabs_new(TpStore *store, const char *folder)
+TpPrefabs *tp_prefabs_new(TpStore *store, const TpProject *project)
 {
     TpPrefabs *prefabs = g_new(TpPrefabs, 1);
     *prefabs = (TpPrefabs){
         .store = store,
-        .folder = g_strdup(folder),
+        .project = project,
         .by_path = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, free_prefab),
         .spellings = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
         .broken = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
@@ -51,7 +51,7 @@ void tp_prefabs_free(TpPrefabs *prefabs)
     g_hash_table_unref(prefabs->spellings);
     g_hash_table_unref(prefabs->broken);
     g_ptr_array_unref(prefabs->loading);
-    g_free(prefabs->folder);
+
     g_free(prefabs);
 }
 
@@ -225,7 +225,7 @@ static const TpPrefab *load(TpPrefabs *prefabs, const char *path, TpDiagnostics 
         return prefab;
 
     if (!g_hash_table_contains(prefabs->broken, path)) {
-        g_autofree char *file = g_build_filename(prefabs->folder, path, NULL);
+        g_autofree char *file = g_build_filename(prefabs->project->folder, path, NULL);
         g_autoptr(GBytes) bytes = tp_file_read(file, TP_JSON_MAX_BYTES, error);
         if (!bytes)
             return NULL;
@@ -247,7 +247,7 @@ const TpPrefab *tp_prefabs_get(TpPrefabs *prefabs, const TpReading *reading, Jso
 
     g_autofree char *warning = NULL;
     g_autoptr(GError) error = NULL;
-    g_autofree char *path = tp_path_resolve(prefabs->folder, written, &warning, &error);
+    g_autofree char *path = tp_path_resolve(prefabs->project->folder, written, &warning, &error);
     if (warning)
         tp_reading_warn(reading, node, "%s", warning);
     prefab = path ? load(prefabs, path, reading->diagnostics, &error) : NULL;
@@ -275,6 +275,6 @@ bool tp_prefab_check(TpStore *store, const TpProject *project, const char *path,
 bool tp_prefab_check_text(TpStore *store, const TpProject *project, const char *path, GBytes *bytes,
                           TpDiagnostics *diagnostics)
 {
-    g_autoptr(TpPrefabs) prefabs = tp_prefabs_new(store, project->folder);
+    g_autoptr(TpPrefabs) prefabs = tp_prefabs_new(store, project);
     return parse(prefabs, path, bytes, diagnostics) != NULL;
 }

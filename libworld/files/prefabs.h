@@ -18,7 +18,7 @@ typedef struct {
 
 typedef struct TpPrefabs {
     TpStore *store;
-    char *folder;
+    const TpProject *project;
     TpWorld *templates;    /* NULL until a prefab needs it */
     GHashTable *by_path;   /* clean path -> TpPrefab */
     GHashTable *spellings; /* path as written -> TpPrefab */
@@ -26,7 +26,7 @@ typedef struct TpPrefabs {
     GPtrArray *loading;    /* clean paths of those being loaded, outermost first */
 } TpPrefabs;
 
-TpPrefabs *tp_prefabs_new(TpStore *store, const char *folder);
+TpPrefabs *tp_prefabs_new(TpStore *store, const TpProject *project);
 void tp_prefabs_free(TpPrefabs *prefabs);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(TpPrefabs, tp_prefabs_free)
 

@@ -24,8 +24,8 @@ TpScene *tp_scene_new(TpStore *store, const TpProject *project, const char *path
     g_autoptr(TpScene) scene = g_new(TpScene, 1);
     tp_settings_init(TP_TYPE(TpScene), scene);
     tp_settings_init(TP_TYPE(TpSceneSand), &scene->sand);
-    scene->folder = g_strdup(project->folder);
-    scene->prefabs = tp_prefabs_new(store, project->folder);
+    scene->project = project;
+    scene->prefabs = tp_prefabs_new(store, project);
     scene->unknown = g_string_new(NULL);
     scene->unknown_in_sand = g_string_new(NULL);
     scene->path = tp_path_resolve(project->folder, path, NULL, error);
@@ -43,7 +43,6 @@ void tp_scene_free(TpScene *scene)
     tp_settings_clear(TP_TYPE(TpSceneSand), &scene->sand);
     g_string_free(scene->unknown, true);
     g_string_free(scene->unknown_in_sand, true);
-    g_free(scene->folder);
     g_free(scene->path);
     g_free(scene);
 }
@@ -55,7 +54,7 @@ static char *cells_as_written(const TpScene *scene)
 {
     g_autofree char *folder = g_path_get_dirname(scene->path);
     g_autofree char *beside = g_build_filename(folder, scene->sand.cells, NULL);
-    g_autofree char *file = g_build_filename(scene->folder, beside, NULL);
+    g_autofree char *file = g_build_filename(scene->project->folder, beside, NULL);
     bool is_beside = !strpbrk(scene->sand.cells, "/\\") && g_file_test(file, G_FILE_TEST_EXISTS);
     return g_strdup(is_beside ? beside : scene->sand.cells);
 }
@@ -66,11 +65,11 @@ static void read_cells(TpScene *scene, const TpReading *reading, JsonNode *node)
     g_autofree char *warning = NULL;
     g_autoptr(GError) error = NULL;
     g_free(scene->sand.cells);
-    scene->sand.cells = tp_path_resolve(scene->folder, written, &warning, &error);
+    scene->sand.cells = tp_path_resolve(scene->project->folder, written, &warning, &error);
     if (warning)
         tp_reading_warn(reading, node, "%s", warning);
     if (scene->sand.cells) {
-        g_autofree char *file = g_build_filename(scene->folder, scene->sand.cells, NULL);
+        g_autofree char *file = g_build_filename(scene->project->folder, scene->sand.cells, NULL);
         scene->cells = tp_cells_load(file, scene->sand.checksum, &error);
     }
     if (scene->cells)
@@ -352,7 +351,7 @@ TpScene *tp_scene_load(TpStore *store, const TpProject *project, const char *pat
     g_autoptr(TpScene) scene = begin(store, project, path, diagnostics);
     if (!scene)
         return NULL;
-    g_autofree char *file = g_build_filename(scene->folder, scene->path, NULL);
+    g_autofree char *file = g_build_filename(scene->project->folder, scene->path, NULL);
     GBytes *bytes = tp_source_read(file, scene->path, diagnostics);
     return bytes && read_scene(scene, bytes, diagnostics) ? g_steal_pointer(&scene) : NULL;
 }

@@ -166,7 +166,8 @@ static bool save_contents(const Contents *contents, const char *file, GBytes *ce
 
 bool tp_scene_save(TpScene *scene, const char *path, GBytes *cells, GError **error)
 {
-    g_autofree char *clean = tp_path_resolve(scene->folder, path ? path : scene->path, NULL, error);
+    g_autofree char *clean =
+        tp_path_resolve(scene->project->folder, path ? path : scene->path, NULL, error);
     if (!clean)
         return false;
     bool is_own = strcmp(clean, scene->path) == 0;
@@ -179,7 +180,7 @@ bool tp_scene_save(TpScene *scene, const char *path, GBytes *cells, GError **err
     g_autofree char *cells_name = has_cells ? cells_path(clean) : NULL;
     g_autofree char *checksum = has_cells ? tp_cells_checksum(cells) : NULL;
     TpSceneSand sand = {scene->sand.size, scene->sand.edges, cells_name, checksum};
-    g_autofree char *file = g_build_filename(scene->folder, clean, NULL);
+    g_autofree char *file = g_build_filename(scene->project->folder, clean, NULL);
     bool saved;
     bool finished = save_contents(&(Contents){scene, scene->world, scene->prefabs, sand}, file,
                                   cells, is_own ? scene->sand.checksum : NULL, &saved, error);
@@ -199,8 +200,8 @@ static char *dumped_cells_name(const TpScene *scene, const char *file)
 {
     g_autofree char *cells_file = cells_path(file);
     g_autofree char *absolute = g_canonicalize_filename(cells_file, NULL);
-    size_t length = strlen(scene->folder);
-    if (strncmp(absolute, scene->folder, length) == 0 && absolute[length] == '/')
+    size_t length = strlen(scene->project->folder);
+    if (strncmp(absolute, scene->project->folder, length) == 0 && absolute[length] == '/')
         return g_strdup(absolute + length + 1);
     return g_path_get_basename(absolute);
 }

@@ -19,8 +19,10 @@ struct TpReading {
     /* For types with references: finds the entity, or reports at `node` and returns false. */
     bool (*find_entity)(const TpReading *reading, JsonNode *node, const char *id, TpEntity *entity);
 
-    /* May return a better spelling of an asset's name, which has to outlast the call. */
-    const char *(*tidy_asset)(const TpReading *reading, JsonNode *node, const char *name);
+    /* Sees each asset that is named, and may report on it. It returns the spelling to keep, which
+     * has to outlast the call. */
+    const char *(*vet_asset)(const TpReading *reading, JsonNode *node, const char *sort,
+                             const char *name);
 
     void *context;
 };

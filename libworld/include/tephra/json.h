@@ -14,7 +14,8 @@
 #define TP_JSON_MAX_BYTES ((size_t)512 << 20)
 #define TP_JSON_MAX_DEPTH 128
 
-/* The most that is parsed at once of a file: all of it, or one item of the array that it is split at. */
+/* The most that is parsed at once of a file: all of it, or one item of the array that it is split
+ * at. */
 #define TP_JSON_MAX_VALUES 1000000
 
 /* A command or reply. The caller owns the node. `length` may be -1. */

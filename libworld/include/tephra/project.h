@@ -20,6 +20,12 @@ typedef struct {
     uint32_t backend; /* TpProjectBackend */
     TpProjectWindow window;
 
+    /* The game may set this to vet each asset that a scene, prefab or command names. `sort` is the
+     * field's `.asset`. To object, it sets `error` and `severity` and returns false. */
+    bool (*check_asset)(void *context, const char *sort, const char *name, TpSeverity *severity,
+                        GError **error);
+    void *check_asset_context;
+
     /* Private: members that this version does not know, to be saved again. */
     GString *unknown;
     GString *unknown_in_window;

@@ -1,9 +1,9 @@
 /* Scenes and prefabs: from files to worlds and back, and single entities to and from JSON.
  *
- * Paths are relative to the project's folder. A scene reads each prefab once and keeps it as it was
- * then, so that an instance is always compared with what it was made from. Functions that take a
- * `world` beside the scene work on the scene's own or on a copy of it. They leave
- * tp_world_begin_write() to the caller. */
+ * Paths are relative to the folder of the project, which has to outlive its scenes. A scene reads
+ * each prefab once and keeps it as it was then, so that an instance is always compared with what it
+ * was made from. Functions that take a `world` beside the scene work on the scene's own or on a
+ * copy of it. They leave tp_world_begin_write() to the caller. */
 #pragma once
 
 #include <tephra/json.h>
@@ -47,7 +47,7 @@ typedef struct TpScene {
     bool has_comments; /* the file has comments, which the next save drops */
 
     /* Private. */
-    char *folder;
+    const TpProject *project;
     struct TpPrefabs *prefabs;
     GString *unknown;
     GString *unknown_in_sand;
@@ -104,7 +104,8 @@ TpEntity tp_entity_create(TpScene *scene, TpWorld *world, JsonNode *json, const 
                           GError **error);
 
 /* Applies "name", "parent" (null or "" for none), "order", "components" and "removed". It adds what
- * is missing and keeps the rest. "id" is not looked at. */
+ * is missing and keeps the rest. "id" is not looked at. "removed" also takes the names of unknown
+ * components that came from a file; without "components", each has to be on the entity. */
 bool tp_entity_set(TpScene *scene, TpWorld *world, TpEntity entity, JsonNode *json, GError **error);
 
 /* Appends the entity as in a scene file, on one line and with every field. */
