@@ -1,5 +1,6 @@
 /* Getting an OpenGL 4.3 context: from SDL for a window, and otherwise straight from an EGL device,
- * which needs no display server. */
+ * which needs no display server. An EGL display belongs to the whole process, and Mesa leaks when
+ * it is unloaded, so displays are never terminated. */
 #include "rhi/gl/gl.h"
 
 #include <SDL.h>
@@ -61,7 +62,8 @@ static bool try_device(TpGlContext *context, EGLDeviceEXT device)
     eglBindAPI(EGL_OPENGL_API);
     EGLContext made = eglCreateContext(display, EGL_NO_CONFIG_KHR, EGL_NO_CONTEXT, attributes);
     if (!made || !eglMakeCurrent(display, EGL_NO_SURFACE, EGL_NO_SURFACE, made)) {
-        eglTerminate(display);
+        if (made)
+            eglDestroyContext(display, made);
         return false;
     }
     context->display = display;
@@ -102,7 +104,6 @@ void tp_gl_context_free(TpGlContext *context)
     } else {
         eglMakeCurrent(context->display, EGL_NO_SURFACE, EGL_NO_SURFACE, EGL_NO_CONTEXT);
         eglDestroyContext(context->display, context->headless_context);
-        eglTerminate(context->display);
         eglReleaseThread();
     }
     g_free(context);
