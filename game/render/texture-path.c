@@ -2,6 +2,7 @@
 #include "render/textures.h"
 
 #include <string.h>
+#include <tephra/diagnostics.h>
 #include <tephra/files.h>
 #include <tephra/reflect.h>
 
@@ -77,6 +78,17 @@ static char *find_named(GPtrArray *paths, const char *name, bool exactly, char *
     return g_strdup(found[0]);
 }
 
+static char *suggest(GPtrArray *paths, const char *name)
+{
+    g_autoptr(GString) names = g_string_new("Square|Circle");
+    for (guint i = 0; i < paths->len; i++) {
+        const char *path = paths->pdata[i];
+        const char *stem = strrchr(path, '/') + 1;
+        g_string_append_printf(names, "|%s|%.*s", path, (int)(strrchr(stem, '.') - stem), stem);
+    }
+    return tp_did_you_mean(name, names->str);
+}
+
 char *tp_texture_find(const char *project_folder, const char *name, char **warning, GError **error)
 {
     *warning = NULL;
@@ -98,8 +110,11 @@ char *tp_texture_find(const char *project_folder, const char *name, char **warni
     char *found = find_named(images, name, true, warning);
     if (!found)
         found = find_named(images, name, false, warning);
-    if (!found)
+    if (!found) {
+        g_autofree char *suggestion = suggest(images, name);
         tp_fail(error, TP_ERROR_NOT_FOUND,
-                "it is not Square, Circle, a file of the project or an image under assets/");
+                "it is not Square, Circle, a file of the project or an image under assets/%s",
+                suggestion);
+    }
     return found;
 }

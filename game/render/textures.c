@@ -58,6 +58,15 @@ TpDescriptorSet *tp_textures_blank(const TpTextures *textures)
     return textures->blank;
 }
 
+static TpImage *load_image(const char *project_folder, const char *path, GError **error)
+{
+    g_autofree char *full = g_build_filename(project_folder, path, NULL);
+    TpImage *image = tp_image_load(full, error);
+    if (!image)
+        g_prefix_error(error, "%s: ", path);
+    return image;
+}
+
 static bool load(TpTextures *textures, const char *name, TpEntity user, TpSpriteTexture *entry,
                  GError **error)
 {
@@ -70,18 +79,27 @@ static bool load(TpTextures *textures, const char *name, TpEntity user, TpSprite
     if (warning)
         tp_log(TP_LOG_WARNING, user, "%s", warning);
 
-    g_autofree char *full = g_build_filename(textures->project_folder, path, NULL);
-    g_autofree TpImage *image = tp_image_load(full, error);
-    if (!image) {
-        g_prefix_error(error, "%s: ", path);
+    g_autofree TpImage *image = load_image(textures->project_folder, path, error);
+    if (!image)
         return false;
-    }
     for (size_t i = 0; i < (size_t)image->size.x * image->size.y; i++)
         image->pixels[i] = tp_color_premultiply(image->pixels[i]);
     TpTextureDesc desc = {.label = path, .size = image->size, .pixels = image->pixels};
     entry->size = image->size;
     entry->set = make_set(textures, &desc, error);
     return entry->set != NULL;
+}
+
+bool tp_texture_check(const char *project_folder, const char *name, GError **error)
+{
+    if (tp_texture_is_shape(name, &(uint16_t){0}))
+        return true;
+    g_autofree char *warning = NULL;
+    g_autofree char *path = tp_texture_find(project_folder, name, &warning, error);
+    g_autofree TpImage *image = path ? load_image(project_folder, path, error) : NULL;
+    if (!image)
+        g_prefix_error(error, "cannot load the texture '%s': ", name);
+    return image != NULL;
 }
 
 const TpSpriteTexture *tp_textures_get(TpTextures *textures, const char *name, TpEntity user)

@@ -4,6 +4,7 @@
 #include "rhi/gl/gl.h"
 
 #include <SDL.h>
+#include <dlfcn.h>
 #include <epoxy/egl.h>
 
 #define MAX_EGL_DEVICES 16
@@ -35,12 +36,22 @@ uint32_t tp_gl_prepare_window(void)
     return SDL_WINDOW_OPENGL;
 }
 
+/* SDL unloads the driver with the window. Mesa leaks its globals then, and stack traces lose their
+ * names. The vendor's string is a constant of the driver, and so tells which library that is. */
+static void keep_driver_loaded(void)
+{
+    Dl_info driver;
+    if (dladdr(glGetString(GL_VENDOR), &driver))
+        dlopen(driver.dli_fname, RTLD_LAZY | RTLD_NOLOAD | RTLD_NODELETE);
+}
+
 static bool open_window(TpGlContext *context, const TpSurface *surface, GError **error)
 {
     context->window = surface->window;
     context->window_context = SDL_GL_CreateContext(surface->window);
     if (!context->window_context)
         return fail(error, SDL_GetError());
+    keep_driver_loaded();
     /* A display with no vertical blank refuses, and the frame loop keeps its own pace anyway. */
     SDL_GL_SetSwapInterval(surface->vsync);
     return true;
