@@ -46,8 +46,7 @@ void tp_bodies_complain(TpBodies *bodies, TpComplaint complaint, TpEntity entity
 {
     static const char *const messages[] = {
         [TP_COMPLAINT_NUMBER] = "physics ignores a value that is not a number or is beyond 1e12",
-        [TP_COMPLAINT_MASS] = "a RigidBody's mass is outside 1e-6 to 1e12, and counts as the "
-                              "nearer of those; for a body that nothing moves, set isStatic",
+        [TP_COMPLAINT_MASS] = "a mass is clamped to 1e-6 to 1e12; for a fixed body, set isStatic",
         [TP_COMPLAINT_SIZE] = "a Collider has no size, and meets nothing",
         [TP_COMPLAINT_CROWD] = "too many colliders are in one place; some pass through each other",
     };
