@@ -90,18 +90,6 @@ static bool load(TpTextures *textures, const char *name, TpEntity user, TpSprite
     return entry->set != NULL;
 }
 
-bool tp_texture_check(const char *project_folder, const char *name, GError **error)
-{
-    if (tp_texture_is_shape(name, &(uint16_t){0}))
-        return true;
-    g_autofree char *warning = NULL;
-    g_autofree char *path = tp_texture_find(project_folder, name, &warning, error);
-    g_autofree TpImage *image = path ? load_image(project_folder, path, error) : NULL;
-    if (!image)
-        g_prefix_error(error, "cannot load the texture '%s': ", name);
-    return image != NULL;
-}
-
 const TpSpriteTexture *tp_textures_get(TpTextures *textures, const char *name, TpEntity user)
 {
     TpSpriteTexture *entry = g_hash_table_lookup(textures->by_name, name);

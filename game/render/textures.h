@@ -30,6 +30,3 @@ bool tp_texture_is_shape(const char *name, uint16_t *shape);
  * anywhere under assets/. If the name had to be forgiven, or fits several files, `warning` says
  * so. */
 char *tp_texture_find(const char *project_folder, const char *name, char **warning, GError **error);
-
-/* Whether a sprite could show `name`: it is built in, or is found and decodes. Needs no device. */
-bool tp_texture_check(const char *project_folder, const char *name, GError **error);

@@ -213,9 +213,7 @@ static void test_names(Scene *scene, const void *data)
     expect_found(scene, "../Ship.png", NULL, false);
 
     g_autoptr(GError) error = NULL;
-    g_assert_true(tp_texture_check(scene->project, "Circle", NULL));
-    g_assert_true(tp_texture_check(scene->project, "Ship", NULL));
-    g_assert_false(tp_texture_check(scene->project, "Shjp", &error));
+    g_assert_null(tp_texture_find(scene->project, "Shjp", &(char *){NULL}, &error));
     g_assert_nonnull(strstr(error->message, "did you mean 'Ship'?"));
 }
 
