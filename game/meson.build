@@ -23,3 +23,10 @@ tephra = declare_dependency(
   link_with: libtephra,
   include_directories: [game_headers, world_headers],
   dependencies: [world_dependencies, game_dependencies])
+
+executable('tephra', files('cli/ctl.c', 'cli/main.c', 'cli/run.c'),
+  dependencies: tephra,
+  install: true,
+  install_rpath: '$ORIGIN/../' + get_option('libdir'))
+
+install_subdir('include/tephra', install_dir: get_option('includedir'))

@@ -1,0 +1,2 @@
+game_sources += files('assets.c', 'brush.c', 'check.c', 'game.c', 'graphics.c', 'loop.c', 'play.c',
+                      'stage.c', 'views.c')

@@ -1,0 +1,251 @@
+#include "app/game.h"
+
+#include "edit/commands.h"
+#include <tephra/log.h>
+
+/* Fails with the first error, or else logs the warnings. */
+static bool report(const TpDiagnostics *diagnostics, GError **error)
+{
+    g_autoptr(GError) first = NULL;
+    if (!tp_diagnostics_check(diagnostics, &first)) {
+        if (diagnostics->errors == 1)
+            return tp_fail(error, first->code, "%s", first->message);
+        return tp_fail(error, first->code, "%s (`tephra check` lists %u more)", first->message,
+                       diagnostics->errors - 1);
+    }
+    for (guint i = 0; i < diagnostics->items->len; i++) {
+        const TpDiagnostic *warning = diagnostics->items->pdata[i];
+        tp_log_warning("%s:%u: %s", warning->file ? warning->file : "project.json",
+                       MAX(warning->line, 1), warning->message);
+    }
+    return true;
+}
+
+static bool use_tables(void *context, TpMaterialTables *tables, GError **error)
+{
+    TpGame *game = context;
+    const TpStage *stages[] = {&game->scene->stage, game->play.stage};
+    for (size_t i = 0; i < G_N_ELEMENTS(stages); i++) {
+        if (stages[i] && stages[i]->sand && !tp_sand_set_tables(stages[i]->sand, tables, error))
+            return false;
+    }
+    return true;
+}
+
+/* An unknown material stops a game that is about to be played. A scene that is opened for editing
+ * has to open, or nobody could mend it. Commands may bring no new ones. */
+static TpSceneDocument *load_scene(TpGame *game, const char *path, bool for_editing,
+                                   TpDiagnostics *diagnostics)
+{
+    game->assets.unknown_material = for_editing ? TP_SEVERITY_WARNING : TP_SEVERITY_ERROR;
+    TpSceneDocument *scene = tp_scene_document_load(game->store, game->project, path, diagnostics);
+    game->assets.unknown_material = TP_SEVERITY_ERROR;
+    return scene;
+}
+
+static bool finish_scene(TpGame *game, TpSceneDocument *scene, TpDiagnostics *diagnostics,
+                         GError **error)
+{
+    TpSandDesc sand = game->sand;
+    sand.tables = game->materials->tables;
+    if (scene)
+        tp_scene_document_load_sand(scene, sand, diagnostics);
+    if (!report(diagnostics, error))
+        return false;
+    tp_log_info("opened %s, with %u entities", scene->scene->path,
+                tp_world_count(scene->stage.world));
+    return true;
+}
+
+bool tp_game_open_scene(TpGame *game, const char *path, GError **error)
+{
+    g_autoptr(TpDiagnostics) diagnostics = tp_diagnostics_new();
+    g_autoptr(TpSceneDocument) scene = load_scene(game, path, true, diagnostics);
+    if (!finish_scene(game, scene, diagnostics, error))
+        return false;
+    game->earlier_scene_revisions += tp_history_revision(game->scene->history) + 1;
+    tp_scene_document_free(game->scene);
+    game->scene = g_steal_pointer(&scene);
+    return true;
+}
+
+/* Starting. Files come first, so that a mistake in one is reported before a window opens. */
+
+static bool load_files(TpGame *game, const TpGameOptions *options, TpDiagnostics *diagnostics,
+                       GError **error)
+{
+    game->project = tp_project_load(options->project, diagnostics);
+    if (game->project)
+        game->materials =
+            tp_material_document_load(game->project->folder, use_tables, game, diagnostics);
+    if (!game->materials)
+        return report(diagnostics, error);
+
+    game->store = tp_store_new(0, error);
+    game->reader = game->store ? tp_reader_new(tp_store_fd(game->store), error) : NULL;
+    if (!game->reader)
+        return false;
+    game->assets.tables = &game->materials->tables;
+    tp_project_check_assets(game->project, &game->assets);
+    game->scene = load_scene(game, options->scene ? options->scene : game->project->scene,
+                             options->mode == TP_MODE_EDIT, diagnostics);
+    return game->scene || report(diagnostics, error);
+}
+
+static void tool_gone(TpToolId tool, void *context)
+{
+    TpGame *game = context;
+    tp_views_close_all(game->views, tool);
+}
+
+static bool open_link(TpGame *game, const TpGameOptions *options, GError **error)
+{
+    game->server = tp_server_new(
+        &(TpServerOptions){
+            .name = options->name ? options->name : game->project->name,
+            .explicit_name = options->name != NULL,
+            .project = game->project->folder,
+            .arena_fd = tp_store_fd(game->store),
+            .handle = tp_commands_handle,
+            .tool_gone = tool_gone,
+            .context = game,
+        },
+        error);
+    if (!game->server)
+        return false;
+    g_autoptr(GError) log_error = NULL;
+    if (!tp_log_open(tp_server_name(game->server), &log_error))
+        tp_log_warning("messages go to standard error only: %s", log_error->message);
+    return true;
+}
+
+static bool open_platform(TpGame *game, const TpGameOptions *options, GError **error)
+{
+    bool project_wants_vulkan = game->project->backend == TP_PROJECT_BACKEND_VULKAN;
+    game->backend = options->backend       ? *options->backend
+                    : project_wants_vulkan ? TP_BACKEND_VULKAN
+                                           : TP_BACKEND_GL;
+    g_autoptr(GError) missing = NULL;
+    if (!options->backend && !tp_backend_check(game->backend, &missing)) {
+        tp_log_warning("%s; using OpenGL", missing->message);
+        game->backend = TP_BACKEND_GL;
+    }
+
+    game->platform = tp_platform_new(
+        &(TpPlatformDesc){
+            .title = game->project->name,
+            .size = game->project->window.size,
+            .backend = game->backend,
+            .headless = options->headless,
+        },
+        error);
+    if (!game->platform)
+        return false;
+    game->graphics = tp_graphics_new(game->platform, game->project->folder);
+    game->views = tp_views_new(game->graphics);
+    return true;
+}
+
+static bool choose_sand(TpGame *game, TpSandChoice choice, GError **error)
+{
+    g_autoptr(GError) failure = NULL;
+    TpDevice *device =
+        choice == TP_SAND_CHOICE_CPU ? NULL : tp_platform_device(game->platform, &failure);
+    if (failure && choice == TP_SAND_CHOICE_GPU) {
+        g_propagate_error(error, g_steal_pointer(&failure));
+        return false;
+    }
+
+    game->device_name = device ? tp_device_info(device)->name : NULL;
+    if (device && (choice == TP_SAND_CHOICE_GPU || !tp_device_info(device)->software)) {
+        game->sand.backend = TP_SAND_GPU;
+        game->sand.device = device;
+        tp_log_info("sand runs in compute shaders on %s", game->device_name);
+    } else if (device) {
+        tp_log_info("sand runs on the CPU, since %s is a software device", game->device_name);
+    } else {
+        tp_log_info("sand runs on the CPU%s%s", failure ? ": " : "",
+                    failure ? failure->message : "");
+    }
+    return true;
+}
+
+TpGame *tp_game_new(const TpGameOptions *options, GError **error)
+{
+    g_autoptr(TpGame) game = g_new0(TpGame, 1);
+    game->quitters = g_ptr_array_new();
+    game->sand.seed = options->seed;
+
+    g_autoptr(TpDiagnostics) diagnostics = tp_diagnostics_new();
+    if (!load_files(game, options, diagnostics, error) || !open_link(game, options, error) ||
+        !open_platform(game, options, error) || !choose_sand(game, options->sand, error) ||
+        !finish_scene(game, game->scene, diagnostics, error))
+        return NULL;
+    if (options->mode != TP_MODE_EDIT &&
+        !tp_game_play(game, options->mode == TP_MODE_PAUSED, error))
+        return NULL;
+    tp_game_changed(game);
+    return g_steal_pointer(&game);
+}
+
+void tp_game_free(TpGame *game)
+{
+    if (!game)
+        return;
+    tp_game_stop(game);
+    if (game->scene && tp_history_unsaved(game->scene->history))
+        tp_log_warning("quitting with unsaved edits to %s", game->scene->scene->path);
+    if (game->materials && game->materials->unsaved)
+        tp_log_warning("quitting with unsaved edits to the materials");
+
+    tp_scene_document_free(game->scene);
+    tp_material_document_free(game->materials);
+    tp_views_free(game->views);
+    tp_graphics_free(game->graphics);
+    g_clear_pointer(&game->platform, tp_platform_free);
+    tp_log_close();
+    for (guint i = 0; i < game->quitters->len; i++)
+        tp_request_reply(game->quitters->pdata[i], NULL);
+    g_ptr_array_unref(game->quitters);
+    g_clear_pointer(&game->server, tp_server_free);
+    tp_reader_free(game->reader);
+    tp_store_free(game->store);
+    g_clear_pointer(&game->project, tp_project_free);
+    g_free(game->title);
+    g_free(game);
+}
+
+/* State */
+
+TpStage *tp_game_stage(TpGame *game)
+{
+    return game->play.stage ? game->play.stage : &game->scene->stage;
+}
+
+TpMode tp_game_mode(const TpGame *game)
+{
+    return !game->play.stage ? TP_MODE_EDIT : game->play.paused ? TP_MODE_PAUSED : TP_MODE_PLAYING;
+}
+
+void tp_game_changed(TpGame *game)
+{
+    game->window_stale = true;
+    tp_views_invalidate(game->views);
+    const TpHistory *scene_history = game->scene->history;
+    TpStatus status = {
+        .mode = tp_game_mode(game),
+        .world = tp_world_id(tp_game_stage(game)->world),
+        .frame = game->play.frame,
+        .scene_unsaved = tp_history_unsaved(scene_history),
+        .scene_revision = game->earlier_scene_revisions + tp_history_revision(scene_history),
+        .materials_unsaved = game->materials->unsaved,
+        .materials_revision = tp_history_revision(game->materials->history),
+    };
+    tp_store_publish(game->store, &status);
+}
+
+void tp_game_quit(TpGame *game)
+{
+    game->quitting = true;
+    tp_server_wake(game->server);
+}

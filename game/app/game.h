@@ -1,0 +1,103 @@
+/* The game: the composition root. It makes every subsystem, hands each what it needs, and is what
+ * the frame loop and the commands work on. */
+#pragma once
+
+#include "app/assets.h"
+#include "app/views.h"
+#include "edit/material-document.h"
+#include "edit/scene-document.h"
+#include <signal.h>
+#include <tephra/reader.h>
+
+typedef enum {
+    TP_SAND_CHOICE_AUTO, /* the GPU, unless the device is a software one or there is none */
+    TP_SAND_CHOICE_GPU,
+    TP_SAND_CHOICE_CPU,
+} TpSandChoice;
+
+typedef struct {
+    const char *project;
+    const char *scene;        /* NULL for the project's first */
+    const char *name;         /* NULL for the project's, with a number if that is in use */
+    const TpBackend *backend; /* NULL for the project's */
+    TpMode mode;
+    TpSandChoice sand;
+    bool headless;
+    uint64_t seed;
+} TpGameOptions;
+
+/* Everything that lasts from `play` to `stop`. */
+typedef struct {
+    TpStage *stage; /* NULL in edit mode */
+    bool paused;
+    uint64_t frame;
+    GQueue steppers; /* the `step` commands that await their reply, oldest first */
+    int64_t next_step_us;
+} TpPlay;
+
+typedef struct TpGame {
+    TpProject *project;
+    TpAssetCheck assets;
+    TpStore *store;
+    TpReader *reader; /* of the game's own arena, for tools that found it too busy */
+    TpServer *server;
+    TpPlatform *platform;
+    TpGraphics *graphics;
+    TpViews *views;
+    TpBackend backend;
+    const char *device_name; /* NULL if the sand was chosen without a look at the device */
+    TpSandDesc sand;         /* all but the size and tables */
+
+    TpMaterialDocument *materials;
+    TpSceneDocument *scene;
+    uint32_t earlier_scene_revisions; /* so that the published revision never repeats */
+    TpPlay play;
+
+    bool window_stale;
+    char *title;
+    bool quit_when_alone;
+    volatile sig_atomic_t quitting;
+    GPtrArray *quitters; /* TpRequest: answered once all is done */
+} TpGame;
+
+/* Warnings are logged. The error is the first problem found. */
+TpGame *tp_game_new(const TpGameOptions *options, GError **error);
+void tp_game_free(TpGame *game);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(TpGame, tp_game_free)
+
+/* The one that is shown, and that commands act on: the play stage while there is one. */
+TpStage *tp_game_stage(TpGame *game);
+
+TpMode tp_game_mode(const TpGame *game);
+
+/* Replaces the open scene, or leaves it untouched. */
+bool tp_game_open_scene(TpGame *game, const char *path, GError **error);
+
+/* Notes that something was changed: pictures are out of date, and tools get the new status. */
+void tp_game_changed(TpGame *game);
+
+/* Ends the loop after the present frame. Safe in a signal handler. */
+void tp_game_quit(TpGame *game);
+
+/* Play (play.c) */
+
+/* Enters play if need be, with a copy of the edit stage. */
+bool tp_game_play(TpGame *game, bool paused, GError **error);
+void tp_game_stop(TpGame *game);
+
+/* One fixed step of the play stage. */
+bool tp_game_step(TpGame *game, GError **error);
+
+/* Has the loop run `frames` steps as fast as it can, and then answer `request`. */
+void tp_game_queue_steps(TpGame *game, TpRequest *request, uint32_t frames);
+
+/* Runs queued steps for about `budget_us`. */
+bool tp_game_run_queued_steps(TpGame *game, int64_t budget_us, GError **error);
+
+/* The loop (loop.c) */
+
+/* Runs frames until the game is told to quit, or fails. */
+bool tp_game_run(TpGame *game, GError **error);
+
+/* Runs `frames` steps as fast as it can, without drawing. Tools are still answered. */
+bool tp_game_run_frames(TpGame *game, uint64_t frames, GError **error);

@@ -1,0 +1,26 @@
+/* Draws stages. It starts the graphics device only when a picture is first wanted, so a headless
+ * game with CPU sand runs where there is none. */
+#pragma once
+
+#include "app/stage.h"
+#include "platform/platform.h"
+#include "render/renderer.h"
+
+typedef struct TpGraphics TpGraphics;
+
+/* Both arguments outlive it. */
+TpGraphics *tp_graphics_new(TpPlatform *platform, const char *project_folder);
+void tp_graphics_free(TpGraphics *graphics);
+
+TpCanvas *tp_graphics_new_canvas(TpGraphics *graphics, GError **error);
+
+/* What the game's own camera sees in a frame of `size`. */
+TpCamera tp_graphics_camera(const TpStage *stage, TpIVec2 size);
+
+bool tp_graphics_draw(TpGraphics *graphics, TpCanvas *canvas, const TpStage *stage,
+                      const TpCamera *camera, GError **error);
+
+/* Both draw the game's own view, at the window's size. */
+bool tp_graphics_present(TpGraphics *graphics, const TpStage *stage, GError **error);
+bool tp_graphics_screenshot(TpGraphics *graphics, const TpStage *stage, const char *path,
+                            GError **error);

@@ -1,0 +1,136 @@
+/* The frame loop: commands, input, fixed steps, pictures, and then sleep until there is more to do.
+ * A game that is neither playing nor showing a window sleeps until a tool wakes it. */
+#include "app/brush.h"
+#include "app/game.h"
+
+#define STEP_US (G_USEC_PER_SEC / 60)
+
+/* Of one frame, for the tools' commands. */
+#define COMMAND_BUDGET_US 4000
+
+/* Between two looks at the tools and the window, while steps run as fast as they can. */
+#define HURRY_US 50000
+
+/* A game that cannot keep up slows down, rather than fall ever further behind. */
+#define MAX_STEPS_A_FRAME 4
+
+static void update_title(TpGame *game)
+{
+    static const char *const modes[] = {" (editing)", "", " (paused)"};
+    g_autofree char *hint = game->play.stage ? tp_brush_hint(game->play.stage) : NULL;
+    g_autofree char *title = g_strconcat(game->project->name, modes[tp_game_mode(game)],
+                                         hint ? " — " : NULL, hint, NULL);
+    if (g_strcmp0(title, game->title) != 0) {
+        tp_platform_set_title(game->platform, title);
+        g_free(game->title);
+        game->title = g_steal_pointer(&title);
+    }
+}
+
+static void take_input(TpGame *game)
+{
+    const TpInput *input = tp_platform_poll(game->platform);
+    if (input->quit)
+        tp_game_quit(game);
+    game->window_stale |= input->exposed;
+
+    TpStage *stage = game->play.stage;
+    if (stage && tp_platform_has_window(game->platform)) {
+        TpCamera camera = tp_graphics_camera(stage, tp_platform_size(game->platform));
+        if (tp_brush_update(stage, input, &camera))
+            tp_game_changed(game);
+    }
+}
+
+static bool run_due_steps(TpGame *game, GError **error)
+{
+    TpPlay *play = &game->play;
+    if (!g_queue_is_empty(&play->steppers))
+        return tp_game_run_queued_steps(game, HURRY_US, error);
+    if (tp_game_mode(game) != TP_MODE_PLAYING)
+        return true;
+
+    int64_t now = g_get_monotonic_time();
+    play->next_step_us = MAX(play->next_step_us, now - (MAX_STEPS_A_FRAME - 1) * STEP_US);
+    for (; play->next_step_us <= now; play->next_step_us += STEP_US) {
+        if (!tp_game_step(game, error))
+            return false;
+    }
+    return true;
+}
+
+static bool draw(TpGame *game, GError **error)
+{
+    const TpStage *stage = tp_game_stage(game);
+    tp_views_draw(game->views, stage);
+    if (!game->window_stale || !tp_platform_visible(game->platform))
+        return true;
+    game->window_stale = false;
+    update_title(game);
+    return tp_graphics_present(game->graphics, stage, error);
+}
+
+static int64_t time_to_sleep(TpGame *game)
+{
+    if (!g_queue_is_empty(&game->play.steppers))
+        return 0;
+    if (tp_game_mode(game) == TP_MODE_PLAYING)
+        return MAX(game->play.next_step_us - g_get_monotonic_time(), 0);
+    return tp_platform_has_window(game->platform) ? STEP_US : TP_FOREVER;
+}
+
+static bool should_end(TpGame *game)
+{
+    return game->quitting ||
+           (game->quit_when_alone && tp_server_tool_count(game->server) == 0 &&
+            !tp_history_unsaved(game->scene->history) && !game->materials->unsaved);
+}
+
+bool tp_game_run(TpGame *game, GError **error)
+{
+    int64_t next_picture_us = 0;
+    for (;;) {
+        tp_server_drain(game->server, COMMAND_BUDGET_US);
+        tp_store_collect(game->store, false);
+        take_input(game);
+        if (should_end(game))
+            return true;
+        uint64_t frame = game->play.frame;
+        if (!run_due_steps(game, error))
+            return false;
+
+        /* A tool that sends commands back to back must not pay for a picture after each. */
+        int64_t sleep_us = next_picture_us - g_get_monotonic_time();
+        bool stepped_on_time = game->play.frame != frame && !game->play.paused;
+        if (sleep_us <= 0 || stepped_on_time) {
+            next_picture_us = g_get_monotonic_time() + STEP_US;
+            if (!draw(game, error))
+                return false;
+            sleep_us = TP_FOREVER;
+        }
+        /* As unsigned, "for ever" is the longest time. */
+        tp_server_wait(game->server,
+                       (int64_t)MIN((uint64_t)sleep_us, (uint64_t)time_to_sleep(game)));
+    }
+}
+
+bool tp_game_run_frames(TpGame *game, uint64_t frames, GError **error)
+{
+    int64_t next_look_us = g_get_monotonic_time() + HURRY_US;
+    for (uint64_t done = 0; done < frames && game->play.stage; done++) {
+        if (game->quitting)
+            return tp_fail(error, TP_ERROR_STATE,
+                           "told to quit after %" G_GUINT64_FORMAT " of %" G_GUINT64_FORMAT
+                           " frames",
+                           done, frames);
+        if (!tp_game_step(game, error))
+            return false;
+        if (g_get_monotonic_time() < next_look_us)
+            continue;
+        tp_server_drain(game->server, COMMAND_BUDGET_US);
+        if (tp_platform_poll(game->platform)->quit)
+            tp_game_quit(game);
+        next_look_us = g_get_monotonic_time() + HURRY_US;
+    }
+    return true;
+}

@@ -1,0 +1,49 @@
+#include "app/stage.h"
+
+#include "sand/emitter.h"
+#include <tephra/log.h>
+
+TpStage *tp_stage_copy(const TpStage *stage, uint64_t seed, GError **error)
+{
+    TpStage *copy = g_new0(TpStage, 1);
+    copy->physics = tp_physics_new();
+    copy->gravity = stage->gravity;
+    copy->world = tp_world_copy(stage->world, error);
+    if (copy->world && stage->sand)
+        copy->sand = tp_sand_copy(stage->sand, seed, error);
+    if (!copy->world || (stage->sand && !copy->sand))
+        g_clear_pointer(&copy, tp_stage_free);
+    return copy;
+}
+
+void tp_stage_free(TpStage *stage)
+{
+    if (!stage)
+        return;
+    g_clear_pointer(&stage->sand, tp_sand_free);
+    tp_physics_free(stage->physics);
+    tp_world_free(stage->world);
+    g_free(stage);
+}
+
+bool tp_stage_step(TpStage *stage, GError **error)
+{
+    TpWorld *world = stage->world;
+    if (stage->sand &&
+        !(tp_sand_run_emitters(world, stage->sand, error) && tp_sand_step(stage->sand, error)))
+        return false;
+
+    tp_world_begin_write(world);
+    tp_physics_step(stage->physics, world, stage->gravity, TP_STEP);
+    bool flushed = tp_world_flush(world);
+    tp_update_transforms(world);
+    tp_world_end_write(world);
+    if (!flushed)
+        tp_log_error("the arena is full: some deferred changes were dropped");
+    return true;
+}
+
+TpIVec2 tp_stage_sand_size(const TpStage *stage)
+{
+    return stage->sand ? tp_sand_size(stage->sand) : (TpIVec2){0};
+}

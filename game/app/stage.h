@@ -1,0 +1,23 @@
+/* A stage is a world with the things that belong to it alone: its sand and its physics. */
+#pragma once
+
+#include "sand/sand.h"
+#include <tephra/physics.h>
+
+typedef struct {
+    TpWorld *world;
+    TpSand *sand;       /* NULL if the scene has none */
+    TpPhysics *physics; /* NULL in a stage that is only edited */
+    TpVec2 gravity;
+} TpStage;
+
+/* A copy to play in. The original does not change. */
+TpStage *tp_stage_copy(const TpStage *stage, uint64_t seed, GError **error);
+void tp_stage_free(TpStage *stage);
+
+/* One fixed step. The world is marked as written only while it is, so the sand's time, which is
+ * most of it, belongs to the tools that read. */
+bool tp_stage_step(TpStage *stage, GError **error);
+
+/* Zero if there is no sand. */
+TpIVec2 tp_stage_sand_size(const TpStage *stage);

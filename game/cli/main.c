@@ -1,0 +1,152 @@
+/* The `tephra` program: choosing a subcommand, the two short ones, and what they all share. */
+#include "app/check.h"
+#include "cli/cli.h"
+
+#include <locale.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <tephra/client.h>
+
+static const char usage[] = "Usage: tephra COMMAND [OPTION...]\n"
+                            "\n"
+                            "  run PROJECT         run a game\n"
+                            "  ctl COMMAND [JSON]  send a command to a running game\n"
+                            "  list                list the running games\n"
+                            "  check PROJECT       check every file of a project\n"
+                            "\n"
+                            "`tephra COMMAND --help` describes a command's options.\n";
+
+/* Names and messages hold users' text, which must not be able to drive the terminal. */
+static void print_plain(FILE *stream, const char *text)
+{
+    g_autofree char *valid = g_utf8_make_valid(text, -1);
+    for (const char *at = valid; *at; at = g_utf8_next_char(at)) {
+        gunichar character = g_utf8_get_char(at);
+        if (g_unichar_iscntrl(character))
+            fprintf(stream, "\\u%04x", character);
+        else
+            fwrite(at, 1, g_utf8_next_char(at) - at, stream);
+    }
+}
+
+int tp_cli_usage_error(const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *message = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    fputs("tephra: ", stderr);
+    print_plain(stderr, message);
+    fprintf(stderr, "; see `%s --help`\n", g_get_prgname());
+    return TP_EXIT_USAGE;
+}
+
+int tp_cli_fail(const GError *error)
+{
+    /* A message about a file starts with the file, where editors look for it. */
+    if (!g_regex_match_simple("^[^:]+:[0-9]+: ", error->message, G_REGEX_RAW, 0))
+        fputs("tephra: ", stderr);
+    print_plain(stderr, error->message);
+    fputc('\n', stderr);
+    return EXIT_FAILURE;
+}
+
+bool tp_cli_parse(const char *operands, const char *summary, const GOptionEntry *entries, int *argc,
+                  char ***argv)
+{
+    g_autoptr(GOptionContext) context = g_option_context_new(operands);
+    g_option_context_set_summary(context, summary);
+    if (entries)
+        g_option_context_add_main_entries(context, entries, NULL);
+    g_autoptr(GError) error = NULL;
+    if (!g_option_context_parse(context, argc, argv, &error)) {
+        tp_cli_usage_error("%s", error->message);
+        return false;
+    }
+    if (*argc > 1 && strcmp((*argv)[1], "--") == 0) {
+        --*argc;
+        ++*argv;
+    }
+    return true;
+}
+
+static int list(int argc, char **argv)
+{
+    if (!tp_cli_parse(NULL, "Lists the running games: name, process id and project, between tabs.",
+                      NULL, &argc, &argv))
+        return TP_EXIT_USAGE;
+    if (argc > 1)
+        return tp_cli_usage_error("list takes no arguments");
+    g_autoptr(GError) error = NULL;
+    g_autoptr(GPtrArray) games = tp_list_games(&error);
+    if (!games)
+        return tp_cli_fail(error);
+    for (guint i = 0; i < games->len; i++) {
+        const TpGameInfo *game = games->pdata[i];
+        if (game->hidden)
+            continue;
+        print_plain(stdout, game->name);
+        printf("\t%d\t", game->pid);
+        print_plain(stdout, game->project);
+        putchar('\n');
+    }
+    return EXIT_SUCCESS;
+}
+
+static int check(int argc, char **argv)
+{
+    if (!tp_cli_parse("PROJECT", "Checks every file, reference and material rule of a project.",
+                      NULL, &argc, &argv))
+        return TP_EXIT_USAGE;
+    if (argc != 2)
+        return tp_cli_usage_error("check takes one project folder");
+    g_autoptr(TpDiagnostics) diagnostics = tp_diagnostics_new();
+    unsigned files = tp_check_project(argv[1], diagnostics);
+    g_autofree char *text = tp_diagnostics_text(diagnostics);
+    fputs(text, stderr);
+    if (files > 0)
+        printf("scenes and prefabs: %u, errors: %u, warnings: %u\n", files, diagnostics->errors,
+               diagnostics->warnings);
+    return diagnostics->errors ? EXIT_FAILURE : EXIT_SUCCESS;
+}
+
+static int dispatch(int argc, char **argv)
+{
+    static const struct {
+        const char *name;
+        int (*run)(int argc, char **argv);
+    } subcommands[] = {{"run", tp_cli_run}, {"ctl", tp_cli_ctl}, {"list", list}, {"check", check}};
+
+    if (argc < 2) {
+        fputs(usage, stderr);
+        return TP_EXIT_USAGE;
+    }
+    for (size_t i = 0; i < G_N_ELEMENTS(subcommands); i++) {
+        if (strcmp(argv[1], subcommands[i].name) == 0) {
+            g_autofree char *program = g_strconcat("tephra ", argv[1], NULL);
+            g_set_prgname(program);
+            return subcommands[i].run(argc - 1, argv + 1);
+        }
+    }
+    g_set_prgname("tephra");
+    if (strcmp(argv[1], "--help") == 0 || strcmp(argv[1], "-h") == 0)
+        fputs(usage, stdout);
+    else if (strcmp(argv[1], "--version") == 0)
+        puts("tephra " TP_VERSION);
+    else
+        return tp_cli_usage_error("unknown command '%s'", argv[1]);
+    return EXIT_SUCCESS;
+}
+
+int main(int argc, char **argv)
+{
+    /* Only the character set: numbers are written the same everywhere. */
+    setlocale(LC_CTYPE, "");
+    int status = dispatch(argc, argv);
+    if (fflush(stdout) != 0 || ferror(stdout)) {
+        fputs("tephra: cannot write to standard output\n", stderr);
+        return EXIT_FAILURE;
+    }
+    return status;
+}

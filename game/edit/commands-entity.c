@@ -1,0 +1,215 @@
+/* Commands on entities. Each works out which entities it touches, so that in the edit world their
+ * states before and after become one edit. */
+#include "edit/handlers.h"
+
+#include <string.h>
+
+#define RANDOM_ID_LENGTH 8
+
+static TpEntity find_entity(const TpCall *call, GError **error)
+{
+    TpEntity entity = tp_find_id(call->stage->world, call->arguments.id);
+    if (!entity)
+        tp_fail(error, TP_ERROR_NOT_FOUND, "there is no entity with the id '%s'",
+                call->arguments.id);
+    return entity;
+}
+
+static void write_id(TpCall *call, TpEntity entity)
+{
+    TpIdBuffer buffer;
+    g_string_append(call->result, "{\"id\": ");
+    tp_json_write_string(call->result, tp_id(call->stage->world, entity, buffer));
+}
+
+/* Reading */
+
+static const TpType *find_type(const TpStore *store, const char *name, GError **error)
+{
+    const TpType *type = tp_store_find_type(store, name);
+    if (type)
+        return type;
+    g_autoptr(GString) known = g_string_new(NULL);
+    for (unsigned id = 1; id <= tp_store_type_count(store); id++) {
+        if (!(tp_store_type(store, id)->flags & TP_TYPE_HIDDEN))
+            g_string_append_printf(known, "%s|", tp_store_type(store, id)->name);
+    }
+    g_autofree char *suggestion = tp_did_you_mean(name, known->str);
+    tp_fail(error, TP_ERROR_NOT_FOUND, "unknown component '%s'%s", name, suggestion);
+    return NULL;
+}
+
+static bool read_terms(const TpCall *call, const char *argument, TpTypeId *terms, GError **error)
+{
+    JsonNode *node = tp_json_member(call->json, argument);
+    if (!node)
+        return true;
+    JsonArray *names = JSON_NODE_HOLDS_ARRAY(node) ? json_node_get_array(node) : NULL;
+    if (!names || json_array_get_length(names) > TP_MAX_TERMS)
+        return tp_fail(error, TP_ERROR_INVALID, "'%s' takes a list of up to %d component names",
+                       argument, TP_MAX_TERMS);
+    for (guint i = 0; i < json_array_get_length(names); i++) {
+        JsonNode *item = json_array_get_element(names, i);
+        if (!tp_json_string(item))
+            return tp_json_expected(item, "a component's name", error);
+        const TpType *type = find_type(call->game->store, tp_json_string(item), error);
+        if (!type)
+            return false;
+        terms[i] = type->id;
+    }
+    return true;
+}
+
+static int compare_ids(const void *a, const void *b, void *world)
+{
+    TpIdBuffer a_id, b_id;
+    return strcmp(tp_id(world, *(const TpEntity *)a, a_id),
+                  tp_id(world, *(const TpEntity *)b, b_id));
+}
+
+bool tp_command_entity_list(TpCall *call, GError **error)
+{
+    TpTerms terms = {0};
+    if (!read_terms(call, "with", terms.with, error) ||
+        !read_terms(call, "without", terms.without, error))
+        return false;
+
+    TpWorld *world = call->stage->world;
+    g_autoptr(GArray) entities = g_array_new(FALSE, FALSE, sizeof(TpEntity));
+    for (TpRows rows = tp_query_terms(world, &terms); tp_rows_next(&rows);) {
+        for (uint32_t i = 0; i < rows.count; i++)
+            g_array_append_vals(entities, &(TpEntity){tp_rows_entity(&rows, i)}, 1);
+    }
+    g_array_sort_with_data(entities, compare_ids, world);
+
+    GString *out = g_string_append_c(call->result, '[');
+    for (guint i = 0; i < entities->len; i++) {
+        TpEntity entity = g_array_index(entities, TpEntity, i);
+        g_string_append(out, i ? ", " : "");
+        write_id(call, entity);
+        tp_json_write_key(out, "name");
+        tp_json_write_string(out, tp_name(world, entity));
+        g_string_append_c(out, '}');
+    }
+    g_string_append_c(out, ']');
+    return true;
+}
+
+bool tp_command_entity_get(TpCall *call, GError **error)
+{
+    TpEntity entity = find_entity(call, error);
+    if (entity)
+        tp_entity_write(call->game->scene->scene, call->stage->world, entity, call->result);
+    return entity != 0;
+}
+
+bool tp_command_entity_pick(TpCall *call, GError **error)
+{
+    TpEntity entity = tp_pick_sprite(call->stage->world, call->arguments.position);
+    if (entity) {
+        write_id(call, entity);
+        g_string_append_c(call->result, '}');
+    }
+    return true;
+}
+
+bool tp_command_prefab_save(TpCall *call, GError **error)
+{
+    TpEntity entity = find_entity(call, error);
+    return entity && tp_prefab_save(call->game->scene->scene, call->stage->world, entity,
+                                    call->arguments.path, error);
+}
+
+/* Writing */
+
+static TpEdit *begin_edit(TpCall *call)
+{
+    tp_world_begin_write(call->stage->world);
+    return tp_edit_new();
+}
+
+static bool end_edit(TpCall *call, TpEdit *edit, bool made)
+{
+    tp_update_transforms(call->stage->world);
+    tp_world_end_write(call->stage->world);
+    if (made)
+        tp_scene_record(call->game->scene, call->stage, edit, call->arguments.merge);
+    else
+        tp_edit_free(edit);
+    return made;
+}
+
+/* Random, so that entities added on two branches of a project do not collide. */
+static void draw_id(const TpWorld *world, char id[RANDOM_ID_LENGTH + 1])
+{
+    static const char symbols[] = "abcdefghijklmnopqrstuvwxyz0123456789";
+    id[RANDOM_ID_LENGTH] = '\0';
+    do {
+        for (int i = 0; i < RANDOM_ID_LENGTH; i++)
+            id[i] = symbols[g_random_int_range(0, sizeof symbols - 1)];
+    } while (tp_find_id(world, id));
+}
+
+bool tp_command_entity_create(TpCall *call, GError **error)
+{
+    TpSceneDocument *document = call->game->scene;
+    TpWorld *world = call->stage->world;
+    char id[RANDOM_ID_LENGTH + 1];
+    draw_id(world, id);
+
+    TpEdit *edit = begin_edit(call);
+    TpEntity root = tp_entity_create(document->scene, world, call->json,
+                                     call->stage == &document->stage ? id : NULL, error);
+    for (TpEntity each = root; each; each = tp_tree_next(world, root, each))
+        tp_scene_note_new_entity(document, call->stage, edit, each);
+    if (root) {
+        write_id(call, root);
+        g_string_append_c(call->result, '}');
+    }
+    return end_edit(call, edit, root != 0);
+}
+
+static bool set_entity(TpCall *call, JsonNode *changes, GError **error)
+{
+    TpEntity entity = find_entity(call, error);
+    if (!entity)
+        return false;
+    TpSceneDocument *document = call->game->scene;
+    TpEdit *edit = begin_edit(call);
+    tp_scene_note_entity(document, call->stage, edit, entity);
+    return end_edit(call, edit,
+                    tp_entity_set(document->scene, call->stage->world, entity, changes, error));
+}
+
+bool tp_command_entity_set(TpCall *call, GError **error)
+{
+    return set_entity(call, call->json, error);
+}
+
+bool tp_command_entity_remove(TpCall *call, GError **error)
+{
+    JsonArray *removed = json_array_new();
+    json_array_add_string_element(removed, call->arguments.component);
+    g_autoptr(JsonObject) object = json_object_new();
+    json_object_set_array_member(object, "removed", removed);
+    g_autoptr(JsonNode) changes = json_node_init_object(json_node_alloc(), object);
+    return set_entity(call, changes, error);
+}
+
+bool tp_command_entity_destroy(TpCall *call, GError **error)
+{
+    TpEntity root = find_entity(call, error);
+    if (!root)
+        return false;
+    TpSceneDocument *document = call->game->scene;
+    TpWorld *world = call->stage->world;
+    TpEdit *edit = begin_edit(call);
+    for (TpEntity each = root; each; each = tp_tree_next(world, root, each))
+        tp_scene_note_entity(document, call->stage, edit, each);
+    /* They lose their references, and get them back on undo. */
+    g_autoptr(GArray) referring = tp_entities_referring(world, root);
+    for (guint i = 0; i < referring->len; i++)
+        tp_scene_note_entity(document, call->stage, edit, g_array_index(referring, TpEntity, i));
+    tp_destroy(world, root);
+    return end_edit(call, edit, true);
+}

@@ -1,0 +1,70 @@
+/* Commands by which the editors see the game: views, and copies from a busy arena. */
+#include "edit/handlers.h"
+
+bool tp_command_view_open(TpCall *call, GError **error)
+{
+    TpView *view = tp_views_open(call->game->views, tp_request_tool(call->request),
+                                 call->arguments.size, error);
+    if (!view)
+        return false;
+    g_string_printf(call->result, "{\"view\": %u}", view->id);
+    tp_request_reply_frames(g_steal_pointer(&call->request), call->result->str, view->frames);
+    return true;
+}
+
+static TpView *find_view(const TpCall *call, GError **error)
+{
+    return tp_views_find(call->game->views, tp_request_tool(call->request), call->arguments.view,
+                         error);
+}
+
+bool tp_command_view_set(TpCall *call, GError **error)
+{
+    TpView *view = find_view(call, error);
+    if (!view)
+        return false;
+    const TpArguments *arguments = &call->arguments;
+    TpCamera *camera = &view->camera;
+    if (tp_call_has(call, "size"))
+        camera->size = arguments->size;
+    if (view->follows)
+        *camera = tp_graphics_camera(call->stage, camera->size);
+    if (tp_call_has(call, "center")) {
+        camera->centre_x = arguments->center.x;
+        camera->centre_y = arguments->center.y;
+    }
+    if (tp_call_has(call, "zoom"))
+        camera->zoom = arguments->zoom;
+
+    if (tp_call_has(call, "center") || tp_call_has(call, "zoom") || tp_call_has(call, "follow"))
+        view->follows = arguments->follow;
+    view->stale = true;
+    return true;
+}
+
+bool tp_command_view_close(TpCall *call, GError **error)
+{
+    TpView *view = find_view(call, error);
+    if (view)
+        tp_views_close(call->game->views, view);
+    return view != NULL;
+}
+
+/* Between frames nothing writes, so the reader that failed for the tool succeeds here. */
+bool tp_command_world_read(TpCall *call, GError **error)
+{
+    TpReader *reader = call->game->reader;
+    uint32_t world = tp_world_id(call->stage->world);
+    g_autoptr(JsonNode) entity = NULL;
+    g_autoptr(TpListing) listing = NULL;
+    TpReadResult result = tp_call_has(call, "entity")
+                              ? tp_reader_entity(reader, world, call->arguments.entity, &entity)
+                              : tp_reader_list(reader, world, &listing);
+    if (result != TP_READ_OK)
+        return tp_fail(error, TP_ERROR_NOT_FOUND, "the entity no longer exists");
+    if (entity)
+        tp_json_write(call->result, entity);
+    else
+        tp_listing_write(listing, call->result);
+    return true;
+}

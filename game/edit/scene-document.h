@@ -1,0 +1,57 @@
+/* The open scene: its edit world and sand, their history, and the file that they came from.
+ *
+ * A change is made in three steps, of which the first and last do nothing for a stage in play:
+ *
+ *     g_autoptr(TpEdit) edit = tp_edit_new();
+ *     tp_scene_note_entity(document, stage, edit, entity);      // what is about to change
+ *     ...                                                       // change it, or fail and return
+ *     tp_scene_record(document, stage, g_steal_pointer(&edit), NULL);
+ */
+#pragma once
+
+#include "app/stage.h"
+#include "edit/history.h"
+#include <tephra/scene.h>
+
+typedef struct {
+    TpScene *scene;
+    TpStage stage;
+    TpHistory *history;
+    char *folder;
+    char *checksum; /* of the file as last read or written */
+} TpSceneDocument;
+
+/* Loads the scene's entities. It has no sand until the next call. */
+TpSceneDocument *tp_scene_document_load(TpStore *store, const TpProject *project, const char *path,
+                                        TpDiagnostics *diagnostics);
+
+/* Makes the scene's sand, if it has any, from `desc` and the scene's size and cells. */
+bool tp_scene_document_load_sand(TpSceneDocument *document, TpSandDesc desc,
+                                 TpDiagnostics *diagnostics);
+
+void tp_scene_document_free(TpSceneDocument *document);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(TpSceneDocument, tp_scene_document_free)
+
+/* `path` may be NULL for the scene's own. An unedited scene's file is left as it is, and one that
+ * something else has changed is refused, unless `overwrite`. */
+bool tp_scene_document_save(TpSceneDocument *document, const char *path, bool overwrite,
+                            GError **error);
+
+/* Writes any stage of this scene to a path of the file system. */
+bool tp_scene_document_dump(const TpSceneDocument *document, const TpStage *stage, const char *file,
+                            GError **error);
+
+/* Notes an entity that is about to change or go, or one that has just been created. */
+void tp_scene_note_entity(const TpSceneDocument *document, const TpStage *stage, TpEdit *edit,
+                          TpEntity entity);
+void tp_scene_note_new_entity(const TpSceneDocument *document, const TpStage *stage, TpEdit *edit,
+                              TpEntity entity);
+
+/* Takes the edit, and completes it with the present state of its entities. */
+void tp_scene_record(TpSceneDocument *document, const TpStage *stage, TpEdit *edit,
+                     const char *merge);
+
+/* Runs `write`, which changes the cells of `rect` only, as one edit. */
+bool tp_scene_edit_cells(TpSceneDocument *document, TpStage *stage, const TpSandRect *rect,
+                         const char *merge, bool (*write)(TpSand *, const void *, GError **),
+                         const void *context, GError **error);
