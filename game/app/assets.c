@@ -3,6 +3,18 @@
 #include "render/textures.h"
 #include <string.h>
 
+static bool check_texture(const char *folder, const char *name, TpSeverity *severity,
+                          GError **error)
+{
+    uint16_t shape;
+    if (tp_texture_is_shape(name, &shape))
+        return true;
+    g_autofree char *warning = NULL;
+    g_autofree char *path = tp_texture_find(folder, name, &warning, error);
+    *severity = path ? TP_SEVERITY_WARNING : TP_SEVERITY_ERROR;
+    return path && (!warning || tp_fail(error, TP_ERROR_INVALID, "%s", warning));
+}
+
 static bool check_asset(void *context, const char *sort, const char *name, TpSeverity *severity,
                         GError **error)
 {
@@ -11,10 +23,8 @@ static bool check_asset(void *context, const char *sort, const char *name, TpSev
         *severity = check->unknown_material;
         return tp_material_tables_find(*check->tables, name, error) >= 0;
     }
-    if (check->texture_folder && strcmp(sort, "texture") == 0) {
-        *severity = TP_SEVERITY_ERROR;
-        return tp_texture_check(check->texture_folder, name, error);
-    }
+    if (check->texture_folder && strcmp(sort, "texture") == 0)
+        return check_texture(check->texture_folder, name, severity, error);
     return true;
 }
 

@@ -156,6 +156,7 @@ static bool choose_sand(TpGame *game, TpSandChoice choice, GError **error)
         return false;
     }
 
+    tp_log_scan_modules();
     game->device_name = device ? tp_device_info(device)->name : NULL;
     if (device && (choice == TP_SAND_CHOICE_GPU || !tp_device_info(device)->software)) {
         game->sand.backend = TP_SAND_GPU;

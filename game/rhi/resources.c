@@ -173,7 +173,8 @@ void tp_sampler_free(TpSampler *sampler)
 /* Pipelines */
 
 /* Adds what the shader binds and pushes to what the pipeline does. */
-static bool add_shader(TpPipeline *pipeline, const TpShader *shader, TpStage stage, GError **error)
+static bool add_shader(TpPipeline *pipeline, const TpShader *shader, TpShaderStage stage,
+                       GError **error)
 {
     static const char *const stages[] = {"vertex", "fragment", "compute"};
     if (!shader || shader->stage != stage)

@@ -21,7 +21,7 @@ typedef enum {
     TP_STAGE_VERTEX,
     TP_STAGE_FRAGMENT,
     TP_STAGE_COMPUTE,
-} TpStage;
+} TpShaderStage;
 
 typedef enum {
     TP_SLOT_NONE,
@@ -40,7 +40,7 @@ typedef struct {
 
 typedef struct {
     const char *name; /* of its source file */
-    TpStage stage;
+    TpShaderStage stage;
     const char *glsl; /* version 430, with the push constants in the uniform block `TpPush` */
     TpSlot slots[TP_MAX_BINDINGS];
     uint32_t push_size;

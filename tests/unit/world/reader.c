@@ -1,0 +1,239 @@
+#include "components.h"
+#include "ecs/storage.h"
+#include <tephra/json.h>
+#include <tephra/reader.h>
+
+static TpReader *reader_of(TpWorld *world)
+{
+    GError *error = NULL;
+    TpReader *reader = tp_reader_new(tp_store_fd(tp_world_store(world)), &error);
+    g_assert_no_error(error);
+    return reader;
+}
+
+static const TpListed *row_at(const TpListing *listing, guint index)
+{
+    g_assert_cmpuint(index, <, listing->rows->len);
+    return &g_array_index(listing->rows, TpListed, index);
+}
+
+static void test_types_describe_themselves(void)
+{
+    g_autoptr(TestWorld) world = test_world_new(0);
+    g_autoptr(TpReader) reader = reader_of(world);
+    const TpType *health = tp_reader_find_type(reader, "Health");
+    const TpField *points = &health->fields[0];
+    g_assert_cmpstr(points->name, ==, "points");
+    g_assert_cmpstr(points->unit, ==, "hp");
+    g_assert_cmpstr(points->help, ==, "What is left");
+    g_assert_null(points->choices);
+    g_assert_true(points->kind == TP_KIND_INT32 && points->min == -5 && points->max == 1e6);
+    g_assert_cmpint(((const Health *)health->defaults)->points, ==, 100);
+
+    g_assert_null(tp_reader_find_type(reader, "Late"));
+    TpType late = {.name = "Late"};
+    g_assert_true(tp_store_adopt(tp_world_store(world), &late, NULL));
+    g_assert_cmpuint(tp_reader_find_type(reader, "Late")->id, ==, late.id);
+}
+
+static void test_entity(void)
+{
+    g_autoptr(TestWorld) world = test_world_new(0);
+    g_autoptr(TpReader) reader = reader_of(world);
+    TpStore *store = tp_world_store(world);
+    /* Past what the file held when the reader mapped it. */
+    tp_create_many(world, TP_TYPES(TP_ID(Large)), 1000, NULL);
+    TpEntity parent = tp_create(world, NULL);
+    TpEntity entity = tp_create(world, TP_TYPES(TP_ID(Enemy)));
+    tp_set_entity_id(world, entity, "e", NULL);
+    tp_set_name(world, entity, "<b>\"");
+    tp_set_parent(world, entity, parent, NULL);
+    TpText lines[] = {tp_text(store, "one"), tp_text(store, "two")};
+    *tp_add(world, entity, Label) = (Label){{0}, tp_list(store, lines, sizeof lines), entity};
+
+    g_autoptr(JsonNode) json = NULL;
+    g_assert_cmpint(tp_reader_entity(reader, tp_world_id(world), entity, &json), ==, TP_READ_OK);
+    g_autoptr(GString) text = g_string_new(NULL);
+    tp_json_write(text, json);
+    g_assert_cmpstr(text->str, ==,
+                    "{\"id\": \"e\", \"name\": \"<b>\\\"\", \"parent\": \"@1000.1\", "
+                    "\"components\": {\"Label\": {\"caption\": \"\", \"lines\": [\"one\", "
+                    "\"two\"], \"target\": \"e\"}, \"Enemy\": {}}}");
+
+    JsonNode *none;
+    g_assert_cmpint(tp_reader_entity(reader, 99, entity, &none), ==, TP_READ_GONE);
+    tp_destroy(world, parent);
+    g_assert_cmpint(tp_reader_entity(reader, tp_world_id(world), entity, &none), ==, TP_READ_GONE);
+}
+
+static void test_changes(void)
+{
+    g_autoptr(TestWorld) world = test_world_new(0);
+    g_autoptr(TpReader) reader = reader_of(world);
+    uint32_t id = tp_world_id(world);
+    TpEntity entities[3];
+    tp_create_many(world, NULL, 3, entities);
+    g_autoptr(TpListing) all = NULL;
+    g_assert_cmpint(tp_reader_list(reader, id, &all), ==, TP_READ_OK);
+    g_assert_cmpuint(all->rows->len, ==, 3);
+
+    tp_set_name(world, entities[0], "renamed");
+    tp_destroy(world, entities[1]);
+    tp_set_parent(world, entities[2], entities[0], NULL);
+    g_autoptr(TpListing) changes = NULL;
+    g_assert_cmpint(tp_reader_changes(reader, id, all->position, &changes), ==, TP_READ_OK);
+    g_assert_cmpstr(row_at(changes, 0)->name, ==, "renamed");
+    g_assert_true(row_at(changes, 1)->gone && row_at(changes, 1)->entity == entities[1]);
+    g_assert_cmpuint(row_at(changes, 2)->parent, ==, entities[0]);
+
+    g_autoptr(GString) text = g_string_new(NULL);
+    tp_listing_write(changes, text);
+    g_autoptr(JsonNode) json = tp_json_from_text(text->str, -1, NULL);
+    g_autoptr(TpListing) sent = tp_listing_from_json(json);
+    g_assert_cmpuint(sent->position, ==, changes->position);
+    g_assert_cmpuint(row_at(sent, 2)->parent, ==, entities[0]);
+    g_assert_cmpstr(row_at(sent, 0)->name, ==, "renamed");
+
+    tp_create_many(world, NULL, TP_CHANGE_RING + 1, NULL);
+    TpListing *none;
+    g_assert_cmpint(tp_reader_changes(reader, id, changes->position, &none), ==, TP_READ_OVERRUN);
+}
+
+static void test_busy(void)
+{
+    g_autoptr(TestWorld) world = test_world_new(0);
+    g_autoptr(TpReader) reader = reader_of(world);
+    g_autoptr(TpWorld) other = tp_world_new(tp_world_store(world), NULL);
+    g_autoptr(TpListing) listing = NULL;
+    tp_world_begin_write(world);
+    g_assert_cmpint(tp_reader_list(reader, tp_world_id(world), &listing), ==, TP_READ_BUSY);
+    g_assert_cmpint(tp_reader_list(reader, tp_world_id(other), &listing), ==, TP_READ_OK);
+    tp_world_end_write(world);
+}
+
+static void test_other_version(void)
+{
+    g_autoptr(TestWorld) world = test_world_new(0);
+    ((TpArenaHeader *)world->head.base)->version = 41;
+    g_autoptr(GError) error = NULL;
+    g_assert_null(tp_reader_new(tp_store_fd(tp_world_store(world)), &error));
+    g_assert_error(error, TP_ERROR, TP_ERROR_VERSION);
+    g_assert_nonnull(strstr(error->message, "version 41, and this tool reads version 1"));
+}
+
+typedef struct {
+    TpWorld *world;
+    TpEntity entity;
+    atomic_bool stop;
+} Churn;
+
+/* In each write the entity's name, caption and health all become the same number, while rows move
+ * and texts are collected around it. */
+static void *churn(void *data)
+{
+    Churn *state = data;
+    TpWorld *world = state->world;
+    TpEntity entity = state->entity;
+    TpStore *store = tp_world_store(world);
+    for (int round = 1; !state->stop; round++) {
+        char number[16];
+        g_snprintf(number, sizeof number, "%d", round % 1000000);
+        TpEntity others[20];
+        tp_world_begin_write(world);
+        tp_set_name(world, entity, number);
+        tp_create_many(world, TP_TYPES(TP_ID(Health), TP_ID(Label)), 20, others);
+        tp_remove(world, entity, Health);
+        tp_get(world, entity, Label)->caption = tp_text(store, number);
+        tp_set_id(world, entity, TP_ID(Health), &(Health){round % 1000000});
+        tp_destroy_many(world, others, 20);
+        tp_world_end_write(world);
+        if (round % 16 == 0)
+            tp_store_collect(store, true);
+        if (round % 256 == 0)
+            g_usleep(50);
+    }
+    return NULL;
+}
+
+static JsonNode *field_of(JsonNode *entity, const char *component, const char *field)
+{
+    return tp_json_member(tp_json_member(tp_json_member(entity, "components"), component), field);
+}
+
+static void test_never_torn(void)
+{
+    g_autoptr(TestWorld) world = test_world_new(0);
+    g_autoptr(TpReader) reader = reader_of(world);
+    Churn state = {world, tp_create(world, TP_TYPES(TP_ID(Health), TP_ID(Label)))};
+    tp_set_name(world, state.entity, "100");
+    tp_get(world, state.entity, Label)->caption = tp_text(tp_world_store(world), "100");
+    uint32_t id = tp_world_id(world);
+
+    GThread *writer = g_thread_new("writer", churn, &state);
+    int64_t last = -1;
+    for (unsigned distinct = 0, reads = 0; distinct < 20 || reads < 5000; reads++) {
+        g_autoptr(JsonNode) json = NULL;
+        TpReadResult result = tp_reader_entity(reader, id, state.entity, &json);
+        if (result == TP_READ_BUSY)
+            continue;
+        g_assert_cmpint(result, ==, TP_READ_OK);
+        const char *name = tp_json_string(tp_json_member(json, "name"));
+        int64_t points = json_node_get_int(field_of(json, "Health", "points"));
+        g_assert_cmpint(g_ascii_strtoll(name, NULL, 10), ==, points);
+        g_assert_cmpstr(tp_json_string(field_of(json, "Label", "caption")), ==, name);
+        distinct += points != last;
+        last = points;
+    }
+    state.stop = true;
+    g_thread_join(writer);
+}
+
+/* What a reader sees in the middle of a write is as good as rubbish, and must not crash it. */
+static void test_rubbish(void)
+{
+    g_autoptr(TestWorld) world = test_world_new(0);
+    g_autoptr(TpReader) reader = reader_of(world);
+    g_autoptr(GRand) random = g_rand_new_with_seed(1);
+    TpEntity entity = tp_create(world, TP_TYPES(TP_ID(Label), TP_ID(Health)));
+    tp_set_parent(world, entity, tp_create(world, NULL), NULL);
+    const TpArchetype *archetype = world->archetypes[tp_record_of(world, entity)->archetype];
+    const struct {
+        void *start;
+        int size;
+    } targets[] = {
+        {world->shared, sizeof *world->shared},
+        {world->head.records, 2 * sizeof(TpRecord)},
+        {archetype->shared, sizeof *archetype->shared},
+        {world->head.base + archetype->shared->columns, 4 * sizeof(TpSharedColumn)},
+        {tp_get(world, entity, Label), sizeof(Label)},
+        {tp_get(world, entity, TpIdentity), sizeof(TpIdentity)},
+    };
+    uint32_t id = tp_world_id(world);
+    unsigned refused = 0;
+    for (int round = 0; round < 3000; round++) {
+        int target = g_rand_int_range(random, 0, G_N_ELEMENTS(targets));
+        uint8_t *byte =
+            (uint8_t *)targets[target].start + g_rand_int_range(random, 0, targets[target].size);
+        uint8_t before = *byte;
+        *byte = g_rand_int(random);
+        g_autoptr(JsonNode) json = NULL;
+        g_autoptr(TpListing) changes = NULL;
+        refused += tp_reader_entity(reader, id, entity, &json) != TP_READ_OK;
+        tp_reader_changes(reader, id, 0, &changes);
+        *byte = before;
+    }
+    g_assert_cmpuint(refused, >, 300);
+}
+
+int main(int argc, char **argv)
+{
+    g_test_init(&argc, &argv, NULL);
+    g_test_add_func("/reader/types", test_types_describe_themselves);
+    g_test_add_func("/reader/entity", test_entity);
+    g_test_add_func("/reader/changes", test_changes);
+    g_test_add_func("/reader/busy", test_busy);
+    g_test_add_func("/reader/other-version", test_other_version);
+    g_test_add_func("/reader/never-torn", test_never_torn);
+    g_test_add_func("/reader/rubbish", test_rubbish);
+    return g_test_run();
+}
