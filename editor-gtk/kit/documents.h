@@ -1,0 +1,22 @@
+/* The documents that a game holds, and the commands that concern each. */
+#pragma once
+
+#include <tephra/store.h>
+
+typedef enum {
+    TP_DOCUMENT_SCENE,
+    TP_DOCUMENT_MATERIALS,
+    TP_DOCUMENT_COUNT,
+} TpDocumentId;
+
+typedef struct {
+    const char *name;   /* for `undo` and `redo` */
+    const char *phrase; /* for people: "the scene" */
+    const char *save_command;
+    const char *unsaved_member; /* in the answer to `status` */
+    size_t unsaved_offset;      /* of its word in TpStatus */
+    bool locked_in_play;        /* its history cannot be moved through during play */
+} TpDocumentInfo;
+
+const TpDocumentInfo *tp_document_info(TpDocumentId document);
+bool tp_document_unsaved(TpDocumentId document, const TpStatus *status);

@@ -1,0 +1,12 @@
+/* The kinds of field editor. tp_field_editor_new() chooses among them. */
+#pragma once
+
+#include "field-editor.h"
+
+G_DECLARE_FINAL_TYPE(TpChoiceEditor, tp_choice_editor, TP, CHOICE_EDITOR, TpFieldEditor)
+G_DECLARE_FINAL_TYPE(TpColorEditor, tp_color_editor, TP, COLOR_EDITOR, TpFieldEditor)
+G_DECLARE_FINAL_TYPE(TpFlagsEditor, tp_flags_editor, TP, FLAGS_EDITOR, TpFieldEditor)
+G_DECLARE_FINAL_TYPE(TpListEditor, tp_list_editor, TP, LIST_EDITOR, TpFieldEditor)
+G_DECLARE_FINAL_TYPE(TpNumberEditor, tp_number_editor, TP, NUMBER_EDITOR, TpFieldEditor)
+G_DECLARE_FINAL_TYPE(TpTextEditor, tp_text_editor, TP, TEXT_EDITOR, TpFieldEditor)
+G_DECLARE_FINAL_TYPE(TpToggleEditor, tp_toggle_editor, TP, TOGGLE_EDITOR, TpFieldEditor)

@@ -1,0 +1,30 @@
+/* An entry for a value that the game may change at any moment. It shows the live value until the
+ * user types; from then on it holds a draft, which Enter or leaving commits and Escape drops.
+ *
+ * Signals:
+ *   char *commit(const char *text)    takes the draft; returns NULL, or why it is refused
+ *   void step(int steps, bool repeat) the arrow keys; `repeat` while a key is held
+ * The property "problem" is the last refusal, for as long as the draft stays. */
+#pragma once
+
+#include <gtk/gtk.h>
+#include <stdbool.h>
+
+#define TP_TYPE_VALUE_ENTRY (tp_value_entry_get_type())
+G_DECLARE_FINAL_TYPE(TpValueEntry, tp_value_entry, TP, VALUE_ENTRY, GtkWidget)
+
+/* `name` is the accessible one. `prefix` and `suffix` are drawn beside the text, and may be NULL.
+ */
+TpValueEntry *tp_value_entry_new(const char *name, const char *prefix, const char *suffix);
+
+void tp_value_entry_show(TpValueEntry *self, const char *live_text);
+const char *tp_value_entry_problem(TpValueEntry *self);
+
+/* Returns false if there is a draft and it is refused. */
+bool tp_value_entry_commit(TpValueEntry *self);
+
+/* Returns whether there was a draft. */
+bool tp_value_entry_drop_draft(TpValueEntry *self);
+
+/* The entry that has the window's focus, or NULL. */
+TpValueEntry *tp_value_entry_focused(GtkWindow *window);

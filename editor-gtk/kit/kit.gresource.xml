@@ -1,0 +1,10 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<gresources>
+  <gresource prefix="/tephra/kit">
+    <file>connection-page.ui</file>
+    <file>fields/value-entry.ui</file>
+    <file>game-view.ui</file>
+    <file>style.css</file>
+    <file>tool-window.ui</file>
+  </gresource>
+</gresources>

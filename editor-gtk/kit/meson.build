@@ -1,0 +1,17 @@
+kit_sources = files(
+  'connection.c', 'connection-page.c', 'departure.c', 'documents.c', 'game-view.c', 'program.c',
+  'spawn.c', 'started-game.c', 'swatch.c', 'tool-window.c',
+  'fields/choice-editor.c', 'fields/color-editor.c', 'fields/field-editor.c',
+  'fields/flags-editor.c', 'fields/form.c', 'fields/list-editor.c', 'fields/number-editor.c',
+  'fields/text-editor.c', 'fields/toggle-editor.c', 'fields/value-entry.c', 'fields/value-text.c')
+
+libkit = static_library('tephra-kit', kit_sources,
+  gnome.compile_resources('kit-resources', 'kit.gresource.xml', c_name: 'tp_kit'),
+  include_directories: [editor_headers, world_headers],
+  dependencies: [adwaita, world_dependencies])
+
+# Linked whole, because the resources register themselves from a constructor.
+kit = declare_dependency(
+  link_whole: libkit,
+  include_directories: editor_headers,
+  dependencies: [adwaita, world])

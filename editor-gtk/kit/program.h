@@ -1,0 +1,15 @@
+/* The `main` of a tool: its command line, its application object and its one window. */
+#pragma once
+
+#include <glib-object.h>
+
+typedef struct {
+    const char *name;           /* of the executable */
+    const char *id;             /* of the application */
+    const char *title;          /* for people */
+    const char *summary;        /* for --help */
+    GType (*window_type)(void); /* derives from TpToolWindow */
+} TpProgram;
+
+/* Returns the exit status. */
+int tp_program_run(const TpProgram *program, int argc, char **argv);

@@ -1,0 +1,348 @@
+#include "tool-window.h"
+
+#include "connection-page.h"
+#include "departure.h"
+#include "fields/value-entry.h"
+
+#define INTERRUPT_PATIENCE_MS 2000
+
+typedef struct {
+    AdwWindowTitle *title;
+    GtkWidget *start_tools;
+    GtkWidget *end_tools;
+    GtkBox *end;
+    GtkButton *play;
+    GtkWidget *save;
+    GtkWidget *stalled;
+    AdwToastOverlay *toasts;
+    GtkStack *pages;
+    AdwBin *content;
+    AdwBin *unattached;
+
+    TpConnection *connection;
+    TpDeparture *departure; /* while one is under way */
+    char *next_project;     /* where it leads; NULL to close */
+    GtkNativeDialog *chooser;
+    AdwToast *toast; /* weak */
+} TpToolWindowPrivate;
+
+static GtkBuildableIface *parent_buildable;
+
+static void buildable_init(GtkBuildableIface *interface);
+
+G_DEFINE_ABSTRACT_TYPE_WITH_CODE(TpToolWindow, tp_tool_window, ADW_TYPE_APPLICATION_WINDOW,
+                                 G_ADD_PRIVATE(TpToolWindow)
+                                     G_IMPLEMENT_INTERFACE(GTK_TYPE_BUILDABLE, buildable_init))
+
+static TpToolWindowPrivate *state_of(void *self)
+{
+    return tp_tool_window_get_instance_private(self);
+}
+
+static TpDocumentId own_document(void *self)
+{
+    return TP_TOOL_WINDOW_GET_CLASS(self)->document;
+}
+
+TpConnection *tp_tool_window_connection(TpToolWindow *self)
+{
+    return state_of(self)->connection;
+}
+
+void tp_tool_window_toast(TpToolWindow *self, const char *text)
+{
+    TpToolWindowPrivate *state = state_of(self);
+    if (state->toast)
+        adw_toast_dismiss(state->toast);
+    GtkWidget *label =
+        g_object_new(GTK_TYPE_LABEL, "label", text, "wrap", TRUE, "wrap-mode", PANGO_WRAP_WORD_CHAR,
+                     "max-width-chars", 90, "lines", 4, "ellipsize", PANGO_ELLIPSIZE_END, NULL);
+    AdwToast *toast = g_object_new(ADW_TYPE_TOAST, "custom-title", label, NULL);
+    g_set_weak_pointer(&state->toast, toast);
+    adw_toast_overlay_add_toast(state->toasts, toast);
+}
+
+/* Following the game */
+
+static void update_title(TpToolWindow *self)
+{
+    TpToolWindowPrivate *state = state_of(self);
+    const TpGameInfo *game = tp_connection_game(state->connection);
+    bool unsaved = tp_document_unsaved(own_document(self), tp_connection_status(state->connection));
+    const char *tool = g_get_application_name();
+    g_autofree char *title = g_strconcat(unsaved ? "• " : "", game ? game->name : tool, NULL);
+    g_autofree char *full = g_strjoin(" – ", title, game ? tool : NULL, NULL);
+    if (g_strcmp0(gtk_window_get_title(GTK_WINDOW(self)), full) == 0)
+        return;
+
+    gtk_window_set_title(GTK_WINDOW(self), full);
+    adw_window_title_set_title(state->title, title);
+    adw_window_title_set_subtitle(state->title, game ? tool : "");
+    g_autofree char *folder = game ? g_filename_display_name(game->project) : NULL;
+    gtk_widget_set_tooltip_text(GTK_WIDGET(state->title), folder);
+    if (unsaved)
+        gtk_widget_add_css_class(state->save, "suggested-action");
+    else
+        gtk_widget_remove_css_class(state->save, "suggested-action");
+}
+
+static void enable(TpToolWindow *self, const char *name, bool enabled)
+{
+    GAction *action = g_action_map_lookup_action(G_ACTION_MAP(self), name);
+    g_simple_action_set_enabled(G_SIMPLE_ACTION(action), enabled);
+}
+
+static void on_status_changed(TpToolWindow *self)
+{
+    TpToolWindowPrivate *state = state_of(self);
+    bool attached = tp_connection_state(state->connection) == TP_CONNECTION_ATTACHED;
+    TpMode mode = tp_connection_status(state->connection)->mode;
+    bool locked = mode != TP_MODE_EDIT && tp_document_info(own_document(self))->locked_in_play;
+    enable(self, "save", attached);
+    enable(self, "undo", attached && !locked);
+    enable(self, "redo", attached && !locked);
+    enable(self, "play-pause", attached);
+    enable(self, "step", attached);
+    enable(self, "stop", mode != TP_MODE_EDIT);
+    gtk_widget_set_visible(state->stalled, !tp_connection_responding(state->connection));
+    update_title(self);
+
+    bool playing = mode == TP_MODE_PLAYING;
+    const char *icon = playing ? "media-playback-pause-symbolic" : "media-playback-start-symbolic";
+    if (g_strcmp0(gtk_button_get_icon_name(state->play), icon) != 0) {
+        gtk_button_set_icon_name(state->play, icon);
+        gtk_widget_set_tooltip_text(GTK_WIDGET(state->play), playing ? "Pause (F5)" : "Play (F5)");
+        gtk_accessible_update_property(GTK_ACCESSIBLE(state->play), GTK_ACCESSIBLE_PROPERTY_LABEL,
+                                       playing ? "Pause" : "Play", -1);
+    }
+}
+
+static void on_state_changed(TpToolWindow *self)
+{
+    TpToolWindowPrivate *state = state_of(self);
+    bool attached = tp_connection_state(state->connection) == TP_CONNECTION_ATTACHED;
+    g_clear_object(&state->departure);
+    gtk_stack_set_visible_child(state->pages,
+                                GTK_WIDGET(attached ? state->content : state->unattached));
+    gtk_widget_set_visible(state->start_tools, attached);
+    gtk_widget_set_visible(state->end_tools, attached);
+}
+
+/* What is being typed counts as part of the work. Returns false if it is refused. */
+static bool commit_draft(void *self)
+{
+    TpValueEntry *entry = tp_value_entry_focused(self);
+    return !entry || tp_value_entry_commit(entry);
+}
+
+/* Leaving */
+
+static void on_departed(GtkWindow *window, bool may_leave)
+{
+    TpToolWindowPrivate *state = state_of(window);
+    g_autofree char *project = g_steal_pointer(&state->next_project);
+    g_clear_object(&state->departure);
+    if (may_leave && project)
+        tp_connection_open(state->connection, project, NULL);
+    else if (may_leave)
+        gtk_window_destroy(window);
+}
+
+static void depart(TpToolWindow *self, const char *next_project)
+{
+    TpToolWindowPrivate *state = state_of(self);
+    g_free(state->next_project);
+    state->next_project = g_strdup(next_project);
+
+    /* Asking twice is the way out from a game that does not answer. */
+    if (state->departure || !tp_connection_game(state->connection) ||
+        !tp_connection_responding(state->connection)) {
+        on_departed(GTK_WINDOW(self), true);
+        return;
+    }
+    commit_draft(self);
+    state->departure =
+        tp_departure_begin(GTK_WINDOW(self), state->connection, own_document(self), on_departed);
+}
+
+static gboolean close_request(GtkWindow *window)
+{
+    depart(TP_TOOL_WINDOW(window), NULL);
+    return GDK_EVENT_STOP;
+}
+
+static void on_interrupt_answered(void *owner, JsonNode *result, TpReply *reply)
+{
+    gtk_window_destroy(owner);
+}
+
+static void on_interrupt_unanswered(void *application)
+{
+    g_application_quit(application);
+}
+
+void tp_tool_window_interrupt(TpToolWindow *self)
+{
+    TpConnection *connection = state_of(self)->connection;
+    if (!tp_connection_started_game(connection)) {
+        gtk_window_destroy(GTK_WINDOW(self));
+        return;
+    }
+    bool unsaved = false;
+    for (TpDocumentId document = 0; document < TP_DOCUMENT_COUNT; document++)
+        unsaved |= tp_document_unsaved(document, tp_connection_status(connection));
+    if (unsaved)
+        g_printerr("%s: the game '%s' has unsaved work and runs on; open its project again to "
+                   "save it\n",
+                   g_get_prgname(), tp_connection_game(connection)->name);
+    g_autoptr(JsonObject) arguments = json_object_new();
+    json_object_set_boolean_member(arguments, "whenAlone", TRUE);
+    tp_connection_ask(connection, "quit", arguments, self, on_interrupt_answered);
+    g_timeout_add_once(INTERRUPT_PATIENCE_MS, on_interrupt_unanswered, g_application_get_default());
+}
+
+/* Actions */
+
+static void on_project_chosen(TpToolWindow *self, int response)
+{
+    TpToolWindowPrivate *state = state_of(self);
+    g_autoptr(GtkNativeDialog) chooser = g_steal_pointer(&state->chooser);
+    if (response != GTK_RESPONSE_ACCEPT)
+        return;
+    g_autoptr(GFile) folder = gtk_file_chooser_get_file(GTK_FILE_CHOOSER(chooser));
+    const char *path = folder ? g_file_peek_path(folder) : NULL;
+    const TpGameInfo *game = tp_connection_game(state->connection);
+    if (path && !(game && g_str_equal(game->project, path)))
+        depart(self, path);
+}
+
+static void open_project(GSimpleAction *action, GVariant *parameter, void *self)
+{
+    TpToolWindowPrivate *state = state_of(self);
+    if (state->chooser)
+        return;
+    state->chooser = GTK_NATIVE_DIALOG(gtk_file_chooser_native_new(
+        "Open a Project Folder", self, GTK_FILE_CHOOSER_ACTION_SELECT_FOLDER, "_Open", "_Cancel"));
+    gtk_native_dialog_set_modal(state->chooser, TRUE);
+    g_signal_connect_object(state->chooser, "response", G_CALLBACK(on_project_chosen), self,
+                            G_CONNECT_SWAPPED);
+    gtk_native_dialog_show(state->chooser);
+}
+
+static void save(GSimpleAction *action, GVariant *parameter, void *self)
+{
+    if (commit_draft(self))
+        tp_connection_send(state_of(self)->connection,
+                           tp_document_info(own_document(self))->save_command, NULL, NULL, NULL);
+    else
+        tp_tool_window_toast(self, "Not saved: correct the marked field, or press Escape in it");
+}
+
+/* Undo and redo: the action's name is the command's. */
+static void move_in_history(GSimpleAction *action, GVariant *parameter, void *self)
+{
+    TpValueEntry *entry = tp_value_entry_focused(self);
+    if (entry && tp_value_entry_drop_draft(entry))
+        return;
+    g_autoptr(JsonObject) arguments = json_object_new();
+    json_object_set_string_member(arguments, "document",
+                                  tp_document_info(own_document(self))->name);
+    tp_connection_send(state_of(self)->connection, g_action_get_name(G_ACTION(action)), arguments,
+                       NULL, NULL);
+}
+
+static void control_play(GSimpleAction *action, GVariant *parameter, void *self)
+{
+    TpConnection *connection = state_of(self)->connection;
+    const char *command = g_action_get_name(G_ACTION(action));
+    if (g_str_equal(command, "play-pause"))
+        command = tp_connection_status(connection)->mode == TP_MODE_PLAYING ? "pause" : "play";
+    commit_draft(self);
+    tp_connection_send(connection, command, NULL, NULL, NULL);
+}
+
+static void show_about(GSimpleAction *action, GVariant *parameter, void *self)
+{
+    adw_show_about_window(self, "application-name", g_get_application_name(), "application-icon",
+                          "applications-games", "version", TP_VERSION, NULL);
+}
+
+static const GActionEntry actions[] = {
+    {"open", open_project},       {"save", save},         {"undo", move_in_history},
+    {"redo", move_in_history},    {"step", control_play}, {"stop", control_play},
+    {"play-pause", control_play}, {"about", show_about},
+};
+
+/* The widget */
+
+static void add_child(GtkBuildable *buildable, GtkBuilder *builder, GObject *child,
+                      const char *type)
+{
+    TpToolWindowPrivate *state = state_of(buildable);
+    if (g_strcmp0(type, "content") == 0)
+        adw_bin_set_child(state->content, GTK_WIDGET(child));
+    else if (g_strcmp0(type, "end") == 0)
+        gtk_box_append(state->end, GTK_WIDGET(child));
+    else
+        parent_buildable->add_child(buildable, builder, child, type);
+}
+
+static void buildable_init(GtkBuildableIface *interface)
+{
+    parent_buildable = g_type_interface_peek_parent(interface);
+    interface->add_child = add_child;
+}
+
+static void dispose(GObject *object)
+{
+    TpToolWindowPrivate *state = state_of(object);
+    g_clear_object(&state->departure);
+    g_clear_object(&state->chooser);
+    g_clear_weak_pointer(&state->toast);
+    g_clear_pointer(&state->next_project, g_free);
+    tp_connection_close(state->connection);
+    G_OBJECT_CLASS(tp_tool_window_parent_class)->dispose(object);
+}
+
+static void finalize(GObject *object)
+{
+    g_object_unref(state_of(object)->connection);
+    G_OBJECT_CLASS(tp_tool_window_parent_class)->finalize(object);
+}
+
+static void tp_tool_window_class_init(TpToolWindowClass *class)
+{
+    G_OBJECT_CLASS(class)->dispose = dispose;
+    G_OBJECT_CLASS(class)->finalize = finalize;
+    GTK_WINDOW_CLASS(class)->close_request = close_request;
+
+    GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(class);
+    gtk_widget_class_set_template_from_resource(widget_class, "/tephra/kit/tool-window.ui");
+    gtk_widget_class_bind_template_child_private(widget_class, TpToolWindow, title);
+    gtk_widget_class_bind_template_child_private(widget_class, TpToolWindow, start_tools);
+    gtk_widget_class_bind_template_child_private(widget_class, TpToolWindow, end_tools);
+    gtk_widget_class_bind_template_child_private(widget_class, TpToolWindow, end);
+    gtk_widget_class_bind_template_child_private(widget_class, TpToolWindow, play);
+    gtk_widget_class_bind_template_child_private(widget_class, TpToolWindow, save);
+    gtk_widget_class_bind_template_child_private(widget_class, TpToolWindow, stalled);
+    gtk_widget_class_bind_template_child_private(widget_class, TpToolWindow, toasts);
+    gtk_widget_class_bind_template_child_private(widget_class, TpToolWindow, pages);
+    gtk_widget_class_bind_template_child_private(widget_class, TpToolWindow, content);
+    gtk_widget_class_bind_template_child_private(widget_class, TpToolWindow, unattached);
+}
+
+static void tp_tool_window_init(TpToolWindow *self)
+{
+    TpToolWindowPrivate *state = state_of(self);
+    state->connection = g_object_new(TP_TYPE_CONNECTION, NULL);
+    gtk_widget_init_template(GTK_WIDGET(self));
+    g_action_map_add_action_entries(G_ACTION_MAP(self), actions, G_N_ELEMENTS(actions), self);
+    adw_bin_set_child(state->unattached, GTK_WIDGET(tp_connection_page_new(state->connection)));
+
+    g_signal_connect_object(state->connection, "state-changed", G_CALLBACK(on_state_changed), self,
+                            G_CONNECT_SWAPPED);
+    g_signal_connect_object(state->connection, "status-changed", G_CALLBACK(on_status_changed),
+                            self, G_CONNECT_SWAPPED);
+    g_signal_connect_object(state->connection, "failed", G_CALLBACK(tp_tool_window_toast), self,
+                            G_CONNECT_SWAPPED);
+}
