@@ -50,10 +50,12 @@ static const char *text_of(JsonNode *object, const char *name)
     return text ? text : "";
 }
 
-static char *time_of_day(const char *stamp)
+static char *time_of_day(JsonNode *stamp)
 {
-    g_autoptr(GDateTime) time = g_date_time_new_from_iso8601(stamp, NULL);
-    g_autoptr(GDateTime) local = time ? g_date_time_to_local(time) : NULL;
+    double seconds;
+    if (!tp_json_number(stamp, &seconds, NULL) || seconds < 0 || seconds > 1e11)
+        return g_strdup("");
+    g_autoptr(GDateTime) local = g_date_time_new_from_unix_local((gint64)seconds);
     return local ? g_date_time_format(local, "%H:%M:%S") : g_strdup("");
 }
 
@@ -90,7 +92,7 @@ TpLogLine *tp_log_line_parse(const char *text)
     if (!is_entry)
         line->level = TP_LOG_ERROR;
     line->message = g_utf8_make_valid(is_entry ? text_of(entry, "message") : text, -1);
-    line->time = time_of_day(text_of(entry, "time"));
+    line->time = time_of_day(tp_json_member(entry, "time"));
     read_trace(line, tp_json_member(entry, "trace"));
     return line;
 }

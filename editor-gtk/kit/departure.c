@@ -1,11 +1,11 @@
 /* The steps, each started by the answer to the one before: status, the question, saves, quit. */
 #include "departure.h"
 
-#include <adwaita.h>
+#include "saving.h"
 
 struct _TpDeparture {
     GObject parent_instance;
-    GtkWindow *window;
+    TpToolWindow *window;
     TpConnection *connection;
     TpDocumentId own;
     TpDeparted departed;
@@ -13,6 +13,7 @@ struct _TpDeparture {
     bool shared;                     /* other tools are attached */
     bool unsaved[TP_DOCUMENT_COUNT]; /* the documents in question that are still to be saved */
     GtkWindow *dialog;
+    TpSaving *saving;
 };
 
 G_DEFINE_FINAL_TYPE(TpDeparture, tp_departure, G_TYPE_OBJECT)
@@ -42,10 +43,11 @@ static void leave(TpDeparture *self)
 
 static void save_next(TpDeparture *self);
 
-static void on_saved(void *owner, JsonNode *result, TpReply *reply)
+static void on_saved(void *data, bool saved)
 {
-    TpDeparture *self = owner;
-    if (result)
+    TpDeparture *self = data;
+    g_clear_object(&self->saving);
+    if (saved)
         save_next(self);
     else
         self->departed(self->window, false);
@@ -56,8 +58,7 @@ static void save_next(TpDeparture *self)
     for (TpDocumentId document = 0; document < TP_DOCUMENT_COUNT; document++) {
         if (self->unsaved[document]) {
             self->unsaved[document] = false;
-            tp_connection_send(self->connection, tp_document_info(document)->save_command, NULL,
-                               self, on_saved);
+            self->saving = tp_saving_begin(self->window, document, on_saved, self);
             return;
         }
     }
@@ -84,7 +85,7 @@ static void ask(TpDeparture *self, const char *documents)
                                             quits ? "The game quits with this window."
                                                   : "The game keeps them for as long as it runs.");
     AdwMessageDialog *dialog =
-        ADW_MESSAGE_DIALOG(adw_message_dialog_new(self->window, "Save Changes?", body));
+        ADW_MESSAGE_DIALOG(adw_message_dialog_new(GTK_WINDOW(self->window), "Save Changes?", body));
     adw_message_dialog_add_responses(dialog, "cancel", "_Cancel", "leave",
                                      quits ? "_Discard" : "_Don’t Save", "save", "_Save", NULL);
     if (quits)
@@ -127,6 +128,7 @@ static void dispose(GObject *object)
 {
     TpDeparture *self = TP_DEPARTURE(object);
     g_clear_pointer(&self->dialog, gtk_window_destroy);
+    g_clear_object(&self->saving);
     g_clear_object(&self->connection);
     G_OBJECT_CLASS(tp_departure_parent_class)->dispose(object);
 }
@@ -140,15 +142,14 @@ static void tp_departure_init(TpDeparture *self)
 {
 }
 
-TpDeparture *tp_departure_begin(GtkWindow *window, TpConnection *connection, TpDocumentId own,
-                                TpDeparted departed)
+TpDeparture *tp_departure_begin(TpToolWindow *window, TpDocumentId own, TpDeparted departed)
 {
     TpDeparture *self = g_object_new(TP_TYPE_DEPARTURE, NULL);
     self->window = window;
-    self->connection = g_object_ref(connection);
+    self->connection = g_object_ref(tp_tool_window_connection(window));
     self->own = own;
     self->departed = departed;
     /* Asked, not read from the arena: the answer comes after every edit that is on its way. */
-    tp_connection_ask(connection, "status", NULL, self, on_status);
+    tp_connection_ask(self->connection, "status", NULL, self, on_status);
     return self;
 }

@@ -5,16 +5,14 @@
  * unsaved work: this tool's own, and that of every document if the game is about to quit. */
 #pragma once
 
-#include "connection.h"
-#include "documents.h"
+#include "tool-window.h"
 
 #define TP_TYPE_DEPARTURE (tp_departure_get_type())
 G_DECLARE_FINAL_TYPE(TpDeparture, tp_departure, TP, DEPARTURE, GObject)
 
 /* `may_leave` is false if the user stays, or a save failed. */
-typedef void (*TpDeparted)(GtkWindow *window, bool may_leave);
+typedef void (*TpDeparted)(TpToolWindow *window, bool may_leave);
 
 /* `departed` runs once and later, unless the departure is dropped first. The connection has to be
  * attached. */
-TpDeparture *tp_departure_begin(GtkWindow *window, TpConnection *connection, TpDocumentId own,
-                                TpDeparted departed);
+TpDeparture *tp_departure_begin(TpToolWindow *window, TpDocumentId own, TpDeparted departed);

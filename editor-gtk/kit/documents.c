@@ -3,11 +3,18 @@
 const TpDocumentInfo *tp_document_info(TpDocumentId document)
 {
     static const TpDocumentInfo documents[TP_DOCUMENT_COUNT] = {
-        [TP_DOCUMENT_SCENE] = {"scene", "the scene", "scene.save", "unsaved",
-                               offsetof(TpStatus, scene_unsaved), true},
-        [TP_DOCUMENT_MATERIALS] = {"materials", "the materials", "material.save",
-                                   "materialsUnsaved", offsetof(TpStatus, materials_unsaved),
-                                   false},
+        [TP_DOCUMENT_SCENE] = {.name = "scene",
+                               .phrase = "the scene",
+                               .save_command = "scene.save",
+                               .unsaved_member = "unsaved",
+                               .unsaved_offset = offsetof(TpStatus, scene_unsaved),
+                               .locked_in_play = true,
+                               .can_overwrite = true},
+        [TP_DOCUMENT_MATERIALS] = {.name = "materials",
+                                   .phrase = "the materials",
+                                   .save_command = "material.save",
+                                   .unsaved_member = "materialsUnsaved",
+                                   .unsaved_offset = offsetof(TpStatus, materials_unsaved)},
     };
     return &documents[document];
 }

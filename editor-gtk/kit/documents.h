@@ -16,6 +16,7 @@ typedef struct {
     const char *unsaved_member; /* in the answer to `status` */
     size_t unsaved_offset;      /* of its word in TpStatus */
     bool locked_in_play;        /* its history cannot be moved through during play */
+    bool can_overwrite;         /* its save command takes "overwrite" */
 } TpDocumentInfo;
 
 const TpDocumentInfo *tp_document_info(TpDocumentId document);

@@ -1,6 +1,6 @@
 kit_sources = files(
   'connection.c', 'connection-page.c', 'departure.c', 'documents.c', 'game-view.c', 'program.c',
-  'spawn.c', 'started-game.c', 'swatch.c', 'tool-window.c',
+  'saving.c', 'spawn.c', 'started-game.c', 'swatch.c', 'tool-window.c',
   'fields/choice-editor.c', 'fields/color-editor.c', 'fields/field-editor.c',
   'fields/flags-editor.c', 'fields/form.c', 'fields/list-editor.c', 'fields/number-editor.c',
   'fields/text-editor.c', 'fields/toggle-editor.c', 'fields/value-entry.c', 'fields/value-text.c')

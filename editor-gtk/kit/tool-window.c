@@ -3,6 +3,7 @@
 #include "connection-page.h"
 #include "departure.h"
 #include "fields/value-entry.h"
+#include "saving.h"
 
 #define INTERRUPT_PATIENCE_MS 2000
 
@@ -22,6 +23,7 @@ typedef struct {
     TpConnection *connection;
     TpDeparture *departure; /* while one is under way */
     char *next_project;     /* where it leads; NULL to close */
+    TpSaving *saving;       /* the last */
     GtkNativeDialog *chooser;
     AdwToast *toast; /* weak */
 } TpToolWindowPrivate;
@@ -122,6 +124,7 @@ static void on_state_changed(TpToolWindow *self)
     TpToolWindowPrivate *state = state_of(self);
     bool attached = tp_connection_state(state->connection) == TP_CONNECTION_ATTACHED;
     g_clear_object(&state->departure);
+    g_clear_object(&state->saving);
     gtk_stack_set_visible_child(state->pages,
                                 GTK_WIDGET(attached ? state->content : state->unattached));
     gtk_widget_set_visible(state->start_tools, attached);
@@ -137,7 +140,7 @@ static bool commit_draft(void *self)
 
 /* Leaving */
 
-static void on_departed(GtkWindow *window, bool may_leave)
+static void on_departed(TpToolWindow *window, bool may_leave)
 {
     TpToolWindowPrivate *state = state_of(window);
     g_autofree char *project = g_steal_pointer(&state->next_project);
@@ -145,7 +148,7 @@ static void on_departed(GtkWindow *window, bool may_leave)
     if (may_leave && project)
         tp_connection_open(state->connection, project, NULL);
     else if (may_leave)
-        gtk_window_destroy(window);
+        gtk_window_destroy(GTK_WINDOW(window));
 }
 
 static void depart(TpToolWindow *self, const char *next_project)
@@ -157,12 +160,11 @@ static void depart(TpToolWindow *self, const char *next_project)
     /* Asking twice is the way out from a game that does not answer. */
     if (state->departure || !tp_connection_game(state->connection) ||
         !tp_connection_responding(state->connection)) {
-        on_departed(GTK_WINDOW(self), true);
+        on_departed(self, true);
         return;
     }
     commit_draft(self);
-    state->departure =
-        tp_departure_begin(GTK_WINDOW(self), state->connection, own_document(self), on_departed);
+    state->departure = tp_departure_begin(self, own_document(self), on_departed);
 }
 
 static gboolean close_request(GtkWindow *window)
@@ -231,9 +233,9 @@ static void open_project(GSimpleAction *action, GVariant *parameter, void *self)
 
 static void save(GSimpleAction *action, GVariant *parameter, void *self)
 {
+    g_clear_object(&state_of(self)->saving);
     if (commit_draft(self))
-        tp_connection_send(state_of(self)->connection,
-                           tp_document_info(own_document(self))->save_command, NULL, NULL, NULL);
+        state_of(self)->saving = tp_saving_begin(self, own_document(self), NULL, NULL);
     else
         tp_tool_window_toast(self, "Not saved: correct the marked field, or press Escape in it");
 }
@@ -297,6 +299,7 @@ static void dispose(GObject *object)
 {
     TpToolWindowPrivate *state = state_of(object);
     g_clear_object(&state->departure);
+    g_clear_object(&state->saving);
     g_clear_object(&state->chooser);
     g_clear_weak_pointer(&state->toast);
     g_clear_pointer(&state->next_project, g_free);

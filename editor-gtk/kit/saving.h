@@ -1,0 +1,13 @@
+/* Saving one document. Failures and warnings become toasts, and if the file was changed by someone
+ * else, the user is asked before it is overwritten. */
+#pragma once
+
+#include "tool-window.h"
+
+#define TP_TYPE_SAVING (tp_saving_get_type())
+G_DECLARE_FINAL_TYPE(TpSaving, tp_saving, TP, SAVING, GObject)
+
+typedef void (*TpSaved)(void *data, bool saved);
+
+/* `done` may be NULL. It runs once and later, unless the saving is dropped first. */
+TpSaving *tp_saving_begin(TpToolWindow *window, TpDocumentId document, TpSaved done, void *data);
