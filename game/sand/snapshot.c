@@ -7,8 +7,8 @@
  *     for each row, from the bottom: byte 0 of every cell's matter, then byte 1, and so on to byte
  *       3 of its heat
  *
- * A cell's material is its place in that list. Its random bits are stored as their difference from
- * those that painting would give it there, so a painted scene compresses to almost nothing. */
+ * A cell's material is its place in that list. Its shade is stored as the difference from
+ * the one that painting would give it there, so a painted scene compresses well. */
 #include "sand/grid.h"
 
 #include <gio/gio.h>
@@ -38,8 +38,8 @@ static Header with_byte_order_changed(Header header)
                     GUINT32_TO_LE(header.height), GUINT32_TO_LE(header.material_count)};
 }
 
-/* The bits that painting gives a cell of `material` by chance, at (x, y) of the planes. */
-static uint32_t painted_bits(uint32_t material, uint32_t x, uint32_t y)
+/* The shade that painting gives a cell of `material` at (x, y) of the planes. */
+static uint32_t painted_shade(uint32_t material, uint32_t x, uint32_t y)
 {
     return material == AIR ? 0 : draw_at(x, y, 0) & CELL_SHADE;
 }
@@ -65,7 +65,7 @@ static void write_row(void *context, uint32_t *matter, uint32_t *heat, uint32_t 
     for (uint32_t x = 0; x < width; x++) {
         uint32_t material = matter[x] & CELL_MATERIAL;
         uint32_t state =
-            (matter[x] - material) ^ painted_bits(material, writer->area.x + x, writer->area.y);
+            (matter[x] - material) ^ painted_shade(material, writer->area.x + x, writer->area.y);
         uint64_t cell = (uint64_t)heat[x] << 32 | state | writer->places[material];
         for (unsigned byte = 0; byte < CELL_BYTES; byte++)
             writer->row[byte * width + x] = cell >> 8 * byte;
@@ -228,7 +228,7 @@ static void restore_row(void *context, uint32_t *matter, uint32_t *heat, uint32_
     for (uint32_t x = 0; x < width; x++) {
         uint64_t cell = cell_in_row(reader, x);
         uint32_t material = reader->translations[cell & CELL_MATERIAL].material;
-        matter[x] = cell ^ painted_bits(material, reader->header.x + x + 1, y);
+        matter[x] = cell ^ painted_shade(material, reader->header.x + x + 1, y);
         heat[x] = cell >> 32;
     }
     tp_palette_translate(reader->palette, reader->translations, matter, heat, width);

@@ -1,1 +1,2 @@
 executable('bench-link', 'link.c', dependencies: world)
+executable('bench-sand', 'sand.c', dependencies: tephra)

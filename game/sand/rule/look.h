@@ -35,7 +35,7 @@ SHARED Lanes color_of(Tables tables, Lanes matter, Lanes heat)
     Lanes age = heat & CELL_AGE;
     Lanes gas = has(material_word(tables, matter, TP_MATERIAL_TRAITS), TP_TRAIT_MIXES);
     Lanes alpha = (color >> 24u) * (256u - ((age * age >> 8u) & gas)) >> 8u;
-    Lanes cooled = 256u - (age * glow >> 8u);
+    Lanes cooled = 256u - (age * glow * 3u >> 10u);
     Lanes coverage = alpha + (alpha >> 7u);
     Lanes lit = coverage + ((coverage * glow >> 9u) & gas);
 

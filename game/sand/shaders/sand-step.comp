@@ -33,9 +33,25 @@ void put(uint place, Cell cell)
     tile[place] = uvec2(cell.matter, cell.heat);
 }
 
-bool in_chunk(uvec2 local)
+/* Returns the chunks to wake, as chunks_woken() does. Blocks in the halo are another chunk's. */
+uint run_phase(uvec2 corner, uint phase, uint work)
 {
-    return all(lessThan(local - HALO, uvec2(CHUNK_SIDE)));
+    uvec2 offset = uvec2(phase_offset_x(phase), phase_offset_y(phase));
+    uvec2 local = gl_LocalInvocationID.xy * 2u + offset;
+    if (local.x == TILE_WIDTH - 1u || local.y == TILE_HEIGHT - 1u)
+        return 0u;
+    uint bottom = local.y * TILE_WIDTH + local.x;
+    uint top = bottom + TILE_WIDTH;
+    uvec2 cell = corner + local;
+    Block block = Block(get(top), get(top + 1u), get(bottom), get(bottom + 1u), 0u);
+    block = run_block(0u, block, cell.x, cell.y, work, phase_keys[phase]);
+    if (block.live == 0u)
+        return 0u;
+    put(top, block.a);
+    put(top + 1u, block.b);
+    put(bottom, block.c);
+    put(bottom + 1u, block.d);
+    return all(lessThan(local - HALO, uvec2(CHUNK_SIDE))) ? chunks_woken(cell.x, cell.y) : 0u;
 }
 
 void main()
@@ -56,25 +72,17 @@ void main()
     if (thread == 0u)
         woken = 0u;
 
+    /* With constants, each phase is compiled without the others' work. The first two do the same
+     * work, and the most, so they share their code. */
     uint wakes = 0u;
-    for (uint phase = 0u; phase < PHASES; phase++) {
+    for (uint phase = 0u; phase < 2u; phase++) {
         barrier();
-        uvec2 local = gl_LocalInvocationID.xy * 2u + uvec2(phase_offset_x(phase), phase_offset_y(phase));
-        if (local.x < TILE_WIDTH - 1u && local.y < TILE_HEIGHT - 1u) {
-            uint bottom = local.y * TILE_WIDTH + local.x;
-            uint top = bottom + TILE_WIDTH;
-            uvec2 cell = corner + local;
-            Block block = Block(get(top), get(top + 1u), get(bottom), get(bottom + 1u), 0u);
-            block = run_block(0u, block, cell.x, cell.y, phase, phase_keys[phase]);
-            if (block.live != 0u) {
-                put(top, block.a);
-                put(top + 1u, block.b);
-                put(bottom, block.c);
-                put(bottom + 1u, block.d);
-                wakes |= in_chunk(local) ? chunks_woken(cell.x, cell.y) : 0u;
-            }
-        }
+        wakes |= run_phase(corner, phase, 0u);
     }
+    barrier();
+    wakes |= run_phase(corner, 2u, 2u);
+    barrier();
+    wakes |= run_phase(corner, 3u, 3u);
     if (wakes != 0u)
         atomicOr(woken, wakes);
     barrier();

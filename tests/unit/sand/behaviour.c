@@ -167,23 +167,28 @@ static void test_block_stays_whole(void)
     g_assert_cmpint(empty_rows, <=, 2);
 }
 
+/* Onto the edge of a wall, either side of which is counted and emptied before it can pile up. */
 static void test_pour_splits_evenly(void)
 {
     const char *materials[] = {"sand", "water"};
     for (int run = 0; run < 4; run++) {
-        int middle = 90 + run % 2;
+        int middle = 12 + run % 2;
         const char *material = materials[run / 2];
-        g_autoptr(TpSand) sand = new_sand((TpSandDesc){{2 * middle + 1, 160}});
-        fill(sand, "wall", middle, 0, 1, 120);
-        for (int tick = 0; tick < 12000; tick++) {
-            fill(sand, material, middle, 150, 1, 1);
+        g_autoptr(TpSand) sand = new_sand((TpSandDesc){{2 * middle + 1, 30}});
+        fill(sand, "wall", middle, 0, 1, 12);
+        double sides[2] = {0};
+        for (int tick = 1; tick <= 30000; tick++) {
+            fill(sand, material, middle, 29, 1, 1);
             step(sand, 1);
+            for (int side = 0; side < 2 && tick % 50 == 0; side++) {
+                TpSandRect bin = {side * (middle + 1), 0, middle, 10};
+                sides[side] += count(sand, material, &bin);
+                fill(sand, "air", bin.x, bin.y, bin.width, bin.height);
+            }
         }
-        double left = count(sand, material, &(TpSandRect){0, 0, middle, 160});
-        double right = count(sand, material, &(TpSandRect){middle + 1, 0, middle, 160});
-        g_test_message("%s from column %d: %.1f%% goes left", material, middle,
-                       100 * left / (left + right));
-        g_assert_cmpfloat_with_epsilon(left / (left + right), 0.5, 0.01);
+        double left = sides[0] / (sides[0] + sides[1]);
+        g_test_message("%s from column %d: %.1f%% goes left", material, middle, 100 * left);
+        g_assert_cmpfloat_with_epsilon(left, 0.5, 0.01);
     }
 }
 
@@ -314,6 +319,15 @@ static void test_wood_burns_away(void)
     g_assert_cmpint(count(sand, "ash", NULL), >, 20);
 }
 
+static void test_oil_burns(void)
+{
+    g_autoptr(TpSand) sand = new_sand((TpSandDesc){{60, 60}});
+    fill(sand, "oil", 0, 0, 60, 10);
+    fill(sand, "fire", 0, 10, 8, 4);
+    step(sand, 600);
+    g_assert_cmpint(count(sand, "oil", NULL), <, 30);
+}
+
 int main(int argc, char **argv)
 {
     g_test_init(&argc, &argv, NULL);
@@ -334,5 +348,6 @@ int main(int argc, char **argv)
     g_test_add_func("/sand/chances", test_chances);
     g_test_add_func("/sand/lifetime", test_lifetime);
     g_test_add_func("/sand/wood-burns-away", test_wood_burns_away);
+    g_test_add_func("/sand/oil-burns", test_oil_burns);
     return run_tests();
 }

@@ -1,4 +1,4 @@
-foreach name : ['behaviour', 'sameness']
+foreach name : ['behaviour', 'editing', 'materials', 'sameness']
   unit_tests += {
     'name': 'sand-' + name,
     'sources': files(name + '.c', 'fixture.c'),
