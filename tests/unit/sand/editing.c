@@ -315,7 +315,7 @@ static Picture take_picture(TpSand *sand)
     g_autoptr(TpSandDrawer) drawer = tp_sand_drawer_new(test_device(), NULL);
     TpDrawHook hook = tp_sand_drawer_hook(drawer, sand);
     TpCamera camera = tp_camera_framing((TpRect){0, 0, 80, 40}, (TpIVec2){80, 40});
-    Picture picture;
+    Picture picture = {0};
     if (tp_renderer_draw(renderer, canvas, world, &camera, &hook, &error))
         tp_canvas_read(canvas, (uint8_t *)&picture, &error);
     g_assert_no_error(error);
