@@ -40,11 +40,11 @@ class Desk:
             self.env["XDG_" + name] = str(folder)
 
     def run(self, *arguments, status=0, stdin=None, env=None):
-        """Runs a program to its end and checks its exit status."""
+        """Runs a program to its end and checks its exit status, unless that is None."""
         done = subprocess.run([str(a) for a in arguments], env={**self.env, **(env or {})},
                               cwd=self.root, input=stdin, capture_output=True, text=True,
                               timeout=240)
-        assert done.returncode == status, f"exit {done.returncode}\n{done.stdout}\n{done.stderr}"
+        assert status in (None, done.returncode), f"exit {done.returncode}\n{done.stderr}"
         assert "Sanitizer" not in done.stderr, done.stderr
         return done
 
@@ -135,3 +135,26 @@ class Game:
     def refused(self, command, /, **arguments):
         """Runs a command that must fail, and returns its message."""
         return self._ctl(command, arguments, 1).stderr
+
+    def script(self, commands):
+        """Runs (command, arguments) pairs through one `ctl -`, and returns every reply."""
+        lines = "".join(f"{name} {json.dumps(arguments)}\n" for name, arguments in commands)
+        done = self.desk.run(TEPHRA, "ctl", "--attach", self.name, "-", stdin=lines, status=None)
+        replies = [json.loads(line) for line in done.stdout.splitlines()]
+        assert len(replies) == len(commands), done.stderr
+        return replies
+
+
+class Tool:
+    """A `tephra ctl -` that stays attached to the only game."""
+
+    def __init__(self, desk):
+        self.process = desk.start(TEPHRA, "ctl", "-", stdin=subprocess.PIPE,
+                                  stdout=subprocess.PIPE, text=True)
+
+    def send(self, line):
+        self.process.stdin.write(line + "\n")
+        self.process.stdin.flush()
+
+    def reply(self):
+        return json.loads(self.process.stdout.readline())

@@ -11,6 +11,8 @@ static bool check_texture(const char *folder, const char *name, TpSeverity *seve
         return true;
     g_autofree char *warning = NULL;
     g_autofree char *path = tp_texture_find(folder, name, &warning, error);
+    if (!path)
+        g_prefix_error(error, "there is no texture '%s': ", name);
     *severity = path ? TP_SEVERITY_WARNING : TP_SEVERITY_ERROR;
     return path && (!warning || tp_fail(error, TP_ERROR_INVALID, "%s", warning));
 }
