@@ -81,7 +81,7 @@ static void tp_materials_window_class_init(TpMaterialsWindowClass *class)
     gtk_widget_class_add_binding_action(widget_class, GDK_KEY_f, GDK_CONTROL_MASK, "materials.find",
                                         NULL);
     gtk_widget_class_set_template_from_resource(widget_class,
-                                                "/tephra/materials/materials-window.ui");
+                                                "/tephra/material-editor/materials-window.ui");
     gtk_widget_class_bind_template_child(widget_class, TpMaterialsWindow, search);
     gtk_widget_class_bind_template_child(widget_class, TpMaterialsWindow, matches);
     gtk_widget_class_bind_template_child(widget_class, TpMaterialsWindow, selection);

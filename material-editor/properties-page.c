@@ -83,7 +83,7 @@ static void tp_properties_page_class_init(TpPropertiesPageClass *class)
     g_type_ensure(TP_TYPE_VALUE_ENTRY);
     GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(class);
     gtk_widget_class_set_template_from_resource(widget_class,
-                                                "/tephra/materials/properties-page.ui");
+                                                "/tephra/material-editor/properties-page.ui");
     gtk_widget_class_bind_template_child(widget_class, TpPropertiesPage, swatch);
     gtk_widget_class_bind_template_child(widget_class, TpPropertiesPage, name);
     gtk_widget_class_bind_template_child(widget_class, TpPropertiesPage, description);

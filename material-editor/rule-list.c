@@ -30,7 +30,7 @@ void tp_rule_list_show(TpRuleList *self, JsonNode *rules)
     for (unsigned i = 0; i < tp_array_length(rules); i++) {
         JsonNode *rule = tp_array_item(rules, i);
         g_autoptr(GtkBuilder) builder =
-            gtk_builder_new_from_resource("/tephra/materials/rule-row.ui");
+            gtk_builder_new_from_resource("/tephra/material-editor/rule-row.ui");
         set_words(builder, "condition", tp_rule_condition_text(rule));
         set_words(builder, "chance", tp_rule_chance_text(rule));
         set_words(builder, "effect", tp_rule_effect_text(rule));
@@ -48,7 +48,7 @@ static void tp_rule_list_class_init(TpRuleListClass *class)
 {
     G_OBJECT_CLASS(class)->finalize = finalize;
     GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(class);
-    gtk_widget_class_set_template_from_resource(widget_class, "/tephra/materials/rule-list.ui");
+    gtk_widget_class_set_template_from_resource(widget_class, "/tephra/material-editor/rule-list.ui");
     gtk_widget_class_bind_template_child(widget_class, TpRuleList, rows);
 }
 

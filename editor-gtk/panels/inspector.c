@@ -43,27 +43,43 @@ static void remove_other_cards(TpInspectorPanel *self, JsonNode *components)
     }
 }
 
-/* Where an entity is comes first, as people expect; the rest is in the order of the alphabet. */
-static int compare_components(const void *a, const void *b)
+/* Where an entity is comes first, then how it looks, then the rest. */
+static int rank_of(const TpType *type)
 {
-    int places = g_str_has_prefix(b, "Transform") - g_str_has_prefix(a, "Transform");
-    return places != 0 ? places : g_ascii_strcasecmp(a, b);
+    if (tp_type_find_field(type, "position"))
+        return 0;
+    return tp_type_find_field(type, "color") ? 1 : 2;
+}
+
+static int compare_types(const void *first, const void *second)
+{
+    const TpType *a = first;
+    const TpType *b = second;
+    return rank_of(a) != rank_of(b) ? rank_of(a) - rank_of(b) : g_ascii_strcasecmp(a->name, b->name);
+}
+
+static GList *sorted_types(TpReader *reader, JsonNode *components)
+{
+    if (!components || !JSON_NODE_HOLDS_OBJECT(components))
+        return NULL;
+    g_autoptr(GList) names = json_object_get_members(json_node_get_object(components));
+    GList *types = NULL;
+    for (GList *name = names; name; name = name->next) {
+        const TpType *type = tp_reader_find_type(reader, name->data);
+        if (type)
+            types = g_list_prepend(types, (TpType *)type);
+    }
+    return g_list_sort(types, compare_types);
 }
 
 static void show_components(TpInspectorPanel *self, JsonNode *components)
 {
     remove_other_cards(self, components);
-    if (!components || !JSON_NODE_HOLDS_OBJECT(components))
-        return;
-
     TpReader *reader = tp_connection_reader(tp_context_connection(self->context));
-    JsonObject *by_name = json_node_get_object(components);
-    g_autoptr(GList) names = g_list_sort(json_object_get_members(by_name), compare_components);
+    g_autoptr(GList) types = sorted_types(reader, components);
     GtkWidget *previous = NULL;
-    for (GList *name = names; name; name = name->next) {
-        const TpType *type = tp_reader_find_type(reader, name->data);
-        if (!type)
-            continue;
+    for (GList *link = types; link; link = link->next) {
+        const TpType *type = link->data;
         GtkWidget *card = previous ? gtk_widget_get_next_sibling(previous)
                                    : gtk_widget_get_first_child(GTK_WIDGET(self->cards));
         if (!card || tp_component_card_type(TP_COMPONENT_CARD(card)) != type) {
@@ -71,7 +87,7 @@ static void show_components(TpInspectorPanel *self, JsonNode *components)
             gtk_box_insert_child_after(self->cards, card, previous);
         }
         tp_component_card_set_values(TP_COMPONENT_CARD(card),
-                                     json_object_get_member(by_name, name->data));
+                                     tp_json_member(components, type->name));
         previous = card;
     }
 }
