@@ -11,8 +11,6 @@
 /* Very large components get a larger block instead of fewer rows than this. */
 #define LEAST_ROWS 16
 
-static const uint32_t no_columns[TP_MAX_TYPES];
-
 static size_t count_types(const TpTypeId *types)
 {
     size_t count = 0;
@@ -41,26 +39,6 @@ static size_t shared_columns_size(size_t count)
     return MAX(count, 1) * sizeof(TpSharedColumn);
 }
 
-static bool grow_table(TpWorld *world)
-{
-    TpStore *store = world->store;
-    TpSharedWorld *shared = world->shared;
-    uint32_t capacity = MAX(world->archetype_capacity * 2, 64);
-    TpOffset table = tp_blocks_alloc(&store->blocks, capacity * sizeof(TpOffset));
-    if (!table)
-        return false;
-    if (shared->archetypes) {
-        size_t old_size = world->archetype_capacity * sizeof(TpOffset);
-        memcpy(world->head.base + table, world->head.base + shared->archetypes, old_size);
-        tp_blocks_free(&store->blocks, shared->archetypes, old_size);
-    }
-    shared->archetypes = table;
-    world->archetype_capacity = capacity;
-    world->archetypes = g_renew(TpArchetype *, world->archetypes, capacity);
-    world->head.columns = g_renew(const uint32_t *, world->head.columns, capacity);
-    return true;
-}
-
 static void lay_out(const TpStore *store, TpArchetype *archetype, TpSharedColumn *shared_columns)
 {
     size_t count = archetype->shared->column_count;
@@ -70,7 +48,7 @@ static void lay_out(const TpStore *store, TpArchetype *archetype, TpSharedColumn
 
     /* Aligning each column wastes less than one unit of alignment. */
     size_t padding = MIN((count + 1) * TP_BLOCK_ALIGNMENT, TP_CHUNK_SIZE);
-    size_t rows = CLAMP((TP_CHUNK_SIZE - padding) / row_size, LEAST_ROWS, UINT16_MAX);
+    size_t rows = CLAMP((TP_CHUNK_SIZE - padding) / row_size, LEAST_ROWS, TP_ROW_MASK + 1);
     size_t end = tp_align_up(rows * sizeof(uint32_t), TP_BLOCK_ALIGNMENT);
     for (size_t i = 0; i < count; i++) {
         const TpType *type = tp_store_type(store, archetype->types[i]);
@@ -88,8 +66,8 @@ static void lay_out(const TpStore *store, TpArchetype *archetype, TpSharedColumn
 static TpArchetype *create_archetype(TpWorld *world, const TpTypeId *types)
 {
     TpStore *store = world->store;
-    uint32_t index = world->shared->archetype_count;
-    if (index == TP_MAX_ARCHETYPES || (index == world->archetype_capacity && !grow_table(world)))
+    uint32_t index = world->archetype_count;
+    if (index == TP_MAX_ARCHETYPES)
         return NULL;
 
     size_t count = count_types(types);
@@ -111,11 +89,8 @@ static TpArchetype *create_archetype(TpWorld *world, const TpTypeId *types)
     lay_out(store, archetype, tp_arena_at(&store->arena, shared->columns));
     tp_archetype_review(world, archetype);
 
-    TpOffset *table = tp_arena_at(&store->arena, world->shared->archetypes);
-    table[index] = tp_arena_offset(&store->arena, shared);
+    world->archetypes = g_renew(TpArchetype *, world->archetypes, ++world->archetype_count);
     world->archetypes[index] = archetype;
-    world->head.columns[index] = archetype->offsets;
-    world->shared->archetype_count++;
     g_hash_table_insert(world->archetypes_by_types, archetype->types, archetype);
     return archetype;
 }
@@ -160,61 +135,20 @@ TpArchetype *tp_archetype_link(TpWorld *world, TpArchetype *from, TpTypeId type)
     return to;
 }
 
-bool tp_archetype_add_chunk(TpWorld *world, TpArchetype *archetype)
-{
-    TpStore *store = world->store;
-    TpOffset offset = tp_pool_alloc(&store->chunks);
-    if (!offset)
-        return false;
-    TpOffset block = tp_blocks_alloc(&store->blocks, archetype->block_size);
-    if (!block) {
-        tp_pool_free(&store->chunks, offset);
-        return false;
-    }
-
-    TpSharedChunk *chunk = tp_chunk_at(world, offset);
-    *chunk = (TpSharedChunk){.block = block};
-    if (archetype->last) {
-        chunk->previous = tp_arena_offset(&store->arena, archetype->last);
-        archetype->last->next = offset;
-    } else {
-        archetype->shared->first_chunk = offset;
-    }
-    archetype->last = chunk;
-    return true;
-}
-
-void tp_archetype_drop_chunk(TpWorld *world, TpArchetype *archetype)
-{
-    TpStore *store = world->store;
-    TpSharedChunk *chunk = archetype->last;
-    archetype->last = tp_chunk_at(world, chunk->previous);
-    if (archetype->last)
-        archetype->last->next = 0;
-    else
-        archetype->shared->first_chunk = 0;
-    tp_blocks_free(&store->blocks, chunk->block, archetype->block_size);
-    tp_pool_free(&store->chunks, tp_arena_offset(&store->arena, chunk));
-}
-
 bool tp_archetypes_init(TpWorld *world)
 {
     world->archetypes_by_types = g_hash_table_new(hash_types, equal_types);
-    if (!grow_table(world))
-        return false;
-    world->archetypes[0] = NULL;
-    world->head.columns[0] = no_columns;
-    world->shared->archetype_count = TP_EMPTY_ARCHETYPE;
+    world->archetype_count = TP_EMPTY_ARCHETYPE;
     return create_archetype(world, TP_TYPES(0)) != NULL;
 }
 
 void tp_archetypes_clear(TpWorld *world)
 {
     TpStore *store = world->store;
-    for (uint32_t i = TP_EMPTY_ARCHETYPE; i < world->shared->archetype_count; i++) {
+    for (uint32_t i = TP_EMPTY_ARCHETYPE; i < world->archetype_count; i++) {
         TpArchetype *archetype = world->archetypes[i];
         while (archetype->last)
-            tp_archetype_drop_chunk(world, archetype);
+            tp_chunk_drop(world, archetype);
         tp_blocks_free(&store->blocks, archetype->shared->columns,
                        shared_columns_size(archetype->shared->column_count));
         tp_slab_free(&store->archetypes, archetype->shared);
@@ -222,10 +156,6 @@ void tp_archetypes_clear(TpWorld *world)
         g_free(archetype->columns);
         g_free(archetype);
     }
-    if (world->shared->archetypes)
-        tp_blocks_free(&store->blocks, world->shared->archetypes,
-                       world->archetype_capacity * sizeof(TpOffset));
     g_clear_pointer(&world->archetypes_by_types, g_hash_table_unref);
     g_free(world->archetypes);
-    g_free(world->head.columns);
 }

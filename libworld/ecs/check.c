@@ -10,7 +10,7 @@
 
 static bool check_columns(const TpWorld *world, const TpArchetype *archetype, GError **error)
 {
-    const TpSharedColumn *columns = (const void *)(world->head.base + archetype->shared->columns);
+    const TpSharedColumn *columns = (const void *)(world->base + archetype->shared->columns);
     size_t end = archetype->capacity * sizeof(uint32_t);
     for (uint32_t i = 0; i < archetype->shared->column_count; i++) {
         REQUIRE(columns[i].type == archetype->types[i]);
@@ -23,21 +23,39 @@ static bool check_columns(const TpWorld *world, const TpArchetype *archetype, GE
     return true;
 }
 
+static bool check_number(const TpWorld *world, const TpArchetype *archetype,
+                         const TpSharedChunk *chunk, GError **error)
+{
+    uint32_t number = chunk->number;
+    char *block = world->base + chunk->block;
+    REQUIRE(number > 0 && number < world->shared->chunk_count);
+    REQUIRE(world->homes[number].archetype == archetype && world->homes[number].block == block);
+    REQUIRE(world->base + chunk->archetype == (char *)archetype->shared);
+    const TpOffset *table = (const void *)(world->base + world->shared->chunks);
+    REQUIRE(tp_chunk_at(world, table[number]) == chunk);
+    for (unsigned type = 0; type <= tp_store_type_count(world->store); type++) {
+        uint32_t offset = archetype->offsets[type];
+        REQUIRE(world->head.columns[type][number] == (offset ? block + offset : NULL));
+    }
+    return true;
+}
+
 static bool check_rows(const TpWorld *world, const TpArchetype *archetype, uint32_t *rows,
                        GError **error)
 {
     const TpSharedChunk *previous = NULL;
     TP_FOR_CHUNKS(chunk, world, archetype) {
         REQUIRE(tp_chunk_at(world, chunk->previous) == previous);
+        if (!check_number(world, archetype, chunk, error))
+            return false;
         REQUIRE(chunk->block % TP_BLOCK_ALIGNMENT == 0);
         REQUIRE(chunk->count > 0 && chunk->count <= archetype->capacity);
         REQUIRE(chunk->count == archetype->capacity || !chunk->next);
-        const uint32_t *slots = (const void *)(world->head.base + chunk->block);
+        const uint32_t *slots = (const void *)(world->base + chunk->block);
         for (uint32_t row = 0; row < chunk->count; row++) {
             REQUIRE(slots[row] < world->head.record_count);
             const TpRecord *record = &world->head.records[slots[row]];
-            REQUIRE(record->archetype == archetype->index && record->row == row);
-            REQUIRE((TpOffset)record->block * TP_BLOCK_ALIGNMENT == chunk->block);
+            REQUIRE(record->place == (chunk->number << TP_ROW_BITS | row));
         }
         *rows += chunk->count;
         previous = chunk;
@@ -50,14 +68,13 @@ static bool check_slots(const TpWorld *world, GError **error)
 {
     uint32_t record_count = world->head.record_count;
     REQUIRE(world->shared->record_count == record_count && record_count <= world->record_capacity);
-    uint32_t free_slots = 0;
-    for (uint32_t slot = world->free_slot; slot != TP_NO_SLOT;
-         slot = world->head.records[slot].block) {
-        REQUIRE(slot < record_count && world->head.records[slot].archetype == 0);
-        free_slots++;
-        REQUIRE(free_slots <= record_count);
+    g_autofree bool *listed = g_new0(bool, record_count);
+    for (uint32_t i = 0; i < world->free_count; i++) {
+        uint32_t slot = world->free_slots[i];
+        REQUIRE(slot < record_count && !listed[slot] && world->head.records[slot].place == 0);
+        listed[slot] = true;
     }
-    REQUIRE(free_slots + world->count + world->idle_slots == record_count);
+    REQUIRE(world->free_count + world->count + world->idle_slots == record_count);
     return true;
 }
 
@@ -104,9 +121,9 @@ static bool check_entities(const TpWorld *world, GError **error)
 bool tp_world_check(const TpWorld *world, GError **error)
 {
     uint32_t rows = 0;
-    for (uint32_t i = TP_EMPTY_ARCHETYPE; i < world->shared->archetype_count; i++) {
+    for (uint32_t i = TP_EMPTY_ARCHETYPE; i < world->archetype_count; i++) {
         const TpArchetype *archetype = world->archetypes[i];
-        REQUIRE(archetype->index == i && world->head.columns[i] == archetype->offsets);
+        REQUIRE(archetype->index == i);
         if (!check_columns(world, archetype, error) || !check_rows(world, archetype, &rows, error))
             return false;
     }

@@ -1,6 +1,6 @@
 /* Structural changes. A row is always appended to its archetype's last chunk, and a hole is filled
- * with that chunk's last row, so columns stay packed. Free slots form a list through their
- * records. Whatever can fail is done before anything is changed. */
+ * with that chunk's last row, so columns stay packed. Free slots wait on a stack.
+ * Whatever can fail is done before anything is changed. */
 #include "ecs/storage.h"
 
 #define HOT static inline __attribute__((always_inline))
@@ -31,9 +31,9 @@ HOT char *value_at(Place place, uint32_t offset, uint32_t size)
     return place.block + offset + (size_t)place.row * size;
 }
 
-HOT Place place_of(const TpWorld *world, const TpRecord *record)
+HOT Place place_of(const TpWorld *world, uint32_t place)
 {
-    return (Place){world->head.base + (size_t)record->block * TP_BLOCK_ALIGNMENT, record->row};
+    return (Place){world->homes[place >> TP_ROW_BITS].block, place & TP_ROW_MASK};
 }
 
 HOT void begin_change(TpWorld *world)
@@ -47,12 +47,9 @@ HOT void begin_change(TpWorld *world)
 
 HOT uint32_t take_slot(TpWorld *world)
 {
-    uint32_t slot = world->free_slot;
-    if (G_LIKELY(slot != TP_NO_SLOT)) {
-        world->free_slot = world->head.records[slot].block;
-        return slot;
-    }
-    slot = world->head.record_count;
+    if (G_LIKELY(world->free_count > 0))
+        return world->free_slots[--world->free_count];
+    uint32_t slot = world->head.record_count;
     if (slot == world->record_capacity && !tp_world_reserve_records(world, slot + 1))
         return TP_NO_SLOT;
     world->head.records[slot] = (TpRecord){.generation = 1};
@@ -63,14 +60,17 @@ HOT uint32_t take_slot(TpWorld *world)
 HOT void release_slot(TpWorld *world, uint32_t slot)
 {
     TpRecord *record = &world->head.records[slot];
-    record->archetype = 0;
+    record->place = 0;
     /* A slot whose generations are used up is retired, or an old handle would match again. */
-    if (G_LIKELY(++record->generation != 0)) {
-        record->block = world->free_slot;
-        world->free_slot = slot;
-    } else {
+    if (G_UNLIKELY(++record->generation == 0)) {
         world->idle_slots++;
+        return;
     }
+    if (G_UNLIKELY(world->free_count == world->free_capacity)) {
+        world->free_capacity = MAX(world->free_capacity * 2, 256);
+        world->free_slots = g_renew(uint32_t, world->free_slots, world->free_capacity);
+    }
+    world->free_slots[world->free_count++] = slot;
 }
 
 /* Rows */
@@ -78,31 +78,27 @@ HOT void release_slot(TpWorld *world, uint32_t slot)
 HOT bool make_room(TpWorld *world, TpArchetype *archetype)
 {
     return G_LIKELY(archetype->last && archetype->last->count < archetype->capacity) ||
-           tp_archetype_add_chunk(world, archetype);
+           tp_chunk_add(world, archetype);
 }
 
 /* There must be room. */
 HOT Place append_row(TpWorld *world, TpArchetype *archetype, uint32_t slot)
 {
     TpSharedChunk *chunk = archetype->last;
-    Place place = {world->head.base + chunk->block, chunk->count++};
-    TpRecord *record = &world->head.records[slot];
-    record->block = chunk->block / TP_BLOCK_ALIGNMENT;
-    record->archetype = archetype->index;
-    record->row = place.row;
+    Place place = {world->base + chunk->block, chunk->count++};
+    world->head.records[slot].place = chunk->number << TP_ROW_BITS | place.row;
     ((uint32_t *)place.block)[place.row] = slot;
     return place;
 }
 
-HOT void remove_row(TpWorld *world, TpArchetype *archetype, Place hole)
+HOT void remove_row(TpWorld *world, TpArchetype *archetype, uint32_t place)
 {
+    Place hole = place_of(world, place);
     TpSharedChunk *chunk = archetype->last;
-    Place last = {world->head.base + chunk->block, --chunk->count};
+    Place last = {world->base + chunk->block, --chunk->count};
     if (last.block != hole.block || last.row != hole.row) {
         uint32_t slot = ((uint32_t *)last.block)[last.row];
-        TpRecord *record = &world->head.records[slot];
-        record->block = (size_t)(hole.block - world->head.base) / TP_BLOCK_ALIGNMENT;
-        record->row = hole.row;
+        world->head.records[slot].place = place;
         ((uint32_t *)hole.block)[hole.row] = slot;
         const TpColumn *column = archetype->columns;
         for (uint32_t left = archetype->column_count; left > 0; left--, column++)
@@ -110,7 +106,7 @@ HOT void remove_row(TpWorld *world, TpArchetype *archetype, Place hole)
                        value_at(last, column->offset, column->size), column->size);
     }
     if (G_UNLIKELY(last.row == 0))
-        tp_archetype_drop_chunk(world, archetype);
+        tp_chunk_drop(world, archetype);
 }
 
 /* There must be room. New columns take `value`, or their defaults if it is NULL. It is copied
@@ -118,7 +114,8 @@ HOT void remove_row(TpWorld *world, TpArchetype *archetype, Place hole)
 HOT Place move_row(TpWorld *world, TpEntity entity, TpArchetype *from, TpArchetype *to,
                    const void *value)
 {
-    Place old = place_of(world, &world->head.records[(uint32_t)entity]);
+    uint32_t old_place = world->head.records[(uint32_t)entity].place;
+    Place old = place_of(world, old_place);
     Place new = append_row(world, to, (uint32_t)entity);
     const TpColumn *column = to->columns;
     for (uint32_t left = to->column_count; left > 0; left--, column++) {
@@ -128,7 +125,7 @@ HOT Place move_row(TpWorld *world, TpEntity entity, TpArchetype *from, TpArchety
                                         : column->defaults;
         copy_value(value_at(new, column->offset, column->size), source, column->size);
     }
-    remove_row(world, from, old);
+    remove_row(world, from, old_place);
     return new;
 }
 
@@ -159,19 +156,28 @@ HOT TpArchetype *archetype_for(TpWorld *world, const TpTypeId *types)
     return types ? tp_archetype_change(world, empty, types, true) : empty;
 }
 
-HOT TpEntity create_in_slot(TpWorld *world, TpArchetype *archetype, uint32_t slot)
+/* Columns get their defaults unless there are `values`, which then have one for each. */
+HOT TpEntity create_in_slot(TpWorld *world, TpArchetype *archetype, uint32_t slot,
+                            const TpValue *values, size_t count)
 {
+    if (G_UNLIKELY(slot == TP_NO_SLOT))
+        return 0;
     if (G_UNLIKELY(!make_room(world, archetype))) {
         release_slot(world, slot);
         return 0;
     }
     TpEntity entity = tp_slot_entity(world, slot);
     Place place = append_row(world, archetype, slot);
-    const TpColumn *column = archetype->columns;
-    for (uint32_t left = archetype->column_count; left > 0; left--, column++)
-        copy_value(value_at(place, column->offset, column->size), column->defaults, column->size);
     world->count++;
     tp_world_announce(world, entity);
+
+    const TpColumn *column = archetype->columns;
+    for (uint32_t left = values ? 0 : archetype->column_count; left > 0; left--, column++)
+        copy_value(value_at(place, column->offset, column->size), column->defaults, column->size);
+    for (const uint32_t *sizes = world->store->sizes; count > 0; count--, values++) {
+        uint32_t size = sizes[values->type];
+        copy_value(value_at(place, archetype->offsets[values->type], size), values->value, size);
+    }
     if (G_UNLIKELY(archetype->attended))
         run_hooks(world, entity, true);
     return entity;
@@ -181,8 +187,21 @@ TpEntity tp_create(TpWorld *world, const TpTypeId *types)
 {
     begin_change(world);
     TpArchetype *archetype = archetype_for(world, types);
-    uint32_t slot = archetype ? take_slot(world) : TP_NO_SLOT;
-    return slot != TP_NO_SLOT ? create_in_slot(world, archetype, slot) : 0;
+    return archetype ? create_in_slot(world, archetype, take_slot(world), NULL, 0) : 0;
+}
+
+TpEntity tp_create_with(TpWorld *world, const TpValue *values, size_t count)
+{
+    begin_change(world);
+    TpArchetype *archetype = world->archetypes[TP_EMPTY_ARCHETYPE];
+    for (size_t i = 0; i < count; i++) {
+        if (G_UNLIKELY(archetype->offsets[values[i].type]))
+            g_error("an entity was given two values of one component");
+        archetype = tp_archetype_toggle(world, archetype, values[i].type);
+        if (G_UNLIKELY(!archetype))
+            return 0;
+    }
+    return create_in_slot(world, archetype, take_slot(world), values, count);
 }
 
 TpEntity tp_entity_reserve(TpWorld *world)
@@ -198,7 +217,8 @@ bool tp_entity_realise(TpWorld *world, TpEntity entity)
 {
     begin_change(world);
     world->idle_slots--;
-    return create_in_slot(world, world->archetypes[TP_EMPTY_ARCHETYPE], (uint32_t)entity) != 0;
+    return create_in_slot(world, world->archetypes[TP_EMPTY_ARCHETYPE], (uint32_t)entity, NULL,
+                          0) != 0;
 }
 
 /* Adds empty chunks for `count` more rows, and returns the first chunk that has room. */
@@ -208,9 +228,9 @@ static TpSharedChunk *reserve_rows(TpWorld *world, TpArchetype *archetype, uint3
     uint64_t spare = old_last ? archetype->capacity - old_last->count : 0;
     TpSharedChunk *first = spare > 0 ? old_last : NULL;
     for (; spare < count; spare += archetype->capacity) {
-        if (!tp_archetype_add_chunk(world, archetype)) {
+        if (!tp_chunk_add(world, archetype)) {
             while (archetype->last != old_last)
-                tp_archetype_drop_chunk(world, archetype);
+                tp_chunk_drop(world, archetype);
             return NULL;
         }
         first = first ? first : archetype->last;
@@ -231,7 +251,7 @@ static void fill_column(char *values, const TpColumn *column, uint32_t count)
 static void fill_chunk(TpWorld *world, const TpArchetype *archetype, TpSharedChunk *chunk,
                        uint32_t count, TpEntity *entities)
 {
-    Place first = {world->head.base + chunk->block, chunk->count};
+    Place first = {world->base + chunk->block, chunk->count};
     for (uint32_t i = 0; i < archetype->column_count; i++) {
         const TpColumn *column = &archetype->columns[i];
         fill_column(value_at(first, column->offset, column->size), column, count);
@@ -242,19 +262,14 @@ static void fill_chunk(TpWorld *world, const TpArchetype *archetype, TpSharedChu
     uint32_t *slots = (uint32_t *)first.block + first.row;
     TpEntity *changes = world->changes;
     uint64_t change = world->shared->change_count;
-    uint32_t free_slot = world->free_slot;
+    const uint32_t *free_slots = world->free_slots;
+    uint32_t free_count = world->free_count;
     uint32_t record_count = world->head.record_count;
-    TpRecord record = {.block = chunk->block / TP_BLOCK_ALIGNMENT, .archetype = archetype->index};
+    uint32_t place = chunk->number << TP_ROW_BITS | first.row;
     for (uint32_t i = 0; i < count; i++) {
-        uint32_t slot = free_slot;
-        if (slot != TP_NO_SLOT) {
-            free_slot = records[slot].block;
-            record.generation = records[slot].generation;
-        } else {
-            slot = record_count++;
-            record.generation = 1;
-        }
-        record.row = first.row + i;
+        bool reused = free_count > 0;
+        uint32_t slot = reused ? free_slots[--free_count] : record_count++;
+        TpRecord record = {reused ? records[slot].generation : 1, place + i};
         records[slot] = record;
         slots[i] = slot;
         TpEntity entity = (TpEntity)record.generation << 32 | slot;
@@ -263,7 +278,7 @@ static void fill_chunk(TpWorld *world, const TpArchetype *archetype, TpSharedChu
             entities[i] = entity;
     }
     world->shared->change_count = change;
-    world->free_slot = free_slot;
+    world->free_count = free_count;
     world->shared->record_count = world->head.record_count = record_count;
     world->count += count;
     chunk->count += count;
@@ -311,13 +326,13 @@ HOT void destroy(TpWorld *world, TpEntity entity)
     if (!record)
         return;
     begin_change(world);
-    TpArchetype *archetype = world->archetypes[record->archetype];
+    TpArchetype *archetype = tp_home_of(world, record)->archetype;
     if (G_UNLIKELY(archetype->attended)) {
         take_leave(world, entity);
         /* A hook may have reserved a handle, and so moved the records. */
         record = tp_record_of(world, entity);
     }
-    remove_row(world, archetype, place_of(world, record));
+    remove_row(world, archetype, record->place);
     release_slot(world, (uint32_t)entity);
     world->count--;
     tp_world_announce(world, entity);
@@ -345,7 +360,7 @@ bool tp_alive(const TpWorld *world, TpEntity entity)
 const TpTypeId *tp_types_of(const TpWorld *world, TpEntity entity)
 {
     const TpRecord *record = tp_record_of(world, entity);
-    return record ? world->archetypes[record->archetype]->types : NULL;
+    return record ? tp_home_of(world, record)->archetype->types : NULL;
 }
 
 void *tp_set_id(TpWorld *world, TpEntity entity, TpTypeId type, const void *value)
@@ -353,10 +368,10 @@ void *tp_set_id(TpWorld *world, TpEntity entity, TpTypeId type, const void *valu
     const TpRecord *record = tp_record_of(world, entity);
     if (!record)
         return NULL;
-    TpArchetype *from = world->archetypes[record->archetype];
+    TpArchetype *from = tp_home_of(world, record)->archetype;
     if (from->offsets[type]) {
-        uint32_t size = world->store->types[type]->type.size;
-        void *component = value_at(place_of(world, record), from->offsets[type], size);
+        uint32_t size = world->store->sizes[type];
+        void *component = value_at(place_of(world, record->place), from->offsets[type], size);
         return value ? memmove(component, value, size) : component;
     }
 
@@ -367,13 +382,13 @@ void *tp_set_id(TpWorld *world, TpEntity entity, TpTypeId type, const void *valu
     Place place = move_row(world, entity, from, to, value);
     if (G_UNLIKELY(to->attended))
         run_hook(world, entity, type, true);
-    return value_at(place, to->offsets[type], world->store->types[type]->type.size);
+    return value_at(place, to->offsets[type], world->store->sizes[type]);
 }
 
 bool tp_remove_id(TpWorld *world, TpEntity entity, TpTypeId type)
 {
     const TpRecord *record = tp_record_of(world, entity);
-    TpArchetype *from = record ? world->archetypes[record->archetype] : NULL;
+    TpArchetype *from = record ? tp_home_of(world, record)->archetype : NULL;
     if (!from || !from->offsets[type])
         return true;
 
@@ -389,7 +404,7 @@ bool tp_remove_id(TpWorld *world, TpEntity entity, TpTypeId type)
 
 bool tp_entity_change(TpWorld *world, TpEntity entity, const TpTypeId *types, bool present)
 {
-    TpArchetype *from = world->archetypes[tp_record_of(world, entity)->archetype];
+    TpArchetype *from = tp_home_of(world, tp_record_of(world, entity))->archetype;
     TpArchetype *to = tp_archetype_change(world, from, types, present);
     if (to == from)
         return true;

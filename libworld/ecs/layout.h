@@ -3,8 +3,8 @@
  *
  *     TpArenaHeader.root -> TpSharedStore
  *         types[]  -> fields, defaults
- *         worlds[] -> records[slot] -> a row of a block
- *                     archetypes[]  -> columns[], chunks -> block
+ *         worlds[] -> records[slot] -> a chunk's number, and a row
+ *                     chunks[number] -> block, archetype -> columns[]
  *                     changes[]
  *
  * A sequence is odd while the game writes what it guards. A reader loads it (acquire), copies,
@@ -52,9 +52,10 @@ typedef struct {
 /* A block starts with the slots of its entities, as uint32_t, and goes on with the columns. */
 typedef struct {
     TpOffset block;
+    TpOffset archetype;
     TpOffset next, previous;
     uint32_t count; /* every chunk but an archetype's last is full, and none is empty */
-    uint32_t padding;
+    uint32_t number;
 } TpSharedChunk;
 
 typedef struct {
@@ -70,9 +71,9 @@ typedef struct {
     _Alignas(64) _Atomic uint32_t sequence; /* guards this struct and all that it leads to */
     uint32_t id;                            /* 0 while this place in the table is free */
     TpOffset records;                       /* TpRecord, by slot */
-    TpOffset archetypes;                    /* TpOffset of each TpSharedArchetype; 0 is unused */
+    TpOffset chunks; /* TpOffset of each TpSharedChunk, by number; 0 is unused */
     uint32_t record_count;
-    uint32_t archetype_count;
+    uint32_t chunk_count; /* numbers that have been given out, 0 included */
     /* Entities that were created, destroyed, renamed or moved in the tree. Change number n is at
      * [n % TP_CHANGE_RING] until it is overwritten. */
     TpOffset changes;

@@ -46,10 +46,10 @@ static void add_gone(TpListing *listing, TpEntity entity)
     g_array_append_val(listing->rows, row);
 }
 
-static void add_alive(TpAttempt *attempt, Output *output, TpEntity entity, const TpRecord *record)
+static void add_alive(TpAttempt *attempt, Output *output, TpEntity entity, const TpFoundRow *found)
 {
     TpListing *listing = output->listing;
-    TpStanding standing = tp_attempt_standing(attempt, record);
+    TpStanding standing = tp_attempt_standing(attempt, found);
     const TpIdentity *identity = &standing.identity;
     TpListed row = {.entity = entity, .parent = standing.link.parent, .order = identity->order};
     row.id = keep_text(listing, tp_attempt_id(attempt, entity, identity, output->scratch));
@@ -71,10 +71,10 @@ static TpReadResult attempt_list(TpAttempt *attempt, void *context)
     for (uint32_t slot = 0; slot < attempt->world.record_count; slot++) {
         if (slot % CHECK_INTERVAL == 0 && !tp_attempt_holds(attempt))
             break;
-        TpRecord record;
-        TpEntity entity = tp_attempt_slot(attempt, slot, &record);
+        TpFoundRow found;
+        TpEntity entity = tp_attempt_slot(attempt, slot, &found);
         if (entity)
-            add_alive(attempt, output, entity, &record);
+            add_alive(attempt, output, entity, &found);
     }
     return TP_READ_OK;
 }
@@ -90,9 +90,9 @@ static TpReadResult attempt_changes(TpAttempt *attempt, void *context)
         TpEntity entity;
         TpOffset offset = attempt->world.changes + change % TP_CHANGE_RING * sizeof entity;
         tp_attempt_copy(attempt, &entity, offset, sizeof entity);
-        TpRecord record;
-        if (entity && tp_attempt_slot(attempt, (uint32_t)entity, &record) == entity)
-            add_alive(attempt, output, entity, &record);
+        TpFoundRow found;
+        if (entity && tp_attempt_slot(attempt, (uint32_t)entity, &found) == entity)
+            add_alive(attempt, output, entity, &found);
         else
             add_gone(output->listing, entity);
     }

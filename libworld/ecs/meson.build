@@ -1,6 +1,7 @@
 world_sources += files(
   'archetype.c',
   'check.c',
+  'chunk.c',
   'deferred.c',
   'entity.c',
   'identity.c',

@@ -54,7 +54,7 @@ TpRows tp_query_terms(TpWorld *world, const TpTerms *terms)
         *query = (TpQuery){*terms, TP_EMPTY_ARCHETYPE, g_ptr_array_new()};
         g_hash_table_insert(world->queries, &query->terms, query);
     }
-    for (; query->archetypes_seen < world->shared->archetype_count; query->archetypes_seen++) {
+    for (; query->archetypes_seen < world->archetype_count; query->archetypes_seen++) {
         TpArchetype *archetype = world->archetypes[query->archetypes_seen];
         if (matches(terms, archetype))
             g_ptr_array_add(query->matches, archetype);
@@ -80,7 +80,7 @@ bool tp_rows_next(TpRows *rows)
         rows->columns = archetype->offsets;
     }
     const TpSharedChunk *chunk = tp_chunk_at(world, rows->next_chunk);
-    rows->block = world->head.base + chunk->block;
+    rows->block = world->base + chunk->block;
     rows->count = chunk->count;
     rows->next_chunk = chunk->next;
     return true;

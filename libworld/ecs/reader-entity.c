@@ -28,29 +28,26 @@ static const void *look_up_list(void *context, TpList list, size_t *size)
 static const char *look_up_id(void *context, TpEntity entity)
 {
     Output *output = context;
-    TpRecord record;
-    if (!entity || tp_attempt_slot(output->attempt, (uint32_t)entity, &record) != entity)
+    TpFoundRow found;
+    if (!entity || tp_attempt_slot(output->attempt, (uint32_t)entity, &found) != entity)
         return NULL;
-    TpStanding standing = tp_attempt_standing(output->attempt, &record);
+    TpStanding standing = tp_attempt_standing(output->attempt, &found);
     return tp_attempt_id(output->attempt, entity, &standing.identity, output->text);
 }
 
-static void write_components(Output *output, const TpRecord *record)
+static void write_components(Output *output, const TpFoundRow *found)
 {
     TpAttempt *attempt = output->attempt;
     TpWriting writing = {look_up_text, look_up_list, look_up_id, output};
-    TpOffset columns;
-    uint32_t count = tp_attempt_columns(attempt, record->archetype, &columns);
-    for (uint32_t i = 0; i < count && tp_attempt_holds(attempt); i++) {
-        TpSharedColumn column;
-        tp_attempt_copy(attempt, &column, columns + i * sizeof column, sizeof column);
+    for (uint32_t i = 0; i < found->column_count && tp_attempt_holds(attempt); i++) {
+        TpSharedColumn column = tp_attempt_column(attempt, found, i);
         const TpType *type = tp_reader_type(attempt->reader, column.type);
         attempt->torn |= !type || type->size != column.size;
         if (attempt->torn || type->flags & TP_TYPE_HIDDEN)
             continue;
 
         g_autofree void *value = g_malloc(type->size + 1);
-        tp_attempt_value(attempt, record, &column, value);
+        tp_attempt_value(attempt, found, &column, value);
         tp_json_write_key(output->json, type->name);
         g_string_append_c(output->json, '{');
         tp_fields_write(&writing, type, value, NULL, output->json);
@@ -62,12 +59,12 @@ static TpReadResult attempt_entity(TpAttempt *attempt, void *context)
 {
     Output *output = context;
     output->attempt = attempt;
-    TpRecord record;
+    TpFoundRow found;
     if (!output->entity ||
-        tp_attempt_slot(attempt, (uint32_t)output->entity, &record) != output->entity)
+        tp_attempt_slot(attempt, (uint32_t)output->entity, &found) != output->entity)
         return TP_READ_GONE;
 
-    TpStanding standing = tp_attempt_standing(attempt, &record);
+    TpStanding standing = tp_attempt_standing(attempt, &found);
     GString *json = g_string_assign(output->json, "{");
     tp_json_write_key(json, "id");
     tp_json_write_string(json, look_up_id(output, output->entity));
@@ -79,7 +76,7 @@ static TpReadResult attempt_entity(TpAttempt *attempt, void *context)
     }
     tp_json_write_key(json, "components");
     g_string_append_c(json, '{');
-    write_components(output, &record);
+    write_components(output, &found);
     g_string_append(json, "}}");
     return TP_READ_OK;
 }

@@ -27,13 +27,20 @@ void tp_attempt_copy(TpAttempt *attempt, void *to, TpOffset from, size_t size);
 /* The bytes of a text or list, in `buffer`; NULL if the handle is bad. */
 const char *tp_attempt_blob(TpAttempt *attempt, uint32_t handle, GString *buffer);
 
-/* The entity in a slot, with its record; 0 if none is alive there. */
-TpEntity tp_attempt_slot(TpAttempt *attempt, uint32_t slot, TpRecord *record);
+/* Where an entity's values are. */
+typedef struct {
+    TpOffset block;
+    TpOffset columns; /* TpSharedColumn */
+    uint32_t column_count;
+    uint32_t row;
+} TpFoundRow;
 
-/* The columns of an archetype are described at `*columns`; returns their number. */
-uint32_t tp_attempt_columns(TpAttempt *attempt, uint16_t archetype, TpOffset *columns);
+/* The entity in a slot, with its row; 0 if none is alive there. */
+TpEntity tp_attempt_slot(TpAttempt *attempt, uint32_t slot, TpFoundRow *found);
 
-void tp_attempt_value(TpAttempt *attempt, const TpRecord *record, const TpSharedColumn *column,
+TpSharedColumn tp_attempt_column(TpAttempt *attempt, const TpFoundRow *found, uint32_t index);
+
+void tp_attempt_value(TpAttempt *attempt, const TpFoundRow *found, const TpSharedColumn *column,
                       void *value);
 
 /* An entity's identity and parent; zeros for what it lacks. */
@@ -42,7 +49,7 @@ typedef struct {
     TpParent link;
 } TpStanding;
 
-TpStanding tp_attempt_standing(TpAttempt *attempt, const TpRecord *record);
+TpStanding tp_attempt_standing(TpAttempt *attempt, const TpFoundRow *found);
 
 /* The entity's id, in `buffer`. */
 const char *tp_attempt_id(TpAttempt *attempt, TpEntity entity, const TpIdentity *identity,

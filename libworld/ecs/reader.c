@@ -186,48 +186,53 @@ const char *tp_attempt_blob(TpAttempt *attempt, uint32_t handle, GString *buffer
     return g_string_append_len(buffer, attempt->reader->base + offset + sizeof(TpBlob), size)->str;
 }
 
-TpEntity tp_attempt_slot(TpAttempt *attempt, uint32_t slot, TpRecord *record)
+TpEntity tp_attempt_slot(TpAttempt *attempt, uint32_t slot, TpFoundRow *found)
 {
-    if (slot >= attempt->world.record_count)
+    const TpSharedWorld *world = &attempt->world;
+    TpRecord record = {0};
+    if (slot < world->record_count)
+        tp_attempt_copy(attempt, &record, world->records + slot * sizeof record, sizeof record);
+    if (!record.place)
         return 0;
-    tp_attempt_copy(attempt, record, attempt->world.records + slot * sizeof *record,
-                    sizeof *record);
-    return record->archetype ? (TpEntity)record->generation << 32 | slot : 0;
-}
 
-uint32_t tp_attempt_columns(TpAttempt *attempt, uint16_t archetype, TpOffset *columns)
-{
+    uint32_t number = record.place >> TP_ROW_BITS;
     TpOffset offset;
-    TpSharedArchetype shared;
-    tp_attempt_copy(attempt, &offset, attempt->world.archetypes + archetype * sizeof offset,
-                    sizeof offset);
-    tp_attempt_copy(attempt, &shared, offset, sizeof shared);
-    attempt->torn |= archetype >= attempt->world.archetype_count;
-    attempt->torn |= shared.column_count > TP_MAX_TYPES;
-    *columns = shared.columns;
-    return attempt->torn ? 0 : shared.column_count;
+    TpSharedChunk chunk;
+    TpSharedArchetype archetype;
+    tp_attempt_copy(attempt, &offset, world->chunks + number * sizeof offset, sizeof offset);
+    tp_attempt_copy(attempt, &chunk, offset, sizeof chunk);
+    tp_attempt_copy(attempt, &archetype, chunk.archetype, sizeof archetype);
+    *found = (TpFoundRow){chunk.block, archetype.columns, archetype.column_count,
+                          record.place & TP_ROW_MASK};
+    attempt->torn |=
+        chunk.number != number || found->row >= chunk.count || found->column_count > TP_MAX_TYPES;
+    return attempt->torn ? 0 : (TpEntity)record.generation << 32 | slot;
 }
 
-void tp_attempt_value(TpAttempt *attempt, const TpRecord *record, const TpSharedColumn *column,
+TpSharedColumn tp_attempt_column(TpAttempt *attempt, const TpFoundRow *found, uint32_t index)
+{
+    TpSharedColumn column;
+    tp_attempt_copy(attempt, &column, found->columns + index * sizeof column, sizeof column);
+    return column;
+}
+
+void tp_attempt_value(TpAttempt *attempt, const TpFoundRow *found, const TpSharedColumn *column,
                       void *value)
 {
-    TpOffset start = (TpOffset)record->block * 64 + column->offset;
-    tp_attempt_copy(attempt, value, start + (TpOffset)record->row * column->size, column->size);
+    TpOffset start = found->block + column->offset;
+    tp_attempt_copy(attempt, value, start + (TpOffset)found->row * column->size, column->size);
 }
 
-TpStanding tp_attempt_standing(TpAttempt *attempt, const TpRecord *record)
+TpStanding tp_attempt_standing(TpAttempt *attempt, const TpFoundRow *found)
 {
     const TpSharedStore *store = attempt->reader->store;
     TpStanding standing = {0};
-    TpOffset columns;
-    uint32_t count = tp_attempt_columns(attempt, record->archetype, &columns);
-    for (uint32_t i = 0; i < count; i++) {
-        TpSharedColumn column;
-        tp_attempt_copy(attempt, &column, columns + i * sizeof column, sizeof column);
+    for (uint32_t i = 0; i < found->column_count; i++) {
+        TpSharedColumn column = tp_attempt_column(attempt, found, i);
         if (column.type == store->identity_type && column.size == sizeof standing.identity)
-            tp_attempt_value(attempt, record, &column, &standing.identity);
+            tp_attempt_value(attempt, found, &column, &standing.identity);
         else if (column.type == store->parent_type && column.size == sizeof standing.link)
-            tp_attempt_value(attempt, record, &column, &standing.link);
+            tp_attempt_value(attempt, found, &column, &standing.link);
     }
     return standing;
 }

@@ -163,6 +163,7 @@ static TpAdoptedType *adopt_shared(TpStore *store, TpTypeId id)
     adopted->type = tp_type_unshare(shared, fields, size / sizeof *fields, shared_string, store);
     adopted->type.defaults = tp_list_items(store, shared->defaults, &size);
     adopted->type.id = id;
+    store->sizes[id] = shared->size;
     return adopted;
 }
 
@@ -238,7 +239,7 @@ void tp_store_set_hooks(TpStore *store, TpTypeId type, TpHook added, TpHook remo
     store->types[type]->hook_context = context;
     for (unsigned i = 0; i < TP_MAX_WORLDS; i++) {
         TpWorld *world = store->worlds[i];
-        for (uint32_t k = TP_EMPTY_ARCHETYPE; world && k < world->shared->archetype_count; k++)
+        for (uint32_t k = TP_EMPTY_ARCHETYPE; world && k < world->archetype_count; k++)
             tp_archetype_review(world, world->archetypes[k]);
     }
 }

@@ -35,6 +35,7 @@ struct TpStore {
     TpSharedStore *shared;
     TpTexts texts;
     TpAdoptedType *types[TP_MAX_TYPES];
+    uint32_t sizes[TP_MAX_TYPES]; /* of the same, one load nearer */
     TpWorld *worlds[TP_MAX_WORLDS];
     uint32_t last_world_id;
     GThreadPool *workers; /* made by the first parallel query */
@@ -72,9 +73,15 @@ typedef struct {
     uint16_t toggled[TP_MAX_TYPES]; /* the archetype with that type added or removed, if known */
 } TpArchetype;
 
-/* Archetype 0 stands for slots that are not alive. */
+/* Archetype 0 means none. */
 #define TP_EMPTY_ARCHETYPE 1
 #define TP_MAX_ARCHETYPES UINT16_MAX
+
+/* What a chunk's number stands for. */
+typedef struct {
+    char *block;
+    TpArchetype *archetype;
+} TpHome;
 
 /* Worlds */
 
@@ -87,18 +94,25 @@ struct TpDeferred {
 
 struct TpWorld {
     TpWorldHead head;
+    char *base; /* of the arena */
+    TpHome *homes;
     TpArchetype **archetypes;
     TpSharedWorld *shared;
     TpEntity *changes;
-    uint64_t structure; /* counts structural changes */
-    uint32_t free_slot;
+    uint64_t structure;   /* counts structural changes */
+    uint32_t *free_slots; /* a stack */
+    uint32_t free_count;
+    uint32_t free_capacity;
     uint32_t count;
     uint32_t idle_slots; /* neither alive nor free: reserved, or retired */
     uint32_t record_capacity;
     uint32_t locked; /* by hooks and parallel queries, against structural changes */
     uint32_t write_depth;
     bool in_parallel;
-    uint32_t archetype_capacity;
+    uint32_t archetype_count;
+    uint32_t chunk_capacity; /* of `homes`, and of each type's columns */
+    GArray *free_chunks;     /* uint32_t: numbers */
+    char **no_columns;       /* stands in for the types that no chunk has had */
     TpStore *store;
     GHashTable *archetypes_by_types;
     GHashTable *queries;
@@ -123,11 +137,15 @@ TP_EXTERN_TYPE(TpChildren);
 /* `types` are ascending. */
 TpArchetype *tp_archetype_find(TpWorld *world, const TpTypeId *types);
 TpArchetype *tp_archetype_link(TpWorld *world, TpArchetype *from, TpTypeId type);
-bool tp_archetype_add_chunk(TpWorld *world, TpArchetype *archetype);
-void tp_archetype_drop_chunk(TpWorld *world, TpArchetype *archetype);
 void tp_archetype_review(const TpWorld *world, TpArchetype *archetype);
 bool tp_archetypes_init(TpWorld *world);
 void tp_archetypes_clear(TpWorld *world);
+
+/* Chunks come and go at the end of an archetype's list. */
+bool tp_chunk_add(TpWorld *world, TpArchetype *archetype);
+void tp_chunk_drop(TpWorld *world, TpArchetype *archetype);
+bool tp_chunks_init(TpWorld *world);
+void tp_chunks_clear(TpWorld *world);
 
 static inline TpArchetype *tp_archetype_toggle(TpWorld *world, TpArchetype *from, TpTypeId type)
 {
@@ -148,7 +166,7 @@ static inline TpArchetype *tp_archetype_change(TpWorld *world, TpArchetype *arch
 
 static inline TpSharedChunk *tp_chunk_at(const TpWorld *world, TpOffset chunk)
 {
-    return chunk ? (TpSharedChunk *)(world->head.base + chunk) : NULL;
+    return chunk ? (TpSharedChunk *)(world->base + chunk) : NULL;
 }
 
 #define TP_FOR_CHUNKS(chunk, world, archetype)                                                  \
@@ -169,7 +187,12 @@ static inline TpRecord *tp_record_of(const TpWorld *world, TpEntity entity)
     if (G_UNLIKELY((uint32_t)entity >= world->head.record_count))
         return NULL;
     TpRecord *record = &world->head.records[(uint32_t)entity];
-    return G_LIKELY(record->generation == entity >> 32 && record->archetype) ? record : NULL;
+    return G_LIKELY(record->generation == entity >> 32 && record->place) ? record : NULL;
+}
+
+static inline const TpHome *tp_home_of(const TpWorld *world, const TpRecord *record)
+{
+    return &world->homes[record->place >> TP_ROW_BITS];
 }
 
 /* Tells tools that follow the list of entities. */

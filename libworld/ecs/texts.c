@@ -156,7 +156,7 @@ static void mark_archetype(const TpWorld *world, const TpArchetype *archetype)
         for (uint32_t i = 0; i < archetype->column_count; i++) {
             const TpColumn *column = &archetype->columns[i];
             const TpType *type = tp_store_type(world->store, column->type);
-            const char *values = world->head.base + chunk->block + column->offset;
+            const char *values = world->base + chunk->block + column->offset;
             for (uint32_t k = 0; k < type->field_count; k++)
                 mark_field(world->store, &type->fields[k], values, column->size, chunk->count);
         }
@@ -222,7 +222,7 @@ void tp_store_collect(TpStore *store, bool force)
         mark_type(store, &store->shared->types[id]);
     for (unsigned i = 0; i < TP_MAX_WORLDS; i++) {
         const TpWorld *world = store->worlds[i];
-        for (uint32_t k = TP_EMPTY_ARCHETYPE; world && k < world->shared->archetype_count; k++)
+        for (uint32_t k = TP_EMPTY_ARCHETYPE; world && k < world->archetype_count; k++)
             mark_archetype(world, world->archetypes[k]);
     }
     sweep(store);

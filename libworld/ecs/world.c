@@ -22,9 +22,8 @@ TpWorld *tp_world_new(TpStore *store, GError **error)
 
     g_autoptr(TpWorld) world = g_new(TpWorld, 1);
     *world = (TpWorld){
-        .head.base = store->arena.base,
+        .base = store->arena.base,
         .shared = &store->shared->worlds[place],
-        .free_slot = TP_NO_SLOT,
         .store = store,
         .queries = tp_query_cache_new(),
         .slots_by_id = g_hash_table_new(NULL, NULL),
@@ -37,7 +36,7 @@ TpWorld *tp_world_new(TpStore *store, GError **error)
     world->shared->id = ++store->last_world_id;
     world->shared->changes = tp_blocks_alloc(&store->blocks, CHANGES_SIZE);
     world->changes = tp_arena_at(&store->arena, world->shared->changes);
-    bool made = world->shared->changes && tp_archetypes_init(world);
+    bool made = world->shared->changes && tp_chunks_init(world) && tp_archetypes_init(world);
     tp_world_end_write(world);
     return made ? g_steal_pointer(&world) : fail_full(error);
 }
@@ -50,6 +49,7 @@ void tp_world_free(TpWorld *world)
     TpSharedWorld *shared = world->shared;
     tp_world_begin_write(world);
     tp_archetypes_clear(world);
+    tp_chunks_clear(world);
     if (shared->records)
         tp_blocks_free(&store->blocks, shared->records, world->record_capacity * sizeof(TpRecord));
     if (shared->changes)
@@ -62,6 +62,7 @@ void tp_world_free(TpWorld *world)
     g_hash_table_unref(world->queries);
     g_hash_table_unref(world->slots_by_id);
     g_array_unref(world->unsorted);
+    g_free(world->free_slots);
     g_clear_pointer(&world->deferred.changes, g_byte_array_unref);
     g_free(world);
 }
@@ -93,15 +94,15 @@ bool tp_world_reserve_records(TpWorld *world, uint64_t count)
 
 static bool copy_rows(TpWorld *copy, const TpWorld *world, const TpArchetype *from)
 {
-    /* Archetypes are made in the same order, so their indices agree. */
+    /* Empty archetypes are copied too, so that queries go through both worlds in one order. */
     TpArchetype *to = tp_archetype_find(copy, from->types);
     if (!to)
         return false;
     TP_FOR_CHUNKS(chunk, world, from) {
-        if (!tp_archetype_add_chunk(copy, to))
+        if (!tp_chunk_add(copy, to))
             return false;
-        const char *source = world->head.base + chunk->block;
-        char *target = copy->head.base + to->last->block;
+        const char *source = world->base + chunk->block;
+        char *target = copy->base + to->last->block;
         to->last->count = chunk->count;
         memcpy(target, source, chunk->count * sizeof(uint32_t));
         for (uint32_t i = 0; i < from->column_count; i++) {
@@ -110,8 +111,8 @@ static bool copy_rows(TpWorld *copy, const TpWorld *world, const TpArchetype *fr
                    (size_t)chunk->count * column->size);
         }
         for (uint32_t row = 0; row < chunk->count; row++)
-            copy->head.records[((const uint32_t *)source)[row]].block =
-                to->last->block / TP_BLOCK_ALIGNMENT;
+            copy->head.records[((const uint32_t *)source)[row]].place =
+                to->last->number << TP_ROW_BITS | row;
     }
     return true;
 }
@@ -124,11 +125,12 @@ static bool copy_storage(TpWorld *copy, const TpWorld *world)
     if (record_count > 0)
         memcpy(copy->head.records, world->head.records, record_count * sizeof(TpRecord));
     copy->head.record_count = copy->shared->record_count = record_count;
-    copy->free_slot = world->free_slot;
+    copy->free_slots = g_memdup2(world->free_slots, world->free_count * sizeof(uint32_t));
+    copy->free_count = copy->free_capacity = world->free_count;
     copy->count = world->count;
     copy->idle_slots = world->idle_slots;
     copy->last_root_order = world->last_root_order;
-    for (uint32_t i = TP_EMPTY_ARCHETYPE; i < world->shared->archetype_count; i++) {
+    for (uint32_t i = TP_EMPTY_ARCHETYPE; i < world->archetype_count; i++) {
         if (!copy_rows(copy, world, world->archetypes[i]))
             return false;
     }
@@ -193,7 +195,7 @@ GArray *tp_world_entities(const TpWorld *world)
     GArray *entities = g_array_sized_new(FALSE, FALSE, sizeof(TpEntity), world->count);
     for (uint32_t slot = 0; slot < world->head.record_count; slot++) {
         TpEntity entity = tp_slot_entity(world, slot);
-        if (world->head.records[slot].archetype)
+        if (world->head.records[slot].place)
             g_array_append_val(entities, entity);
     }
     return entities;

@@ -1,2 +1,19 @@
 executable('bench-link', 'link.c', dependencies: world)
 executable('bench-sand', 'sand.c', dependencies: tephra)
+
+# EnTT is measured beside the ECS if it is installed, or under the prefix that `peers` names.
+ecs_sources = files('ecs.c', 'ecs-tephra.c')
+ecs_arguments = []
+peer_arguments = ['-std=c++20', '-DNDEBUG']
+if get_option('peers') != ''
+  peer_arguments += '-isystem' + get_option('peers') / 'include'
+endif
+if (add_languages('cpp', native: false, required: false) and
+    meson.get_compiler('cpp').has_header('entt/entt.hpp', args: peer_arguments))
+  ecs_sources += files('ecs-entt.cpp')
+  ecs_arguments += '-DWITH_ENTT'
+endif
+executable('bench-ecs', ecs_sources,
+  dependencies: world,
+  c_args: ecs_arguments,
+  cpp_args: peer_arguments)

@@ -1,33 +1,35 @@
 /* The lookups of <tephra/world.h> that are too hot for a call. Nothing here is for direct use. */
 #pragma once
 
+#define TP_ROW_BITS 14
+#define TP_ROW_MASK ((1u << TP_ROW_BITS) - 1)
+
 /* Where an entity's row is. In the arena; written by the game, read by tools. */
 typedef struct {
     uint32_t generation; /* of the entity in this slot, or of the next one */
-    uint32_t block;      /* the chunk's columns, in units of 64 bytes; else the next free slot */
-    uint16_t archetype;  /* 0 while the slot is free or only reserved */
-    uint16_t row;        /* within the chunk */
+    uint32_t place;      /* chunk << TP_ROW_BITS | row; 0 while the slot is not alive */
 } TpRecord;
 
 /* How every TpWorld begins. */
 typedef struct {
-    char *base; /* of the arena */
     TpRecord *records;
     uint32_t record_count;
-    /* [archetype][type]: where that column starts in a chunk's block, or 0 if there is none. */
-    const uint32_t **columns;
+    char **columns[TP_MAX_TYPES]; /* [type][chunk]; NULL where the chunk has no such column */
 } TpWorldHead;
 
 static inline void *tp_get_id(const TpWorld *world, TpEntity entity, TpTypeId type, size_t size)
 {
+    /* Loaded before any branch, so that a loop loads them once. */
     const TpWorldHead *head = (const TpWorldHead *)world;
+    const TpRecord *records = head->records;
+    char *const *columns = head->columns[type];
     if (G_UNLIKELY((uint32_t)entity >= head->record_count))
         return NULL;
-    const TpRecord *record = &head->records[(uint32_t)entity];
-    uint32_t column = head->columns[record->archetype][type];
-    if (G_UNLIKELY(record->generation != entity >> 32) || !column)
+    TpRecord record = records[(uint32_t)entity];
+    char *column = columns[record.place >> TP_ROW_BITS];
+    if (G_UNLIKELY(record.generation != (uint32_t)(entity >> 32) || !column))
         return NULL;
-    return head->base + (size_t)record->block * 64 + column + record->row * size;
+    return column + (record.place & TP_ROW_MASK) * size;
 }
 
 static inline void *tp_column_id(const TpRows *rows, TpTypeId type)

@@ -43,6 +43,19 @@ bool tp_world_check(const TpWorld *world, GError **error);
 /* Creates an entity with the defaults of `types`, which ends in 0 or is NULL. */
 TpEntity tp_create(TpWorld *world, const TpTypeId *types);
 
+typedef struct {
+    const void *value;
+    TpTypeId type;
+} TpValue;
+
+/* Creates an entity with these values. As in any C initialiser, fields left out are zero:
+ *     tp_spawn(world, TP_VALUE(Health, .points = 3), TP_VALUE(Enemy)); */
+TpEntity tp_create_with(TpWorld *world, const TpValue *values, size_t count);
+#define TP_VALUE(Type, ...) ((TpValue){&(Type){__VA_ARGS__}, TP_ID(Type)})
+#define tp_spawn(world, ...)                        \
+    tp_create_with(world, (TpValue[]){__VA_ARGS__}, \
+                   sizeof((TpValue[]){__VA_ARGS__}) / sizeof(TpValue))
+
 /* Creates `count` at once, all or none. `entities` may be NULL. */
 bool tp_create_many(TpWorld *world, const TpTypeId *types, uint32_t count, TpEntity *entities);
 

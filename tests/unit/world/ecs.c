@@ -101,6 +101,19 @@ static void test_stale_handles(void)
     g_assert_true(tp_has(world, new, Health));
 }
 
+static void test_spawn(void)
+{
+    g_autoptr(TestWorld) world = test_world_new(0);
+    int calls = 0;
+    TpEntity entity = tp_spawn(world, TP_VALUE(Motion, .linear.y = 5), TP_VALUE(Enemy),
+                               TP_VALUE(Health, ++calls));
+    g_assert_cmpint(calls, ==, 1);
+    g_assert_cmpint(tp_get(world, entity, Health)->points, ==, 1);
+    g_assert_cmpfloat(tp_get(world, entity, Motion)->linear.x, ==, 0);
+    g_assert_cmpfloat(tp_get(world, entity, Motion)->linear.y, ==, 5);
+    g_assert_true(tp_has(world, entity, Enemy));
+}
+
 static void test_generations_never_repeat(void)
 {
     g_autoptr(TestWorld) world = test_world_new(0);
@@ -457,6 +470,7 @@ int main(int argc, char **argv)
     g_test_add_func("/types/many", test_many_types);
     g_test_add_func("/types/all-or-none", test_adoption_is_all_or_none);
     g_test_add_func("/entity/stale-handles", test_stale_handles);
+    g_test_add_func("/entity/spawn", test_spawn);
     g_test_add_func("/entity/generations", test_generations_never_repeat);
     g_test_add_func("/entity/set-from-own-storage", test_set_from_own_storage);
     g_test_add_func("/entity/lookup", test_lookup);

@@ -114,7 +114,7 @@ static void test_busy(void)
 static void test_other_version(void)
 {
     g_autoptr(TestWorld) world = test_world_new(0);
-    ((TpArenaHeader *)world->head.base)->version = 41;
+    ((TpArenaHeader *)world->base)->version = 41;
     g_autoptr(GError) error = NULL;
     g_assert_null(tp_reader_new(tp_store_fd(tp_world_store(world)), &error));
     g_assert_error(error, TP_ERROR, TP_ERROR_VERSION);
@@ -196,15 +196,16 @@ static void test_rubbish(void)
     g_autoptr(GRand) random = g_rand_new_with_seed(1);
     TpEntity entity = tp_create(world, TP_TYPES(TP_ID(Label), TP_ID(Health)));
     tp_set_parent(world, entity, tp_create(world, NULL), NULL);
-    const TpArchetype *archetype = world->archetypes[tp_record_of(world, entity)->archetype];
+    const TpArchetype *archetype = tp_home_of(world, tp_record_of(world, entity))->archetype;
     const struct {
         void *start;
         int size;
     } targets[] = {
         {world->shared, sizeof *world->shared},
         {world->head.records, 2 * sizeof(TpRecord)},
+        {archetype->last, sizeof *archetype->last},
         {archetype->shared, sizeof *archetype->shared},
-        {world->head.base + archetype->shared->columns, 4 * sizeof(TpSharedColumn)},
+        {world->base + archetype->shared->columns, 4 * sizeof(TpSharedColumn)},
         {tp_get(world, entity, Label), sizeof(Label)},
         {tp_get(world, entity, TpIdentity), sizeof(TpIdentity)},
     };
