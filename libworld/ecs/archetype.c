@@ -59,7 +59,7 @@ static void lay_out(const TpStore *store, TpArchetype *archetype, TpSharedColumn
                 .offset = end, .size = type->size, .type = type->id, .defaults = type->defaults};
         end = tp_align_up(end + rows * type->size, TP_BLOCK_ALIGNMENT);
     }
-    archetype->capacity = archetype->shared->capacity = rows;
+    archetype->capacity = archetype->shared->capacity = archetype->last_count = rows;
     archetype->block_size = MAX(end, TP_CHUNK_SIZE);
 }
 
@@ -82,8 +82,8 @@ static TpArchetype *create_archetype(TpWorld *world, const TpTypeId *types)
     }
 
     TpArchetype *archetype = g_new0(TpArchetype, 1);
-    archetype->index = index;
     archetype->shared = shared;
+    archetype->type_count = count;
     archetype->types = g_memdup2(types, (count + 1) * sizeof *types);
     archetype->columns = g_new(TpColumn, count);
     lay_out(store, archetype, tp_arena_at(&store->arena, shared->columns));
@@ -129,8 +129,8 @@ TpArchetype *tp_archetype_link(TpWorld *world, TpArchetype *from, TpTypeId type)
 
     TpArchetype *to = tp_archetype_find(world, types);
     if (to) {
-        from->toggled[type] = to->index;
-        to->toggled[type] = from->index;
+        from->toggled[type] = to;
+        to->toggled[type] = from;
     }
     return to;
 }
@@ -138,14 +138,14 @@ TpArchetype *tp_archetype_link(TpWorld *world, TpArchetype *from, TpTypeId type)
 bool tp_archetypes_init(TpWorld *world)
 {
     world->archetypes_by_types = g_hash_table_new(hash_types, equal_types);
-    world->archetype_count = TP_EMPTY_ARCHETYPE;
-    return create_archetype(world, TP_TYPES(0)) != NULL;
+    world->empty = create_archetype(world, TP_TYPES(0));
+    return world->empty != NULL;
 }
 
 void tp_archetypes_clear(TpWorld *world)
 {
     TpStore *store = world->store;
-    for (uint32_t i = TP_EMPTY_ARCHETYPE; i < world->archetype_count; i++) {
+    for (uint32_t i = 0; i < world->archetype_count; i++) {
         TpArchetype *archetype = world->archetypes[i];
         while (archetype->last)
             tp_chunk_drop(world, archetype);

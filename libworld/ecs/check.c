@@ -61,6 +61,9 @@ static bool check_rows(const TpWorld *world, const TpArchetype *archetype, uint3
         previous = chunk;
     }
     REQUIRE(archetype->last == previous);
+    REQUIRE(archetype->last_block == (previous ? world->base + previous->block : NULL));
+    REQUIRE(archetype->last_count == (previous ? previous->count : archetype->capacity));
+    REQUIRE(archetype->last_place == (previous ? previous->number << TP_ROW_BITS : 0));
     return true;
 }
 
@@ -121,9 +124,8 @@ static bool check_entities(const TpWorld *world, GError **error)
 bool tp_world_check(const TpWorld *world, GError **error)
 {
     uint32_t rows = 0;
-    for (uint32_t i = TP_EMPTY_ARCHETYPE; i < world->archetype_count; i++) {
+    for (uint32_t i = 0; i < world->archetype_count; i++) {
         const TpArchetype *archetype = world->archetypes[i];
-        REQUIRE(archetype->index == i);
         if (!check_columns(world, archetype, error) || !check_rows(world, archetype, &rows, error))
             return false;
     }

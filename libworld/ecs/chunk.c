@@ -84,6 +84,14 @@ static void enter_chunk(TpWorld *world, TpArchetype *archetype, TpSharedChunk *c
     }
 }
 
+static void set_last(const TpWorld *world, TpArchetype *archetype, TpSharedChunk *chunk)
+{
+    archetype->last = chunk;
+    archetype->last_block = chunk ? world->base + chunk->block : NULL;
+    archetype->last_place = chunk ? chunk->number << TP_ROW_BITS : 0;
+    archetype->last_count = chunk ? chunk->count : archetype->capacity;
+}
+
 bool tp_chunk_add(TpWorld *world, TpArchetype *archetype)
 {
     TpStore *store = world->store;
@@ -112,7 +120,7 @@ bool tp_chunk_add(TpWorld *world, TpArchetype *archetype)
     } else {
         archetype->shared->first_chunk = offset;
     }
-    archetype->last = chunk;
+    set_last(world, archetype, chunk);
     return true;
 }
 
@@ -120,7 +128,7 @@ void tp_chunk_drop(TpWorld *world, TpArchetype *archetype)
 {
     TpStore *store = world->store;
     TpSharedChunk *chunk = archetype->last;
-    archetype->last = tp_chunk_at(world, chunk->previous);
+    set_last(world, archetype, tp_chunk_at(world, chunk->previous));
     if (archetype->last)
         archetype->last->next = 0;
     else

@@ -13,7 +13,9 @@ typedef struct {
 /* A copy of unknown size is a call; the usual sizes are a move or two. */
 HOT void copy_value(void *to, const void *from, uint32_t size)
 {
-    if (size >= 8 && size <= 16) {
+    if (size == 8) {
+        memcpy(to, from, 8);
+    } else if (size > 8 && size <= 16) {
         memcpy(to, from, 8);
         memcpy((char *)to + size - 8, (const char *)from + size - 8, 8);
     } else if (size > 16 && size <= 32) {
@@ -77,16 +79,15 @@ HOT void release_slot(TpWorld *world, uint32_t slot)
 
 HOT bool make_room(TpWorld *world, TpArchetype *archetype)
 {
-    return G_LIKELY(archetype->last && archetype->last->count < archetype->capacity) ||
-           tp_chunk_add(world, archetype);
+    return G_LIKELY(archetype->last_count < archetype->capacity) || tp_chunk_add(world, archetype);
 }
 
 /* There must be room. */
 HOT Place append_row(TpWorld *world, TpArchetype *archetype, uint32_t slot)
 {
-    TpSharedChunk *chunk = archetype->last;
-    Place place = {world->base + chunk->block, chunk->count++};
-    world->head.records[slot].place = chunk->number << TP_ROW_BITS | place.row;
+    Place place = {archetype->last_block, archetype->last_count++};
+    archetype->last->count = place.row + 1;
+    world->head.records[slot].place = archetype->last_place | place.row;
     ((uint32_t *)place.block)[place.row] = slot;
     return place;
 }
@@ -94,17 +95,18 @@ HOT Place append_row(TpWorld *world, TpArchetype *archetype, uint32_t slot)
 HOT void remove_row(TpWorld *world, TpArchetype *archetype, uint32_t place)
 {
     Place hole = place_of(world, place);
-    TpSharedChunk *chunk = archetype->last;
-    Place last = {world->base + chunk->block, --chunk->count};
+    Place last = {archetype->last_block, archetype->last_count - 1};
     if (last.block != hole.block || last.row != hole.row) {
+        /* The record goes last: its address is known latest, and loads wait behind such stores. */
         uint32_t slot = ((uint32_t *)last.block)[last.row];
-        world->head.records[slot].place = place;
-        ((uint32_t *)hole.block)[hole.row] = slot;
         const TpColumn *column = archetype->columns;
         for (uint32_t left = archetype->column_count; left > 0; left--, column++)
             copy_value(value_at(hole, column->offset, column->size),
                        value_at(last, column->offset, column->size), column->size);
+        ((uint32_t *)hole.block)[hole.row] = slot;
+        world->head.records[slot].place = place;
     }
+    archetype->last->count = archetype->last_count = last.row;
     if (G_UNLIKELY(last.row == 0))
         tp_chunk_drop(world, archetype);
 }
@@ -152,56 +154,58 @@ static void run_hooks(TpWorld *world, TpEntity entity, bool added)
 
 HOT TpArchetype *archetype_for(TpWorld *world, const TpTypeId *types)
 {
-    TpArchetype *empty = world->archetypes[TP_EMPTY_ARCHETYPE];
-    return types ? tp_archetype_change(world, empty, types, true) : empty;
+    return types ? tp_archetype_change(world, world->empty, types, true) : world->empty;
 }
 
-/* Columns get their defaults unless there are `values`, which then have one for each. */
-HOT TpEntity create_in_slot(TpWorld *world, TpArchetype *archetype, uint32_t slot,
-                            const TpValue *values, size_t count)
+HOT TpBlank create_in_slot(TpWorld *world, TpArchetype *archetype, uint32_t slot)
 {
     if (G_UNLIKELY(slot == TP_NO_SLOT))
-        return 0;
+        return (TpBlank){0};
     if (G_UNLIKELY(!make_room(world, archetype))) {
         release_slot(world, slot);
-        return 0;
+        return (TpBlank){0};
     }
-    TpEntity entity = tp_slot_entity(world, slot);
-    Place place = append_row(world, archetype, slot);
+    TpBlank blank = {tp_slot_entity(world, slot), archetype->last_place | archetype->last_count,
+                     archetype->attended};
     world->count++;
-    tp_world_announce(world, entity);
+    tp_world_announce(world, blank.entity);
+    append_row(world, archetype, slot);
+    return blank;
+}
 
-    const TpColumn *column = archetype->columns;
-    for (uint32_t left = values ? 0 : archetype->column_count; left > 0; left--, column++)
-        copy_value(value_at(place, column->offset, column->size), column->defaults, column->size);
-    for (const uint32_t *sizes = world->store->sizes; count > 0; count--, values++) {
-        uint32_t size = sizes[values->type];
-        copy_value(value_at(place, archetype->offsets[values->type], size), values->value, size);
-    }
-    if (G_UNLIKELY(archetype->attended))
-        run_hooks(world, entity, true);
-    return entity;
+void tp_run_added_hooks(TpWorld *world, TpEntity entity)
+{
+    run_hooks(world, entity, true);
 }
 
 TpEntity tp_create(TpWorld *world, const TpTypeId *types)
 {
     begin_change(world);
     TpArchetype *archetype = archetype_for(world, types);
-    return archetype ? create_in_slot(world, archetype, take_slot(world), NULL, 0) : 0;
+    TpBlank blank = archetype ? create_in_slot(world, archetype, take_slot(world)) : (TpBlank){0};
+    if (G_UNLIKELY(!blank.entity))
+        return 0;
+    Place place = {archetype->last_block, blank.place & TP_ROW_MASK};
+    const TpColumn *column = archetype->columns;
+    for (uint32_t left = archetype->column_count; left > 0; left--, column++)
+        copy_value(value_at(place, column->offset, column->size), column->defaults, column->size);
+    if (G_UNLIKELY(blank.may_have_hooks))
+        run_hooks(world, blank.entity, true);
+    return blank.entity;
 }
 
-TpEntity tp_create_with(TpWorld *world, const TpValue *values, size_t count)
+TpBlank tp_create_blank(TpWorld *world, const TpTypeId *types, size_t count)
 {
     begin_change(world);
-    TpArchetype *archetype = world->archetypes[TP_EMPTY_ARCHETYPE];
+    TpArchetype *archetype = world->empty;
     for (size_t i = 0; i < count; i++) {
-        if (G_UNLIKELY(archetype->offsets[values[i].type]))
-            g_error("an entity was given two values of one component");
-        archetype = tp_archetype_toggle(world, archetype, values[i].type);
+        archetype = tp_archetype_toggle(world, archetype, types[i]);
         if (G_UNLIKELY(!archetype))
-            return 0;
+            return (TpBlank){0};
     }
-    return create_in_slot(world, archetype, take_slot(world), values, count);
+    if (G_UNLIKELY(archetype->type_count != count))
+        g_error("an entity was given two values of one component");
+    return create_in_slot(world, archetype, take_slot(world));
 }
 
 TpEntity tp_entity_reserve(TpWorld *world)
@@ -217,8 +221,7 @@ bool tp_entity_realise(TpWorld *world, TpEntity entity)
 {
     begin_change(world);
     world->idle_slots--;
-    return create_in_slot(world, world->archetypes[TP_EMPTY_ARCHETYPE], (uint32_t)entity, NULL,
-                          0) != 0;
+    return create_in_slot(world, world->empty, (uint32_t)entity).entity != 0;
 }
 
 /* Adds empty chunks for `count` more rows, and returns the first chunk that has room. */
@@ -304,6 +307,7 @@ bool tp_create_many(TpWorld *world, const TpTypeId *types, uint32_t count, TpEnt
         fill_chunk(world, archetype, chunk, rows, entities ? entities + done : NULL);
         done += rows;
     }
+    archetype->last_count = archetype->last->count;
     for (uint32_t i = 0; archetype->attended && i < count; i++)
         run_hooks(world, entities[i], true);
     return true;
@@ -311,7 +315,7 @@ bool tp_create_many(TpWorld *world, const TpTypeId *types, uint32_t count, TpEnt
 
 /* Destroying */
 
-static void take_leave(TpWorld *world, TpEntity entity)
+G_GNUC_NO_INLINE static void take_leave(TpWorld *world, TpEntity entity)
 {
     for (TpEntity child; (child = tp_first_child(world, entity));)
         tp_destroy(world, child);
@@ -332,10 +336,11 @@ HOT void destroy(TpWorld *world, TpEntity entity)
         /* A hook may have reserved a handle, and so moved the records. */
         record = tp_record_of(world, entity);
     }
-    remove_row(world, archetype, record->place);
-    release_slot(world, (uint32_t)entity);
+    uint32_t place = record->place;
     world->count--;
     tp_world_announce(world, entity);
+    release_slot(world, (uint32_t)entity);
+    remove_row(world, archetype, place);
 }
 
 void tp_destroy(TpWorld *world, TpEntity entity)

@@ -51,7 +51,7 @@ TpRows tp_query_terms(TpWorld *world, const TpTerms *terms)
     TpQuery *query = g_hash_table_lookup(world->queries, terms);
     if (!query) {
         query = g_new(TpQuery, 1);
-        *query = (TpQuery){*terms, TP_EMPTY_ARCHETYPE, g_ptr_array_new()};
+        *query = (TpQuery){*terms, 0, g_ptr_array_new()};
         g_hash_table_insert(world->queries, &query->terms, query);
     }
     for (; query->archetypes_seen < world->archetype_count; query->archetypes_seen++) {

@@ -239,7 +239,7 @@ void tp_store_set_hooks(TpStore *store, TpTypeId type, TpHook added, TpHook remo
     store->types[type]->hook_context = context;
     for (unsigned i = 0; i < TP_MAX_WORLDS; i++) {
         TpWorld *world = store->worlds[i];
-        for (uint32_t k = TP_EMPTY_ARCHETYPE; world && k < world->archetype_count; k++)
+        for (uint32_t k = 0; world && k < world->archetype_count; k++)
             tp_archetype_review(world, world->archetypes[k]);
     }
 }

@@ -59,23 +59,25 @@ typedef struct {
     const void *defaults;
 } TpColumn;
 
-typedef struct {
-    TpSharedChunk *last; /* the chunk that takes and gives up rows; NULL if there are none */
+typedef struct TpArchetype {
+    /* The chunk that takes and gives up rows, and copies of what the hot paths need of it. */
+    TpSharedChunk *last;
+    char *last_block;
+    uint32_t last_place; /* of its first row */
+    uint32_t last_count; /* `capacity` if there is no chunk, since there is no room either */
     uint32_t capacity;
     uint32_t column_count;
     TpColumn *columns;
-    uint16_t index;
     bool attended; /* has hooks, an identity or a place in the tree: work besides moving bytes */
+    uint32_t type_count;
     uint32_t block_size;
     TpSharedArchetype *shared;
-    TpTypeId *types;                /* ascending, ending in 0 */
-    uint32_t offsets[TP_MAX_TYPES]; /* of each type's column; 0 if it has none */
-    uint16_t toggled[TP_MAX_TYPES]; /* the archetype with that type added or removed, if known */
+    TpTypeId *types;                           /* ascending, ending in 0 */
+    uint32_t offsets[TP_MAX_TYPES];            /* of each type's column; 0 if it has none */
+    struct TpArchetype *toggled[TP_MAX_TYPES]; /* with that type added or removed, if known */
 } TpArchetype;
 
-/* Archetype 0 means none. */
-#define TP_EMPTY_ARCHETYPE 1
-#define TP_MAX_ARCHETYPES UINT16_MAX
+#define TP_MAX_ARCHETYPES 65536
 
 /* What a chunk's number stands for. */
 typedef struct {
@@ -96,7 +98,8 @@ struct TpWorld {
     TpWorldHead head;
     char *base; /* of the arena */
     TpHome *homes;
-    TpArchetype **archetypes;
+    TpArchetype *empty;       /* the one with no types */
+    TpArchetype **archetypes; /* in the order in which they were made */
     TpSharedWorld *shared;
     TpEntity *changes;
     uint64_t structure;   /* counts structural changes */
@@ -149,8 +152,8 @@ void tp_chunks_clear(TpWorld *world);
 
 static inline TpArchetype *tp_archetype_toggle(TpWorld *world, TpArchetype *from, TpTypeId type)
 {
-    uint16_t known = from->toggled[type];
-    return G_LIKELY(known) ? world->archetypes[known] : tp_archetype_link(world, from, type);
+    TpArchetype *known = from->toggled[type];
+    return G_LIKELY(known) ? known : tp_archetype_link(world, from, type);
 }
 
 /* The archetype with `types` (ending in 0) all present, or all absent. */

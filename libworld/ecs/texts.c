@@ -222,7 +222,7 @@ void tp_store_collect(TpStore *store, bool force)
         mark_type(store, &store->shared->types[id]);
     for (unsigned i = 0; i < TP_MAX_WORLDS; i++) {
         const TpWorld *world = store->worlds[i];
-        for (uint32_t k = TP_EMPTY_ARCHETYPE; world && k < world->archetype_count; k++)
+        for (uint32_t k = 0; world && k < world->archetype_count; k++)
             mark_archetype(world, world->archetypes[k]);
     }
     sweep(store);

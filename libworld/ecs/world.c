@@ -103,7 +103,7 @@ static bool copy_rows(TpWorld *copy, const TpWorld *world, const TpArchetype *fr
             return false;
         const char *source = world->base + chunk->block;
         char *target = copy->base + to->last->block;
-        to->last->count = chunk->count;
+        to->last_count = to->last->count = chunk->count;
         memcpy(target, source, chunk->count * sizeof(uint32_t));
         for (uint32_t i = 0; i < from->column_count; i++) {
             const TpColumn *column = &from->columns[i];
@@ -130,7 +130,7 @@ static bool copy_storage(TpWorld *copy, const TpWorld *world)
     copy->count = world->count;
     copy->idle_slots = world->idle_slots;
     copy->last_root_order = world->last_root_order;
-    for (uint32_t i = TP_EMPTY_ARCHETYPE; i < world->archetype_count; i++) {
+    for (uint32_t i = 0; i < world->archetype_count; i++) {
         if (!copy_rows(copy, world, world->archetypes[i]))
             return false;
     }

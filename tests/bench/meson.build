@@ -3,8 +3,9 @@ executable('bench-sand', 'sand.c', dependencies: tephra)
 
 # EnTT is measured beside the ECS if it is installed, or under the prefix that `peers` names.
 ecs_sources = files('ecs.c', 'ecs-tephra.c')
-ecs_arguments = []
-peer_arguments = ['-std=c++20', '-DNDEBUG']
+# Where a loop of two cycles happens to lie changes its speed by a quarter.
+ecs_arguments = ['-falign-loops=64']
+peer_arguments = ['-falign-loops=64', '-std=c++20', '-DNDEBUG']
 if get_option('peers') != ''
   peer_arguments += '-isystem' + get_option('peers') / 'include'
 endif

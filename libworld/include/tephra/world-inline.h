@@ -1,5 +1,7 @@
-/* The lookups of <tephra/world.h> that are too hot for a call. Nothing here is for direct use. */
+/* The parts of <tephra/world.h> that are too hot for a call. Nothing here is for direct use. */
 #pragma once
+
+#include <string.h>
 
 #define TP_ROW_BITS 14
 #define TP_ROW_MASK ((1u << TP_ROW_BITS) - 1)
@@ -30,6 +32,43 @@ static inline void *tp_get_id(const TpWorld *world, TpEntity entity, TpTypeId ty
     if (G_UNLIKELY(record.generation != (uint32_t)(entity >> 32) || !column))
         return NULL;
     return column + (record.place & TP_ROW_MASK) * size;
+}
+
+/* A new entity whose columns are yet to be written. */
+typedef struct {
+    TpEntity entity;
+    uint32_t place;
+    bool may_have_hooks;
+} TpBlank;
+
+TpBlank tp_create_blank(TpWorld *world, const TpTypeId *types, size_t count);
+void tp_run_added_hooks(TpWorld *world, TpEntity entity);
+
+/* Inlined, the sizes are constants and the values go from registers straight to their columns. */
+__attribute__((always_inline)) static inline TpEntity
+tp_create_with(TpWorld *world, const TpValue *values, size_t count)
+{
+    g_assert(count > 0 && count <= TP_MAX_VALUES);
+    TpTypeId types[TP_MAX_VALUES];
+    _Pragma("GCC unroll 8")
+    for (size_t i = 0; i < count; i++)
+        types[i] = values[i].type;
+    TpBlank blank = tp_create_blank(world, types, count);
+    if (G_UNLIKELY(!blank.entity))
+        return 0;
+
+    const TpWorldHead *head = (const TpWorldHead *)world;
+    char *columns[TP_MAX_VALUES];
+    _Pragma("GCC unroll 8")
+    for (size_t i = 0; i < count; i++)
+        columns[i] = head->columns[values[i].type][blank.place >> TP_ROW_BITS];
+    size_t row = blank.place & TP_ROW_MASK;
+    _Pragma("GCC unroll 8")
+    for (size_t i = 0; i < count; i++)
+        memcpy(columns[i] + row * values[i].size, values[i].value, values[i].size);
+    if (G_UNLIKELY(blank.may_have_hooks))
+        tp_run_added_hooks(world, blank.entity);
+    return blank.entity;
 }
 
 static inline void *tp_column_id(const TpRows *rows, TpTypeId type)

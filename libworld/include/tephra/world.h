@@ -45,13 +45,17 @@ TpEntity tp_create(TpWorld *world, const TpTypeId *types);
 
 typedef struct {
     const void *value;
+    uint32_t size;
     TpTypeId type;
 } TpValue;
 
-/* Creates an entity with these values. As in any C initialiser, fields left out are zero:
+#define TP_MAX_VALUES 32
+
+/* Creates an entity with these values, one for each type. As in any C initialiser, fields that are
+ * left out are zero:
  *     tp_spawn(world, TP_VALUE(Health, .points = 3), TP_VALUE(Enemy)); */
-TpEntity tp_create_with(TpWorld *world, const TpValue *values, size_t count);
-#define TP_VALUE(Type, ...) ((TpValue){&(Type){__VA_ARGS__}, TP_ID(Type)})
+static inline TpEntity tp_create_with(TpWorld *world, const TpValue *values, size_t count);
+#define TP_VALUE(Type, ...) ((TpValue){&(Type){__VA_ARGS__}, sizeof(Type), TP_ID(Type)})
 #define tp_spawn(world, ...)                        \
     tp_create_with(world, (TpValue[]){__VA_ARGS__}, \
                    sizeof((TpValue[]){__VA_ARGS__}) / sizeof(TpValue))
