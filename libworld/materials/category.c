@@ -10,7 +10,9 @@
 TP_SETTINGS(Category, TP_FIELD(description, .initial_text = "", .help = "What it is for"),
             TP_FIELD(displaces, .choices = "lighter|heavier", .help = "Which cells make way"),
             TP_FIELD(mixes, .help = "Its cells diffuse among others that do, as gases"),
-            TP_FIELD(levels, .help = "Its cells seek their own level, as liquids"));
+            TP_FIELD(levels, .help = "Its cells seek their own level, as liquids"),
+            TP_FIELD(slumps,
+                     .help = "A pile of it that is steeper than 45° gives way at its foot"));
 
 /* Where a list is wanted, a single value stands for a list of one. `node` may be NULL. */
 static unsigned item_count(JsonNode *node)

@@ -166,6 +166,7 @@ static uint32_t compile_traits(const Compiler *compiler, const Material *fields,
     uint32_t fluidity = 16 - lroundf(15 * fields->viscosity);
     return category_number(compiler, fields->category) | fluidity << TP_TRAIT_FLUIDITY_SHIFT |
            (category->fields.displaces == TP_DISPLACES_HEAVIER ? TP_TRAIT_BUOYANT : 0) |
+           (category->fields.levels || category->fields.slumps ? TP_TRAIT_PROBES : 0) |
            (category->fields.mixes ? TP_TRAIT_MIXES : 0) |
            (category->fields.levels ? TP_TRAIT_LEVELS : 0) | rank << TP_TRAIT_RANK_SHIFT;
 }

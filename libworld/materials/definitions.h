@@ -60,6 +60,7 @@ typedef struct {
     uint32_t displaces; /* TpDisplaces */
     bool mixes;
     bool levels;
+    bool slumps;
 } Category;
 
 typedef struct {

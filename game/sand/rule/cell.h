@@ -3,8 +3,8 @@
  *   matter   0-11 material   12-15 shade   16-21 unrest   22 heading   23 surface   24-31 spare
  *   heat     0-7 age         8-31 energy, signed
  *
- * Unrest, heading and surface belong to liquids. Unrest counts down the ticks for which a cell
- * still looks for a lower place, and so is what lets a pool come to rest.
+ * Unrest, heading and surface belong to liquids and powders. Unrest counts down the ticks for which
+ * a cell still looks for a lower place, and so is what lets a pool come to rest.
  *
  * The planes have a border of EDGE cells, so that cell (0, 0) is stored at (1, 1). Chunks and the
  * coordinates in this folder are those of the planes. */
@@ -102,8 +102,9 @@ SHARED Lanes heat_for(Lanes warmth, Lanes thermal)
 /* The matter word of a new cell. Air has no shade, so that moving it about leaves no trace. */
 SHARED Lanes new_matter(Lanes material, Lanes traits, Lanes draw)
 {
-    Lanes liquid = has(traits, TP_TRAIT_LEVELS) & (CELL_UNREST | (draw & CELL_HEADS_RIGHT));
-    return (material | (draw & CELL_SHADE) | liquid) & ~same(material, splat(AIR));
+    Lanes flow = (has(traits, TP_TRAIT_PROBES) & CELL_UNREST) |
+                 (has(traits, TP_TRAIT_LEVELS) & draw & CELL_HEADS_RIGHT);
+    return (material | (draw & CELL_SHADE) | flow) & ~same(material, splat(AIR));
 }
 
 /* Whether density and the categories let a cell take another's place, whatever the direction. */

@@ -6,6 +6,10 @@
  * cells or more, the top cell of the higher one is carried to the lower. That always lowers the
  * liquid, so it ends; and only restless cells probe, so a sleeping chunk has nothing to do.
  *
+ * The cell is thrown onwards by its head of liquid, so that a deep overflow is a wide one. Powders
+ * probe too, but only for a side that is steeper than their 45°: sliding along the surface carries
+ * one grain a tick, and under a faster pour they would build a spire.
+ *
  * Probes only read. Each then claims the columns of its two cells with a ticket, where the highest
  * ticket holds, and those that hold both make their swap. No order of threads can show.
  *
@@ -17,7 +21,9 @@
 
 #define PROBE_REACH 512u /* cells in a vertical leg */
 #define PROBE_TURNS 4u   /* ceilings that a probe feels its way along */
-#define NOWHERE 0u       /* a corner of the border */
+#define LONGEST_LEAP 12u /* cells */
+#define DEEPEST_SLUMP 32u
+#define NOWHERE 0u /* a corner of the border */
 
 #ifdef GL_core_profile
 #define Plane uint /* a place in the buffer `matter_words`, which the shader declares */
@@ -61,7 +67,20 @@ SHARED bool is_open(Tables tables, Plane plane, uint index, uint traits)
     return (displaces(traits, category, other) & other & (TP_TRAIT_MIXES | TP_TRAIT_LEVELS)) != 0u;
 }
 
-/* Goes sideways and up through the liquid, to the first open cell. */
+/* The last open cell within `reach` of the open one at `index`, past others of `material` too. */
+SHARED uint leap(Tables tables, Plane plane, uint index, uint material, uint traits, uint side,
+                 uint reach)
+{
+    for (uint at = index + side; reach > 0u; reach--, at += side) {
+        if (is_open(tables, plane, at, traits))
+            index = at;
+        else if ((matter_at(plane, at) & CELL_MATERIAL) != material)
+            break;
+    }
+    return index;
+}
+
+/* Goes sideways and up through the liquid, to an open cell. */
 SHARED uint find_opening(Tables tables, Plane plane, uint pitch, uint index, uint traits, uint side,
                          uint distance)
 {
@@ -80,11 +99,26 @@ SHARED uint find_opening(Tables tables, Plane plane, uint pitch, uint index, uin
     return NOWHERE;
 }
 
-/* The highest restless cell of a chunk's column that has all of the bits `wanted`. */
+/* An open cell in the row `drop` under `top`, nearer than a slope of 45° would have it. */
+SHARED uint find_steep_side(Tables tables, Plane plane, uint pitch, uint top, uint traits,
+                            uint side, uint drop)
+{
+    uint material = matter_at(plane, top) & CELL_MATERIAL;
+    uint start = top - drop * pitch;
+    uint end = follow(plane, start, material, side, drop) + side;
+    uint across = (end - start) * side;
+    if (across >= drop || !is_open(tables, plane, end, traits))
+        return NOWHERE;
+    return leap(tables, plane, end, material, traits, side,
+                least((drop - across) / 2u, LONGEST_LEAP));
+}
+
+/* The lowest restless cell of a chunk's column that has all of the bits `wanted`: any above it may
+ * be drops that are still falling. */
 SHARED uint find_prober(Plane plane, uint pitch, uint foot, uint wanted)
 {
-    for (uint row = CHUNK_SIDE; row > 0u; row--) {
-        uint index = foot + (row - 1u) * pitch;
+    for (uint row = 0u; row < CHUNK_SIDE; row++) {
+        uint index = foot + row * pitch;
         uint matter = matter_at(plane, index);
         if ((matter & CELL_UNREST) != 0u && (matter & wanted) == wanted)
             return index;
@@ -107,30 +141,49 @@ SHARED Transfer probe(Tables tables, Plane plane, uint pitch, uint x, uint botto
         return transfer;
     uint material = matter_at(plane, origin) & CELL_MATERIAL;
     uint traits = material_word(tables, material, TP_MATERIAL_TRAITS);
-    if ((traits & TP_TRAIT_LEVELS) == 0u || (draw & 15u) >= fluidity_of(traits))
+    bool levels = (traits & TP_TRAIT_LEVELS) != 0u;
+    if ((traits & TP_TRAIT_PROBES) == 0u || (buried && !levels) ||
+        (draw & 15u) >= fluidity_of(traits))
         return transfer;
 
-    /* A liquid in free fall is under no pressure. */
+    /* More may have landed on it since it was seen to be the surface. */
+    if (!buried)
+        origin = follow(plane, origin, material, pitch, CHUNK_SIDE);
+
+    /* What is in free fall is under no pressure. */
     uint bed = follow(plane, origin, material, -pitch, PROBE_REACH);
     if (is_open(tables, plane, bed - pitch, traits))
         return transfer;
 
-    /* Pipes tend to leave from the bottom, so half of the probes go along that. */
     uint depth = (origin - bed) / pitch + 1u;
-    uint start = bed + ((draw & 0x100u) != 0u ? 0u : ((draw >> 20u) * depth) >> 12u) * pitch;
     uint side = (draw & 0x200u) != 0u ? 1u : ~0u;
-    uint distance = (((draw >> 12u) & 0xffu) >> ((draw >> 10u) & 3u)) + 1u;
-    uint one = buried ? find_opening(tables, plane, pitch, start, traits, -side, distance)
-                      : origin + pitch;
-    if (one == NOWHERE || !is_open(tables, plane, one, traits))
-        return transfer;
-    uint other = find_opening(tables, plane, pitch, start, traits, side, distance);
+    uint one = origin + pitch;
+    uint other = NOWHERE;
+    if (levels) {
+        /* Pipes tend to leave from the bottom, so half of the probes go along that. */
+        uint drop = (draw & 0x100u) != 0u ? depth - 1u : ((draw >> 20u) * depth) >> 12u;
+        uint start = origin - drop * pitch;
+        uint distance = (((draw >> 12u) & 0xffu) >> ((draw >> 10u) & 3u)) + 1u;
+        if (buried)
+            one = find_opening(tables, plane, pitch, start, traits, -side, distance);
+        other = find_opening(tables, plane, pitch, start, traits, side, distance);
+    } else {
+        uint drop = ((draw >> 20u) * least(depth, DEEPEST_SLUMP)) >> 12u;
+        other = find_steep_side(tables, plane, pitch, origin, traits, side, drop);
+    }
 
-    /* What makes way at one end turns up at the other, so it has to be the same at both. */
     uint high = most(one, other);
     uint low = least(one, other);
-    if (low != NOWHERE && high / pitch > low / pitch + 1u &&
-        same_material(matter_at(plane, high), matter_at(plane, low)) != 0u &&
+    uint head = high / pitch - low / pitch;
+    if (low == NOWHERE || head < 2u || !is_open(tables, plane, one, traits))
+        return transfer;
+    if (levels) {
+        uint thrust = (least(head - 2u, LONGEST_LEAP) * (redraw(draw, 1u) >> 24u)) >> 8u;
+        low = leap(tables, plane, low, material, traits, low == other ? side : -side, thrust);
+    }
+
+    /* What makes way at one end turns up at the other, so it has to be the same at both. */
+    if (same_material(matter_at(plane, high), matter_at(plane, low)) != 0u &&
         (matter_at(plane, high - pitch) & CELL_MATERIAL) == material) {
         transfer.from = high - pitch;
         transfer.to = low;

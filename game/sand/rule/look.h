@@ -23,17 +23,18 @@ SHARED Lanes channel(Lanes color, uint shift, Lanes brightness, Lanes coverage, 
 SHARED Lanes color_of(Tables tables, Lanes matter, Lanes heat)
 {
     Lanes color = material_word(tables, matter, TP_MATERIAL_COLOR);
+    Lanes traits = material_word(tables, matter, TP_MATERIAL_TRAITS);
     Lanes finish = material_word(tables, matter, TP_MATERIAL_FINISH);
     Lanes warmth = warmth_of(heat, material_word(tables, matter, TP_MATERIAL_THERMAL));
     Lanes glow = (finish >> 8u) & 255u;
 
     Lanes shade = ((matter & CELL_SHADE) >> (CELL_SHADE_SHIFT - 1u)) - 15u;
     Lanes brightness = signed_shift(shade * (finish & 255u), 4u) + 256u;
-    brightness += has(matter, CELL_SURFACE) & 56u;
+    brightness += has(matter, CELL_SURFACE) & has(traits, TP_TRAIT_LEVELS) & 56u;
 
     /* Gases thin out as they age, and what glows dies down through red. */
     Lanes age = heat & CELL_AGE;
-    Lanes gas = has(material_word(tables, matter, TP_MATERIAL_TRAITS), TP_TRAIT_MIXES);
+    Lanes gas = has(traits, TP_TRAIT_MIXES);
     Lanes alpha = (color >> 24u) * (256u - ((age * age >> 8u) & gas)) >> 8u;
     Lanes cooled = 256u - (age * glow * 3u >> 10u);
     Lanes coverage = alpha + (alpha >> 7u);

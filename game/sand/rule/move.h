@@ -43,15 +43,16 @@ SHARED Lanes moves_beneath(Cell cell, Lanes category, Cell above)
 }
 
 /* A restless liquid that cannot go the way it is heading turns round. */
-SHARED Lanes turned_if_blocked(Lanes matter, Lanes blocked)
+SHARED Lanes turned_if_blocked(Cell cell, Lanes blocked)
 {
-    return matter ^ (blocked & ~is_zero(matter & CELL_UNREST) & CELL_HEADS_RIGHT);
+    Lanes runs = has(cell.traits, TP_TRAIT_LEVELS) & ~is_zero(cell.matter & CELL_UNREST);
+    return cell.matter ^ (blocked & runs & CELL_HEADS_RIGHT);
 }
 
-/* A liquid that has just been uncovered may no longer be level, and so grows restless. */
+/* A cell that has just been uncovered may no longer be level, and so grows restless. */
 SHARED Lanes with_surface(Cell cell, Lanes open)
 {
-    Lanes surface = open & has(cell.traits, TP_TRAIT_LEVELS) & CELL_SURFACE;
+    Lanes surface = open & has(cell.traits, TP_TRAIT_PROBES) & CELL_SURFACE;
     Lanes uncovered = has(surface & ~cell.matter, CELL_SURFACE);
     return (cell.matter & ~CELL_SURFACE) | surface | (uncovered & CELL_UNREST);
 }
@@ -87,7 +88,7 @@ SHARED Pair swapped(Cell first, Cell second, Lanes mask)
 
 SHARED Lanes stirred(Cell cell, Lanes mask)
 {
-    return cell.matter | (mask & has(cell.traits, TP_TRAIT_LEVELS) & CELL_UNREST);
+    return cell.matter | (mask & has(cell.traits, TP_TRAIT_PROBES) & CELL_UNREST);
 }
 
 SHARED Block move_in_block(Tables tables, Block block, Lanes draw)
@@ -139,8 +140,8 @@ SHARED Block move_in_block(Tables tables, Block block, Lanes draw)
         rising &= ~(wanders & both_mix(b, c));
     }
 
-    a.matter = turned_if_blocked(a.matter, has(a.matter, CELL_HEADS_RIGHT) & ~a_b);
-    b.matter = turned_if_blocked(b.matter, ~has(b.matter, CELL_HEADS_RIGHT) & ~b_a);
+    a.matter = turned_if_blocked(a, has(a.matter, CELL_HEADS_RIGHT) & ~a_b);
+    b.matter = turned_if_blocked(b, ~has(b.matter, CELL_HEADS_RIGHT) & ~b_a);
     c.matter = with_surface(c, c_a);
     d.matter = with_surface(d, d_b);
     block.live |= urges | mixing | (c.matter ^ block.c.matter) | (d.matter ^ block.d.matter);
@@ -161,7 +162,7 @@ SHARED Block move_in_block(Tables tables, Block block, Lanes draw)
                           pick(by_rows, c.traits, b.traits), pick(by_diagonals, c.traits, d.traits),
                           draw >> 4u);
 
-        /* Only a change of height stirs a liquid, so that running along a pool comes to an end. */
+        /* Only a change of height stirs a cell, so that running along a pool comes to an end. */
         a.matter = stirred(a, one & ~by_rows);
         b.matter = stirred(b, two & ~by_rows);
         c.matter = stirred(c, (one & by_columns) | (two & by_diagonals));

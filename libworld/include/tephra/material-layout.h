@@ -45,6 +45,7 @@
 #define TP_TRAIT_TOUCHES 0x1000u   /* has a rule about a neighbour */
 #define TP_TRAIT_UNSTABLE 0x2000u  /* can change alone at room temperature */
 #define TP_TRAIT_SENSITIVE 0x4000u /* can change alone at some temperature */
+#define TP_TRAIT_PROBES 0x8000u    /* levels, or slumps as a powder */
 #define TP_TRAIT_RANK_SHIFT 20u    /* its place in the order of densities */
 
 /* Heat. Warmth is temperature in 32nds of a degree above room temperature, signed. A cell stores

@@ -136,6 +136,38 @@ static void test_valve_of_water(void)
     g_assert_cmpint(head(sand), <=, 1);
 }
 
+/* Five cells a tick, onto a shelf from which they have to run off. */
+static void test_heavy_pour_builds_no_spire(void)
+{
+    const struct {
+        const char *material;
+        int height; /* a cone of 45° would be 20 high */
+    } pours[] = {{"water", 8}, {"lava", 28}, {"sand", 32}};
+    for (size_t i = 0; i < G_N_ELEMENTS(pours); i++) {
+        g_autoptr(TpSand) sand = new_sand((TpSandDesc){{100, 150}});
+        fill(sand, "wall", 30, 28, 40, 2);
+        for (int tick = 0; tick < 600; tick++) {
+            fill(sand, pours[i].material, 48, 149, 5, 1);
+            fill(sand, "air", 0, 0, 100, 10);
+            step(sand, 1);
+        }
+        int height = 0;
+        while (height < 120 && count(sand, "air", &(TpSandRect){47, 30 + height, 7, 1}) <= 1)
+            height++;
+        g_test_message("%s stands %d high", pours[i].material, height);
+        g_assert_cmpint(height, <=, pours[i].height);
+    }
+}
+
+static void test_pile_keeps_its_slope(void)
+{
+    g_autoptr(TpSand) sand = new_sand((TpSandDesc){{120, 100}});
+    fill(sand, "sand", 52, 0, 16, 100);
+    step(sand, 500);
+    g_assert_cmpuint(awake_chunks(sand), ==, 0);
+    g_assert_cmpfloat_with_epsilon(count(sand, "sand", &(TpSandRect){60, 0, 1, 100}), 39, 3);
+}
+
 static void test_free_fall(void)
 {
     g_autoptr(TpSand) sand = new_sand((TpSandDesc){{256, 257}});
@@ -339,6 +371,8 @@ int main(int argc, char **argv)
     g_test_add_func("/sand/dam-break", test_dam_break);
     g_test_add_func("/sand/u-tube", test_u_tube);
     g_test_add_func("/sand/valve-of-water", test_valve_of_water);
+    g_test_add_func("/sand/heavy-pour-builds-no-spire", test_heavy_pour_builds_no_spire);
+    g_test_add_func("/sand/pile-keeps-its-slope", test_pile_keeps_its_slope);
     g_test_add_func("/sand/free-fall", test_free_fall);
     g_test_add_func("/sand/block-stays-whole", test_block_stays_whole);
     g_test_add_func("/sand/pour-splits-evenly", test_pour_splits_evenly);

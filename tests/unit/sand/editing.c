@@ -219,7 +219,6 @@ static void test_missing_material(TpSandBackend backend)
     TpSandRect lump = {5, 10, 4, 4};
     fill_at(sand, "aaa mud", lump, 300);
     fill_at(sand, "wall", (TpSandRect){19, 19, 1, 1}, 3999);
-    uint64_t before = hash_of(sand);
 
     g_assert_true(tp_sand_set_tables(sand, without, NULL));
     step(sand, 10);
@@ -229,8 +228,10 @@ static void test_missing_material(TpSandBackend backend)
     g_autoptr(GBytes) file = tp_sand_snapshot(sand, NULL, NULL);
     g_autoptr(TpSand) loaded = new_sand((TpSandDesc){{20, 20}, backend, .tables = without});
     g_assert_true(tp_sand_restore(loaded, file, NULL));
+    g_assert_cmphex(hash_of(loaded), ==, hash_of(sand));
     g_assert_true(tp_sand_set_tables(loaded, with, NULL));
-    g_assert_cmphex(hash_of(loaded), ==, before);
+    g_assert_cmpfloat(temperature_at(loaded, 5, 10), ==, 300);
+    g_assert_cmpfloat(temperature_at(loaded, 19, 19), ==, 3999);
     step(loaded, 20);
     g_assert_cmpint(count(loaded, "aaa mud", &(TpSandRect){0, 0, 20, 5}), ==, 16);
 }
@@ -358,9 +359,9 @@ static void test_revision_rests(void)
     uint64_t empty = tp_sand_revision(sand);
     fill(sand, "sand", 5, 15, 1, 1);
     uint64_t filled = tp_sand_revision(sand);
-    step(sand, 30);
+    step(sand, 100);
     uint64_t landed = tp_sand_revision(sand);
-    step(sand, 30);
+    step(sand, 100);
     g_assert_cmpuint(empty, !=, filled);
     g_assert_cmpuint(filled, !=, landed);
     g_assert_cmpuint(tp_sand_revision(sand), ==, landed);

@@ -128,6 +128,9 @@ typedef struct {
     TpSandBackend backend;
 } Case;
 
+static Case cases[32];
+static size_t case_count;
+
 static void run_case(const void *data)
 {
     const Case *each = data;
@@ -139,8 +142,9 @@ void add_for_each_backend(const char *name, void (*test)(TpSandBackend backend))
     for (TpSandBackend backend = TP_SAND_CPU; backend <= TP_SAND_GPU; backend++) {
         g_autofree char *path =
             g_strdup_printf("/sand/%s/%s", backend == TP_SAND_CPU ? "cpu" : "gpu", name);
-        g_test_add_data_func_full(path, g_memdup2(&(Case){test, backend}, sizeof(Case)), run_case,
-                                  g_free);
+        g_assert(case_count < G_N_ELEMENTS(cases));
+        cases[case_count] = (Case){test, backend};
+        g_test_add_data_func(path, &cases[case_count++], run_case);
     }
 }
 
