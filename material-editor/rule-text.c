@@ -53,9 +53,9 @@ static void append_change(GString *text, const char *neighbour, const char *beco
     if (!becomes && !has_temperature)
         return;
     if (text->len > 0)
-        g_string_append(text, "; ");
+        g_string_append(text, "\n");
     if (neighbour)
-        g_string_append_printf(text, "the %s ", neighbour);
+        g_string_append_printf(text, "The %s ", neighbour);
     if (becomes)
         g_string_append_printf(text, "becomes %s", becomes);
     if (has_temperature)

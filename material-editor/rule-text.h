@@ -6,7 +6,7 @@
 /* "Touching water, above 100 °C"; "At any time" */
 char *tp_rule_condition_text(JsonNode *rule);
 
-/* "Becomes rock at 650 °C; the water becomes steam" */
+/* "Becomes rock at 650 °C", and on a line of its own "The water becomes steam" */
 char *tp_rule_effect_text(JsonNode *rule);
 
 /* "25% a tick"; "at once" */

@@ -6,7 +6,11 @@ import pytest
 
 from screen import Screen, Window
 
-SETTINGS = "[Settings]\ngtk-enable-animations=false\ngtk-cursor-blink=false\n"
+SETTINGS = """[Settings]
+gtk-enable-animations=false
+gtk-cursor-blink=false
+gtk-font-name=Cantarell 11
+"""
 
 
 @pytest.fixture(scope="session")
@@ -24,6 +28,7 @@ def launch(desk, screen):
     settings = Path(desk.env["XDG_CONFIG_HOME"]) / "gtk-4.0/settings.ini"
     settings.parent.mkdir()
     settings.write_text(SETTINGS)
+    desk.env.pop("GTK_A11Y", None)
 
     def launch(*arguments, env=None):
         process = desk.start(*arguments, env={**screen.env, **(env or {})})

@@ -12,16 +12,17 @@ import subprocess
 from gi.repository import GLib
 from PIL import Image
 
+from accessibility import AccessibilityBus
 from harness import wait_for
 
 
 class Screen:
-    """One display for all the tests: the AT-SPI library cannot change its bus."""
+    """A display with no window manager, and a session bus."""
 
     def __init__(self, folder, size=(1366, 768)):
         self.servers = []
         self.folder = folder
-        self.env = {"GSK_RENDERER": "cairo", "GDK_BACKEND": "x11", "GTK_A11Y": "atspi",
+        self.env = {"GSK_RENDERER": "cairo", "GDK_BACKEND": "x11",
                     "GSETTINGS_BACKEND": "memory", "GTK_USE_PORTAL": "0", "GIO_USE_VFS": "local",
                     "ADW_DISABLE_PORTAL": "1", "LC_ALL": "C.UTF-8"}
         display = self._serve("Xvfb", "-displayfd", "1", "-nolisten", "tcp", "-noreset",
@@ -29,11 +30,8 @@ class Screen:
         self.env["DISPLAY"] = ":" + display
         bus = self._serve("dbus-daemon", "--session", "--nofork", "--print-address")
         self.env["DBUS_SESSION_BUS_ADDRESS"] = bus
-        os.environ.pop("AT_SPI_BUS_ADDRESS", None)
-        os.environ.update(DISPLAY=self.env["DISPLAY"], DBUS_SESSION_BUS_ADDRESS=bus)
-        import pyatspi
-        self.atspi = pyatspi
-        self.desktop = pyatspi.Registry.getDesktop(0)
+        self.accessibility = AccessibilityBus(bus)
+        self.env["AT_SPI_BUS_ADDRESS"] = self.accessibility.address
 
     def _serve(self, *arguments):
         """Starts a server, and returns the address that it prints once it listens."""
@@ -71,71 +69,52 @@ class Window:
         self.screen = screen
         self.pid = pid
         self.process = process
-        self.application = self.wait(self._find_application, "the program to appear")
-        self.xid = self.wait(lambda: screen.xdotool("search", "--onlyvisible", "--pid", pid).split(),
-                             "the window to appear")[0]
+        self.bus = screen.accessibility
+        self.application = self.wait(lambda: self.bus.application(pid), "the program to appear")
+        self.xid = self.wait(self._x_windows, "the window to appear")[0]
 
-    def _find_application(self):
-        return next((a for a in self.screen.desktop if a and a.get_process_id() == self.pid), None)
+    def _x_windows(self):
+        return self.screen.xdotool("search", "--onlyvisible", "--pid", self.pid).split()
 
     def wait(self, condition, what):
         def attempt():
             if self.process:
                 assert self.process.poll() is None, self.process.log.read_text()
-            while GLib.MainContext.default().iteration(False):
-                pass
             try:
                 return condition()
             except GLib.Error:  # a widget went away while it was being read
                 return None
 
-        return wait_for(attempt, what)
+        return wait_for(attempt, what, 10)
 
     def widgets(self, root=None):
-        """Every widget that shows, outermost first."""
-        pending = [root or self.application]
-        for node in pending:
-            node.clearCache()
-            for child in node:
-                if child and child.getState().contains(self.screen.atspi.STATE_VISIBLE):
-                    pending.append(child)
-                    yield child
+        return self.bus.descendants(root or self.application)
 
     def find(self, name, role=None, root=None):
+        """Waits for a widget. Without a role, any but a label."""
         def matches(node):
-            if node.name != name:
-                return False
-            return node.getRoleName() == role if role else node.getRoleName() != "label"
+            return node.name == name and (node.role == role if role else node.role != "label")
 
         return self.wait(lambda: [n for n in self.widgets(root) if matches(n)], repr(name))[0]
 
     def labels(self, root=None):
-        return [node.name for node in self.widgets(root) if node.getRoleName() == "label"]
+        return [node.name for node in self.widgets(root) if node.role == "label"]
 
     def shows(self, text, root=None):
         """Waits for a label that holds `text`."""
         self.wait(lambda: any(text in label for label in self.labels(root)), f"the text {text!r}")
 
-    def text(self, node):
-        text = node.queryText()
-        return text.getText(0, text.characterCount)
-
     def holds(self, name, text):
-        entry = self.find(name, "text")
-        self.wait(lambda: self.text(entry) == text, f"{name} to hold {text!r}")
-
-    def has_state(self, node, state):
-        node.clearCache()
-        return node.getState().contains(getattr(self.screen.atspi, "STATE_" + state))
+        """Waits for an entry to hold `text`."""
+        self.wait(lambda: self.bus.text(self.find(name, "text")) == text, f"{text!r} in {name!r}")
 
     def box(self, node):
         """Where a widget is on the screen, once it has stopped moving."""
         seen = [None]
 
         def settled():
-            box = node.queryComponent().getExtents(self.screen.atspi.WINDOW_COORDS)
-            seen.append((box.x, box.y, box.width, box.height))
-            return box.width > 0 and seen[-1] == seen[-2]
+            seen.append(self.bus.extents(node))
+            return seen[-1][2] > 0 and seen[-1] == seen[-2]
 
         self.wait(settled, f"{node.name!r} to be laid out")
         x, y, width, height = seen[-1]
@@ -151,10 +130,26 @@ class Window:
 
     def click(self, name, role=None, root=None):
         node = self.find(name, role, root)
-        self.wait(lambda: self.has_state(node, "SENSITIVE"), f"{name!r} to be enabled")
+        self.wait(lambda: self.bus.has_state(node, "SENSITIVE"), f"{name!r} to be enabled")
         x, y, width, height = self.box(node)
         self.click_at(x + width / 2, y + height / 2)
         return node
+
+    def drag(self, start, end):
+        self.focus()
+        moves = []
+        for step in range(1, 11):
+            point = [round(a + (b - a) * step / 10) for a, b in zip(start, end)]
+            moves += ["mousemove", *point, "sleep", 0.03]
+        self.screen.xdotool("mousemove", *map(round, start), "mousedown", 1, *moves, "mouseup", 1)
+
+    def choose(self, name, key):
+        """Opens a drop-down, and takes the row that `key` moves to."""
+        drop_down = self.click(name, "combo box")
+        self.wait(lambda: any(n.role == "list item" and self.bus.has_state(n, "FOCUSED")
+                              for n in self.widgets(drop_down)) or self.labels(drop_down)[1:],
+                  f"{name!r} to open")
+        self.screen.xdotool("key", key, "Return")
 
     def keys(self, *keys):
         self.focus()
@@ -162,7 +157,19 @@ class Window:
 
     def type(self, name, text, then="Return"):
         """Replaces the text of an entry."""
-        self.click(name, "text")
-        self.screen.xdotool("key", "ctrl+a", "type", "--", text)
+        self.click(name)
+        self.screen.xdotool("key", "ctrl+a")
+        self.go_on_typing(text, then)
+
+    def go_on_typing(self, text, then="Return"):
+        self.screen.xdotool("type", "--", text)
         if then:
             self.screen.xdotool("key", then)
+
+    def press(self, name, root=None):
+        """Activates a button in a dialog or popover, whose place on the screen is not known."""
+        self.bus.activate(self.find(name, "push button", root))
+
+    def ends(self):
+        """Waits for the program to end of its own accord."""
+        assert self.process.wait(30) == 0, self.process.log.read_text()

@@ -59,6 +59,8 @@ static GtkWidget *build(TpFieldEditor *editor)
         NULL, gtk_property_expression_new(GTK_TYPE_STRING_OBJECT, NULL, "string"));
     self->drop_down = GTK_DROP_DOWN(drop_down);
     tp_field_editor_name_control(editor, drop_down, NULL);
+/* The button inside is what takes the focus. */
+tp_field_editor_name_control(editor, gtk_widget_get_first_child(drop_down), NULL);
     g_signal_connect_object(drop_down, "notify::selected", G_CALLBACK(on_selected), self,
                             G_CONNECT_SWAPPED);
     if (offered(editor))

@@ -62,7 +62,7 @@ static GtkWidget *build(TpFieldEditor *editor)
     self->entry = tp_field_editor_new_entry(editor, NULL, NULL, NULL);
     g_signal_connect_object(self->entry, "commit", G_CALLBACK(on_commit), self, G_CONNECT_SWAPPED);
 
-    self->swatch = g_object_new(TP_TYPE_SWATCH, NULL);
+    self->swatch = g_object_new(TP_TYPE_SWATCH, "hexpand", TRUE, NULL);
     GtkWidget *button = g_object_new(GTK_TYPE_MENU_BUTTON, "child", self->swatch, NULL);
     gtk_widget_add_css_class(button, "color-well");
     tp_field_editor_name_control(editor, button, "chooser");

@@ -1,0 +1,101 @@
+"""The few AT-SPI calls that the tests need.
+
+They are made over D-Bus directly, a whole level of the widget tree at a time. pyatspi waits for each
+answer in turn, and a window that is busy drawing a game answers once a frame.
+"""
+
+from collections import namedtuple
+
+import gi
+from gi.repository import Gio, GLib
+
+gi.require_version("Atspi", "2.0")
+from gi.repository import Atspi  # noqa: E402
+
+ACCESSIBLE = "org.a11y.atspi.Accessible"
+TIMEOUT_MS = 30000
+
+Widget = namedtuple("Widget", "peer path name role", defaults=("", ""))
+
+
+def connect(address):
+    flags = (Gio.DBusConnectionFlags.AUTHENTICATION_CLIENT
+             | Gio.DBusConnectionFlags.MESSAGE_BUS_CONNECTION)
+    return Gio.DBusConnection.new_for_address_sync(address, flags, None, None)
+
+
+def in_state(words, state):
+    bit = int(getattr(Atspi.StateType, state))
+    return bool(words[bit // 32] >> bit % 32 & 1)
+
+
+class AccessibilityBus:
+    def __init__(self, session_address):
+        self.connection = connect(session_address)
+        launcher = Widget("org.a11y.Bus", "/org/a11y/bus")
+        self.address = self.call(launcher, launcher.peer, "GetAddress")
+        self.connection = connect(self.address)
+
+    def call(self, widget, interface, method, signature="()", *arguments):
+        return self.connection.call_sync(widget.peer, widget.path, interface, method,
+                                         GLib.Variant(signature, arguments), None, 0, TIMEOUT_MS,
+                                         None).unpack()[0]
+
+    def call_each(self, widgets, interface, method, signature="()", *arguments):
+        """Their answers in order; None from a widget that has gone."""
+        answers = {}
+
+        def answered(connection, result, index):
+            try:
+                answers[index] = connection.call_finish(result).unpack()[0]
+            except GLib.Error:
+                answers[index] = None
+
+        parameters = GLib.Variant(signature, arguments)
+        for index, widget in enumerate(widgets):
+            self.connection.call(widget.peer, widget.path, interface, method, parameters, None, 0,
+                                 TIMEOUT_MS, None, answered, index)
+        while len(answers) < len(widgets):
+            GLib.MainContext.default().iteration(True)
+        return [answers[index] for index in range(len(widgets))]
+
+    def application(self, pid):
+        desktop = Widget("org.a11y.atspi.Registry", "/org/a11y/atspi/accessible/root")
+        daemon = Widget("org.freedesktop.DBus", "/org/freedesktop/DBus")
+        for peer, path in self.call(desktop, ACCESSIBLE, "GetChildren"):
+            if self.call(daemon, daemon.peer, "GetConnectionUnixProcessID", "(s)", peer) == pid:
+                return Widget(peer, path)
+        return None
+
+    def descendants(self, root):
+        """Every widget under `root` that shows, outermost first."""
+        found = []
+        level = [root]
+        while level:
+            answers = self.call_each(level, ACCESSIBLE, "GetChildren")
+            level = [Widget(*child) for children in answers for child in children or []]
+            found += level
+        roles = self.call_each(found, ACCESSIBLE, "GetRole")
+        found = [widget._replace(role=Atspi.role_get_name(Atspi.Role(role)))
+                 for widget, role in zip(found, roles) if role]
+        found = [widget for widget in found if widget.role not in ("panel", "filler")]
+        names = self.call_each(found, "org.freedesktop.DBus.Properties", "Get", "(ss)", ACCESSIBLE,
+                               "Name")
+        # GTK 4.8 leaves the mark of a mnemonic in a button's name.
+        return [widget._replace(name=(name or "").removeprefix("_"))
+                for widget, name in zip(found, names)]
+
+    def has_state(self, widget, state):
+        return in_state(self.call(widget, ACCESSIBLE, "GetState"), state)
+
+    def extents(self, widget):
+        return self.call(widget, "org.a11y.atspi.Component", "GetExtents", "(u)",
+                         int(Atspi.CoordType.WINDOW))
+
+    def text(self, widget):
+        count = self.call(widget, "org.freedesktop.DBus.Properties", "Get", "(ss)",
+                          "org.a11y.atspi.Text", "CharacterCount")
+        return self.call(widget, "org.a11y.atspi.Text", "GetText", "(ii)", 0, count)
+
+    def activate(self, widget):
+        assert self.call(widget, "org.a11y.atspi.Action", "DoAction", "(i)", 0)

@@ -1,0 +1,7 @@
+if adwaita.found()
+  unit_tests += {'name': 'entity-model', 'sources': [files('entity-model.c'), editor_logic],
+                 'dependencies': kit}
+  unit_tests += {'name': 'editor-text',
+                 'sources': [files('text.c'), editor_logic, material_editor_logic],
+                 'dependencies': kit, 'include_directories': material_editor_headers}
+endif

@@ -1,0 +1,107 @@
+/* What the editors make of typed text, and how they put values, rules and log entries in words. */
+#include "kit/fields/value-text.h"
+#include "log-feed.h"
+#include "rule-text.h"
+
+#include <tephra/json.h>
+
+static void test_numbers(void)
+{
+    static const struct {
+        TpKind kind;
+        const char *typed;
+        const char *shown;   /* NULL if it is refused */
+        const char *refusal; /* part of the message */
+    } cases[] = {
+        {TP_KIND_FLOAT, " 0.5 ", "0.5"},
+        {TP_KIND_FLOAT, "-1e3", "-1000"},
+        {TP_KIND_FLOAT, "-0", "0"},
+        {TP_KIND_FLOAT, "1234567", "1234567"},
+        {TP_KIND_FLOAT, "0,5", NULL, "point"},
+        {TP_KIND_FLOAT, "", NULL, "not a number"},
+        {TP_KIND_FLOAT, "5px", NULL, "not a number"},
+        {TP_KIND_FLOAT, "1.2.3", NULL, "not a number"},
+        {TP_KIND_FLOAT, "nan", NULL, "not a number"},
+        {TP_KIND_FLOAT, "0x10", NULL, "not a number"},
+        {TP_KIND_FLOAT, "1e39", NULL, "most allowed"},
+        {TP_KIND_DOUBLE, "1e999", NULL, "most allowed"},
+        {TP_KIND_UINT8, "255.0", "255"},
+        {TP_KIND_UINT8, "256", NULL, "most allowed is 255"},
+        {TP_KIND_UINT8, "-1", NULL, "least allowed is 0"},
+        {TP_KIND_IVEC2, "1.5", NULL, "whole"},
+        {TP_KIND_INT64, "-9007199254740993", "-9007199254740993"},
+        {TP_KIND_UINT64, "18446744073709551615", "18446744073709551615"},
+        {TP_KIND_UINT64, "18446744073709551616", NULL, "most allowed"},
+    };
+    for (unsigned i = 0; i < G_N_ELEMENTS(cases); i++) {
+        TpField field = {.kind = cases[i].kind, .min = -INFINITY, .max = INFINITY};
+        g_autoptr(GError) error = NULL;
+        g_autoptr(JsonNode) number = tp_number_parse(&field, cases[i].typed, &error);
+        g_autofree char *shown = number ? tp_number_text(&field, number) : NULL;
+        g_assert_cmpstr(shown, ==, cases[i].shown);
+        if (!shown)
+            g_assert_nonnull(g_strrstr(error->message, cases[i].refusal));
+    }
+}
+
+static void assert_takes(char *text, const char *expected)
+{
+    g_assert_cmpstr(text, ==, expected);
+    g_free(text);
+}
+
+static void test_colors(void)
+{
+    TpColor color;
+    g_assert_true(tp_color_parse("FF6010", &color, NULL));
+    assert_takes(tp_color_text(color), "#ff6010");
+    g_assert_true(tp_color_parse("#01020304", &color, NULL));
+    g_autoptr(JsonNode) json = tp_color_to_json(color);
+    assert_takes(tp_color_text(tp_color_from_json(json)), "#01020304");
+    g_assert_false(tp_color_parse("#12345", &color, NULL));
+    g_assert_false(tp_color_parse("0x1234", &color, NULL));
+}
+
+static void test_rules(void)
+{
+    g_autoptr(JsonNode) full = tp_json_from_text(
+        "{\"when\": {\"touching\": \"water\", \"above\": 700}, \"chance\": 0.008, \"become\": "
+        "\"rock\", \"temperature\": 650, \"otherTemperature\": 99}",
+        -1, NULL);
+    assert_takes(tp_rule_condition_text(full), "Touching water, above 700\u00a0°C");
+    assert_takes(tp_rule_chance_text(full), "0.8% a tick");
+    assert_takes(tp_rule_effect_text(full),
+                 "Becomes rock at 650\u00a0°C\nThe water goes to 99\u00a0°C");
+
+    g_autoptr(JsonNode) bare = tp_json_from_text("{\"become\": \"smoke\"}", -1, NULL);
+    assert_takes(tp_rule_condition_text(bare), "At any time");
+    assert_takes(tp_rule_chance_text(bare), "at once");
+}
+
+static void test_log_lines(void)
+{
+    g_autoptr(TpLogLine) entry = tp_log_line_parse(
+        "{\"time\": 86399.5, \"level\": \"warning\", \"message\": \"<b>hot</b>\", \"trace\": ["
+        "{\"function\": \"\", \"file\": \"\", \"line\": 0},"
+        "{\"function\": \"boil\", \"file\": \"/game/pot.c\", \"line\": 7}]}");
+    g_assert_cmpint(entry->level, ==, TP_LOG_WARNING);
+    g_assert_cmpstr(entry->time, ==, "23:59:59");
+    g_assert_cmpstr(entry->message, ==, "<b>hot</b>");
+    g_assert_cmpstr(entry->place, ==, "pot.c:7");
+    g_assert_cmpstr(entry->trace, ==, "?\nboil  /game/pot.c:7");
+
+    g_autoptr(TpLogLine) complaint = tp_log_line_parse("tephra-logd: no room");
+    g_assert_cmpint(complaint->level, ==, TP_LOG_ERROR);
+    g_assert_cmpstr(complaint->message, ==, "tephra-logd: no room");
+}
+
+int main(int argc, char **argv)
+{
+    g_setenv("TZ", "UTC", TRUE);
+    g_test_init(&argc, &argv, NULL);
+    g_test_add_func("/editor-text/numbers", test_numbers);
+    g_test_add_func("/editor-text/colors", test_colors);
+    g_test_add_func("/editor-text/rules", test_rules);
+    g_test_add_func("/editor-text/log-lines", test_log_lines);
+    return g_test_run();
+}
