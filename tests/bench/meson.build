@@ -1,4 +1,5 @@
 executable('bench-link', 'link.c', dependencies: world)
+executable('bench-load', 'load.c', dependencies: world)
 executable('bench-sand', 'sand.c', dependencies: tephra)
 
 # EnTT is measured beside the ECS if it is installed, or under the prefix that `peers` names.
