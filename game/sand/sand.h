@@ -8,21 +8,12 @@
 
 #include "rhi/rhi.h"
 
-#include <tephra/materials.h>
-
-#define TP_SAND_MAX_SIDE 16384
-
-typedef struct TpSand TpSand;
+#include <tephra/sand.h>
 
 typedef enum {
     TP_SAND_CPU,
     TP_SAND_GPU,
 } TpSandBackend;
-
-/* From its bottom left cell. It is clipped to the grid, and NULL stands for the whole grid. */
-typedef struct {
-    int32_t x, y, width, height;
-} TpSandRect;
 
 typedef struct {
     TpIVec2 size;
@@ -45,7 +36,6 @@ TpSand *tp_sand_copy(TpSand *sand, uint64_t seed, GError **error);
 void tp_sand_free(TpSand *sand);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(TpSand, tp_sand_free)
 
-TpIVec2 tp_sand_size(const TpSand *sand);
 TpSandBackend tp_sand_backend(const TpSand *sand);
 const TpMaterialTables *tp_sand_tables(const TpSand *sand);
 
@@ -58,23 +48,6 @@ bool tp_sand_step(TpSand *sand, GError **error);
 /* Cells keep their material, by name, and their temperature. Those of a material that the tables
  * lack stay as they are, inert, until it is back. */
 bool tp_sand_set_tables(TpSand *sand, TpMaterialTables *tables, GError **error);
-
-/* Writing. An unknown material or a number out of range is refused, and changes nothing. */
-
-/* With no `temperature` (°C), cells get the material's own. */
-bool tp_sand_fill(TpSand *sand, const char *material, const TpSandRect *rect,
-                  const double *temperature, GError **error);
-
-#define TP_SAND_MAX_RADIUS 1024
-
-/* A disc dragged along a line, in world units; a radius of 0 is one cell wide. */
-typedef struct {
-    TpVec2 from, to;
-    float radius;
-} TpSandStroke;
-
-bool tp_sand_paint(TpSand *sand, const char *material, const TpSandStroke *stroke,
-                   const double *temperature, GError **error);
 
 /* Holds every cell that the stroke paints: what to take a snapshot of beforehand. */
 TpSandRect tp_sand_stroke_bounds(const TpSandStroke *stroke);

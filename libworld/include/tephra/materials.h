@@ -13,6 +13,8 @@
 #define TP_MAX_MATERIAL_RULES 64 /* of one material */
 #define TP_MAX_MATERIAL_NAME 64  /* bytes */
 
+#define TP_MAX_HARDNESS 100 /* nothing breaks or digs a cell that is this hard */
+
 /* Degrees Celsius. */
 #define TP_MIN_TEMPERATURE (-273)
 #define TP_MAX_TEMPERATURE 4000
