@@ -69,7 +69,8 @@ static void on_response(TpDeparture *self, const char *response)
 {
     if (!self->dialog)
         return;
-    self->dialog = NULL;
+    /* libadwaita 1.2 touches the parent after this returns, and leaving destroys the parent. */
+    gtk_window_set_transient_for(g_steal_pointer(&self->dialog), NULL);
     if (g_str_equal(response, "save"))
         save_next(self);
     else if (g_str_equal(response, "leave"))

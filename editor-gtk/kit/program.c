@@ -15,6 +15,7 @@ typedef struct {
     const TpProgram *program;
     char *project;
     char *attach;
+    gboolean play;
     gboolean version;
 } Launch;
 
@@ -24,6 +25,7 @@ static bool parse(Launch *launch, char ***arguments, GError **error)
     const GOptionEntry entries[] = {
         {"attach", 0, 0, G_OPTION_ARG_FILENAME, &launch->attach,
          "Attach to the game with this name (see `tephra list`)", "NAME"},
+        {"play", 0, 0, G_OPTION_ARG_NONE, &launch->play, "Start playing once attached", NULL},
         {"version", 0, 0, G_OPTION_ARG_NONE, &launch->version, "Print the version", NULL},
         {G_OPTION_REMAINING, 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &projects, NULL, "[PROJECT]"},
         {0},
@@ -53,6 +55,14 @@ static gboolean on_interrupt(void *application)
     return G_SOURCE_REMOVE;
 }
 
+static void play_once_attached(TpConnection *connection)
+{
+    if (tp_connection_state(connection) != TP_CONNECTION_ATTACHED)
+        return;
+    g_signal_handlers_disconnect_by_func(connection, play_once_attached, NULL);
+    tp_connection_send(connection, "play", NULL, NULL, NULL);
+}
+
 static void on_activate(GtkApplication *application, Launch *launch)
 {
     adw_style_manager_set_color_scheme(adw_style_manager_get_default(),
@@ -64,7 +74,10 @@ static void on_activate(GtkApplication *application, Launch *launch)
 
     TpToolWindow *window =
         g_object_new(launch->program->window_type(), "application", application, NULL);
-    tp_connection_open(tp_tool_window_connection(window), launch->project, launch->attach);
+    TpConnection *connection = tp_tool_window_connection(window);
+    if (launch->play)
+        g_signal_connect(connection, "state-changed", G_CALLBACK(play_once_attached), NULL);
+    tp_connection_open(connection, launch->project, launch->attach);
     gtk_window_present(GTK_WINDOW(window));
     g_unix_signal_add(SIGINT, on_interrupt, application);
     g_unix_signal_add(SIGHUP, on_interrupt, application);
@@ -76,8 +89,8 @@ static int run(Launch *launch, char **argv)
     g_auto(GStrv) arguments = g_strdupv(argv);
     g_autoptr(GError) error = NULL;
     if (!parse(launch, &arguments, &error)) {
-        g_printerr("%s: %s\nusage: %s [PROJECT] [--attach NAME]\n", program->name, error->message,
-                   program->name);
+        g_printerr("%s: %s\nusage: %s [PROJECT] [--attach NAME] [--play]\n", program->name,
+                   error->message, program->name);
         return EXIT_USAGE;
     }
     if (launch->version) {

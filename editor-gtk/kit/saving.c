@@ -17,7 +17,7 @@ static void on_response(TpSaving *self, const char *response)
 {
     if (!self->dialog)
         return;
-    self->dialog = NULL;
+    gtk_window_set_transient_for(g_steal_pointer(&self->dialog), NULL); /* see departure.c */
     if (g_str_equal(response, "overwrite"))
         send_save(self, true);
     else if (self->done)

@@ -52,8 +52,9 @@ static bool finish_scene(TpGame *game, TpSceneDocument *scene, TpDiagnostics *di
         tp_scene_document_load_sand(scene, sand, diagnostics);
     if (!report(diagnostics, error))
         return false;
-    tp_log_info("opened %s, with %u entities", scene->scene->path,
-                tp_world_count(scene->stage.world));
+    uint32_t count = tp_world_count(scene->stage.world);
+    tp_log_info("opened %s, with %u %s", scene->scene->path, count,
+                count == 1 ? "entity" : "entities");
     return true;
 }
 

@@ -29,6 +29,13 @@ def in_state(words, state):
     return bool(words[bit // 32] >> bit % 32 & 1)
 
 
+def tidy(name):
+    """GTK 4.8 says a button's label twice, and leaves the mark of its mnemonic in."""
+    words = name.replace("_", "").split(" ")
+    half = words[:len(words) // 2]
+    return " ".join(half) if half * 2 == words else name.removeprefix("_")
+
+
 class AccessibilityBus:
     def __init__(self, session_address):
         self.connection = connect(session_address)
@@ -81,9 +88,7 @@ class AccessibilityBus:
         found = [widget for widget in found if widget.role not in ("panel", "filler")]
         names = self.call_each(found, "org.freedesktop.DBus.Properties", "Get", "(ss)", ACCESSIBLE,
                                "Name")
-        # GTK 4.8 leaves the mark of a mnemonic in a button's name.
-        return [widget._replace(name=(name or "").removeprefix("_"))
-                for widget, name in zip(found, names)]
+        return [widget._replace(name=tidy(name or "")) for widget, name in zip(found, names)]
 
     def has_state(self, widget, state):
         return in_state(self.call(widget, ACCESSIBLE, "GetState"), state)

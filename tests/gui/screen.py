@@ -6,11 +6,10 @@ keyboard. Everything that looks at a window polls, because a window follows the 
 
 import os
 import signal
-import struct
 import subprocess
 
 from gi.repository import GLib
-from PIL import Image
+from PIL import ImageGrab
 
 from accessibility import AccessibilityBus
 from harness import wait_for
@@ -55,11 +54,7 @@ class Screen:
                               capture_output=True, text=True, timeout=60).stdout
 
     def picture(self):
-        dump = subprocess.run(["xwd", "-root", "-silent"], env={**os.environ, **self.env},
-                              capture_output=True, check=True).stdout
-        header = struct.unpack(">25I", dump[:100])
-        pixels = dump[header[0] + 12 * header[19]:]
-        return Image.frombytes("RGB", header[4:6], pixels, "raw", "BGRX", header[12])
+        return ImageGrab.grab(xdisplay=self.env["DISPLAY"])
 
 
 class Window:

@@ -172,7 +172,11 @@ def test_entities_and_components_come_and_go(editor, game):
 
     editor.click("Tap", "label")
     editor.shows("water", editor.find("Emitter material"))
-    editor.choose("Emitter material", "Down")
+    offer = editor.click("Emitter material", "combo box")
+    editor.shows("acid", offer)
+    editor.go_on_typing("wood", then=None)
+    editor.wait(lambda: "acid" not in editor.labels(offer), "the search")
+    editor.screen.xdotool("key", "Return")
     editor.wait(lambda: field(game, "tap", "Emitter", "material") == "wood", "the material")
 
     game.ctl("entity.set", id="tap", name="Spout")
@@ -189,6 +193,7 @@ def test_a_drag_is_one_undo_step_and_a_refusal_is_shown(editor, game):
     editor.holds("RigidBody bounciness", "0")
 
     game.ctl("undo")
+    editor.wait(lambda: "RigidBody" not in editor.labels(), "the component to go")
     message = game.refused("undo").split(": ")[-1].strip()
     editor.keys("ctrl+z")
     editor.shows(message)

@@ -52,15 +52,56 @@ static void on_selected(TpChoiceEditor *self)
                              json_node_init_string(json_node_alloc(), self->names[row]), NULL);
 }
 
+static GtkWidget *find_inside(GtkWidget *widget, GType type)
+{
+    if (G_TYPE_CHECK_INSTANCE_TYPE(widget, type))
+        return widget;
+    GtkWidget *found = NULL;
+    for (GtkWidget *child = gtk_widget_get_first_child(widget); child && !found;
+         child = gtk_widget_get_next_sibling(child))
+        found = find_inside(child, type);
+    return found;
+}
+
+static void take_first_match(GtkListView *list)
+{
+    if (g_list_model_get_n_items(G_LIST_MODEL(gtk_list_view_get_model(list))) > 0)
+        g_signal_emit_by_name(list, "activate", 0);
+}
+
+static void focus_search(GtkWidget *search)
+{
+    if (gtk_widget_is_visible(search))
+        gtk_widget_grab_focus(search);
+}
+
+/* Opening the list, typing and pressing Enter chooses by name. GTK 4.8 leaves the focus in the
+ * list, and does nothing on Enter in the search. */
+static void search_by_typing(GtkWidget *drop_down)
+{
+    GtkWidget *search = find_inside(drop_down, GTK_TYPE_SEARCH_ENTRY);
+    GtkWidget *list = find_inside(drop_down, GTK_TYPE_LIST_VIEW);
+    if (!search || !list)
+        return;
+    g_object_set(search, "search-delay", 0, NULL);
+    g_signal_connect_object(search, "activate", G_CALLBACK(take_first_match), list,
+                            G_CONNECT_SWAPPED);
+    g_signal_connect_object(gtk_widget_get_ancestor(search, GTK_TYPE_POPOVER), "show",
+                            G_CALLBACK(focus_search), search, G_CONNECT_SWAPPED | G_CONNECT_AFTER);
+}
+
 static GtkWidget *build(TpFieldEditor *editor)
 {
     TpChoiceEditor *self = TP_CHOICE_EDITOR(editor);
-    GtkWidget *drop_down = gtk_drop_down_new(
-        NULL, gtk_property_expression_new(GTK_TYPE_STRING_OBJECT, NULL, "string"));
+    /* Never without a model: GTK 4.8's search looks into it from a timer. */
+    GtkWidget *drop_down =
+        gtk_drop_down_new(G_LIST_MODEL(gtk_string_list_new(NULL)),
+                          gtk_property_expression_new(GTK_TYPE_STRING_OBJECT, NULL, "string"));
     self->drop_down = GTK_DROP_DOWN(drop_down);
     tp_field_editor_name_control(editor, drop_down, NULL);
-/* The button inside is what takes the focus. */
-tp_field_editor_name_control(editor, gtk_widget_get_first_child(drop_down), NULL);
+    /* The button inside is what takes the focus. */
+    tp_field_editor_name_control(editor, gtk_widget_get_first_child(drop_down), NULL);
+    search_by_typing(drop_down);
     g_signal_connect_object(drop_down, "notify::selected", G_CALLBACK(on_selected), self,
                             G_CONNECT_SWAPPED);
     if (offered(editor))

@@ -1,0 +1,45 @@
+"""The game in a window of its own: its brush, and tools that come and go beside it."""
+
+from harness import EDITOR, LOGD, MATERIALS, wait_for
+
+# The window is 320 x 180, so that a cell is two pixels wide.
+SCENE = {"sand": {"size": [160, 90]}, "entities": [
+    {"id": "brush", "name": "Brush", "components": {
+        "Brush": {"material": "wall", "radius": 2, "palette": ["wall", "glass"]}}}]}
+
+
+def test_the_brush_paints_while_tools_come_and_go(desk, screen, launch):
+    desk.env.update(screen.env)
+    game = desk.game(desk.project(SCENE), headless=False)
+    window = screen.xdotool("search", "--sync", "--onlyvisible", "--pid", game.process.pid).strip()
+    wait_for(lambda: "paints wall" in screen.xdotool("getwindowname", window), "the hint")
+
+    def drag(button, start, end):
+        screen.xdotool("windowraise", window, "windowfocus", "--sync", window)
+        # The game looks at the pointer once a frame.
+        for action in (("mousemove", "--window", window, *start), ("mousedown", button),
+                       ("mousemove", "--window", window, *end), ("mouseup", button)):
+            screen.xdotool(*action)
+            frame = game.ctl("status")["frame"]
+            wait_for(lambda: game.ctl("status")["frame"] > frame + 2, "more frames")
+
+    def row(y):
+        return game.ctl("sand.count", rect=[20, y, 100, 1])
+
+    drag(1, (40, 41), (240, 41))
+    assert row(69) == {"wall": 100}
+    screen.xdotool("key", "2")
+    drag(1, (40, 141), (240, 141))
+    assert row(19) == {"glass": 100}
+
+    tools = [launch(EDITOR), launch(MATERIALS)]
+    tools[0].shows("Playing")
+    tools[1].shows("acid")
+    assert "game/app/play.c:" in desk.run(LOGD, "tail", "--traces").stdout
+    for tool in tools:
+        tool.keys("ctrl+q")
+        tool.ends()
+
+    drag(3, (40, 41), (240, 41))
+    assert row(69) == {"air": 100}
+    assert game.ctl("status")["mode"] == "playing"
