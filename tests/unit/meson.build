@@ -8,6 +8,7 @@ subdir('link')
 subdir('graphics')
 subdir('sand')
 subdir('physics')
+subdir('pixels')
 subdir('editors')
 
 foreach unit : unit_tests

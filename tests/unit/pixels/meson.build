@@ -1,0 +1,3 @@
+unit_tests += [
+  {'name': 'pixels-geometry', 'sources': files('geometry.c'), 'dependencies': tephra},
+]
