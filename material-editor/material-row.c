@@ -36,7 +36,8 @@ static void tp_material_row_class_init(TpMaterialRowClass *class)
     G_OBJECT_CLASS(class)->dispose = dispose;
     g_type_ensure(TP_TYPE_SWATCH);
     GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(class);
-    gtk_widget_class_set_template_from_resource(widget_class, "/tephra/material-editor/material-row.ui");
+    gtk_widget_class_set_template_from_resource(widget_class,
+                                                "/tephra/material-editor/material-row.ui");
     gtk_widget_class_bind_template_child(widget_class, TpMaterialRow, swatch);
     gtk_widget_class_bind_template_child(widget_class, TpMaterialRow, name);
     gtk_widget_class_bind_template_child(widget_class, TpMaterialRow, category);

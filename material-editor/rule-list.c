@@ -48,7 +48,8 @@ static void tp_rule_list_class_init(TpRuleListClass *class)
 {
     G_OBJECT_CLASS(class)->finalize = finalize;
     GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(class);
-    gtk_widget_class_set_template_from_resource(widget_class, "/tephra/material-editor/rule-list.ui");
+    gtk_widget_class_set_template_from_resource(widget_class,
+                                                "/tephra/material-editor/rule-list.ui");
     gtk_widget_class_bind_template_child(widget_class, TpRuleList, rows);
 }
 

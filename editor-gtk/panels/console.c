@@ -85,8 +85,10 @@ static void tp_console_panel_class_init(TpConsolePanelClass *class)
 static void tp_console_panel_init(TpConsolePanel *self)
 {
     gtk_widget_init_template(GTK_WIDGET(self));
-    gtk_accessible_update_property(GTK_ACCESSIBLE(gtk_widget_get_first_child(GTK_WIDGET(self->least_level))), GTK_ACCESSIBLE_PROPERTY_LABEL, "Log level", -1);
-self->feed = g_object_new(TP_TYPE_LOG_FEED, NULL);
+    gtk_accessible_update_property(
+        GTK_ACCESSIBLE(gtk_widget_get_first_child(GTK_WIDGET(self->least_level))),
+        GTK_ACCESSIBLE_PROPERTY_LABEL, "Log level", -1);
+    self->feed = g_object_new(TP_TYPE_LOG_FEED, NULL);
     gtk_filter_list_model_set_model(self->shown, tp_log_feed_lines(self->feed));
     g_signal_connect_object(self->shown, "items-changed", G_CALLBACK(on_lines_changed), self,
                             G_CONNECT_SWAPPED | G_CONNECT_AFTER);

@@ -55,7 +55,8 @@ static int compare_types(const void *first, const void *second)
 {
     const TpType *a = first;
     const TpType *b = second;
-    return rank_of(a) != rank_of(b) ? rank_of(a) - rank_of(b) : g_ascii_strcasecmp(a->name, b->name);
+    return rank_of(a) != rank_of(b) ? rank_of(a) - rank_of(b)
+                                    : g_ascii_strcasecmp(a->name, b->name);
 }
 
 static GList *sorted_types(TpReader *reader, JsonNode *components)

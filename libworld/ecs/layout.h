@@ -19,8 +19,7 @@
  * do not change while any component holds the handle. */
 typedef struct {
     uint32_t size;
-    uint32_t hash : 31; /* these two are the game's own */
-    uint32_t marked : 1;
+    uint32_t marked; /* the game's own */
     char bytes[];
 } TpBlob;
 

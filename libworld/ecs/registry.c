@@ -16,7 +16,7 @@ const TpType *tp_store_type(const TpStore *store, TpTypeId id)
 static const TpType *find_by_name(const TpStore *store, const char *name)
 {
     for (unsigned id = 1; id <= tp_store_type_count(store); id++) {
-        if (g_ascii_strcasecmp(store->types[id]->type.name, name) == 0)
+        if (tp_names_equal(store->types[id]->type.name, name))
             return &store->types[id]->type;
     }
     return NULL;

@@ -10,9 +10,15 @@
 
 /* The store */
 
+/* With the hash at hand, a search visits no blob but the one that it wants. */
+typedef struct {
+    uint32_t handle;
+    uint32_t hash;
+} TpTextPlace;
+
 /* The set of interned blobs: open addressing, rebuilt by each collection. */
 typedef struct {
-    uint32_t *handles;
+    TpTextPlace *places;
     uint32_t capacity; /* a power of two */
     uint32_t count;
     TpPool short_blobs;

@@ -19,51 +19,54 @@ static size_t blob_size(size_t bytes)
     return MAX(sizeof(TpBlob) + bytes + 1, SHORT_BLOB_SIZE);
 }
 
-/* FNV-1a, folded to the 31 bits that a blob keeps. */
+/* FNV-1a, with its high bits folded into the low ones that pick a place. */
 static uint32_t hash_bytes(const unsigned char *bytes, size_t size)
 {
     uint32_t hash = 2166136261u;
     for (size_t i = 0; i < size; i++)
         hash = (hash ^ bytes[i]) * 16777619u;
-    return (hash ^ hash >> 16) & INT32_MAX;
+    return hash ^ hash >> 16;
 }
 
 /* The place in the set that holds these bytes, or else the empty one where they belong. */
-static uint32_t *place_of(const TpStore *store, const void *bytes, size_t size, uint32_t hash)
+static TpTextPlace *place_of(const TpStore *store, const void *bytes, size_t size, uint32_t hash)
 {
     const TpTexts *texts = &store->texts;
     for (uint32_t i = hash;; i++) {
-        uint32_t *place = &texts->handles[i & (texts->capacity - 1)];
-        const TpBlob *blob = blob_at(store, *place);
-        if (!*place ||
-            (blob->hash == hash && blob->size == size && memcmp(blob->bytes, bytes, size) == 0))
+        TpTextPlace *place = &texts->places[i & (texts->capacity - 1)];
+        if (!place->handle)
+            return place;
+        const TpBlob *blob = blob_at(store, place->handle);
+        if (place->hash == hash && blob->size == size && memcmp(blob->bytes, bytes, size) == 0)
             return place;
     }
 }
 
-static void rebuild_set(TpStore *store, uint32_t capacity)
+static void rebuild_set(TpTexts *texts, uint32_t capacity)
 {
-    TpTexts *texts = &store->texts;
-    g_autofree uint32_t *old = texts->handles;
+    g_autofree TpTextPlace *old = texts->places;
     uint32_t old_capacity = texts->capacity;
-    texts->handles = g_new0(uint32_t, capacity);
+    texts->places = g_new0(TpTextPlace, capacity);
     texts->capacity = capacity;
     for (uint32_t i = 0; i < old_capacity; i++) {
-        const TpBlob *blob = blob_at(store, old[i]);
-        if (old[i])
-            *place_of(store, blob->bytes, blob->size, blob->hash) = old[i];
+        if (!old[i].handle)
+            continue;
+        uint32_t at = old[i].hash;
+        while (texts->places[at & (capacity - 1)].handle)
+            at++;
+        texts->places[at & (capacity - 1)] = old[i];
     }
 }
 
 void tp_texts_init(TpStore *store)
 {
     store->texts.short_blobs = (TpPool){.arena = &store->arena, .slot_size = SHORT_BLOB_SIZE};
-    rebuild_set(store, INITIAL_CAPACITY);
+    rebuild_set(&store->texts, INITIAL_CAPACITY);
 }
 
 void tp_texts_clear(TpStore *store)
 {
-    g_free(store->texts.handles);
+    g_free(store->texts.places);
 }
 
 static uint32_t intern(TpStore *store, const void *bytes, size_t size)
@@ -72,9 +75,9 @@ static uint32_t intern(TpStore *store, const void *bytes, size_t size)
         return 0;
     TpTexts *texts = &store->texts;
     uint32_t hash = hash_bytes(bytes, size);
-    uint32_t *place = place_of(store, bytes, size, hash);
-    if (*place)
-        return *place;
+    TpTextPlace *place = place_of(store, bytes, size, hash);
+    if (place->handle)
+        return place->handle;
 
     TpOffset offset = blob_size(size) == SHORT_BLOB_SIZE
                           ? tp_pool_alloc(&texts->short_blobs)
@@ -86,14 +89,14 @@ static uint32_t intern(TpStore *store, const void *bytes, size_t size)
     }
     uint32_t handle = offset / TP_BLOB_UNIT;
     TpBlob *blob = blob_at(store, handle);
-    *blob = (TpBlob){.size = size, .hash = hash};
+    *blob = (TpBlob){.size = size};
     memcpy(blob->bytes, bytes, size);
     blob->bytes[size] = '\0';
 
-    *place = handle;
+    *place = (TpTextPlace){handle, hash};
     texts->new_bytes += blob_size(size);
     if (++texts->count > texts->capacity / 2)
-        rebuild_set(store, texts->capacity * 2);
+        rebuild_set(texts, texts->capacity * 2);
     return handle;
 }
 
@@ -105,7 +108,7 @@ TpText tp_text(TpStore *store, const char *string)
 TpText tp_text_find(const TpStore *store, const char *string)
 {
     size_t size = strlen(string);
-    return (TpText){*place_of(store, string, size, hash_bytes((const void *)string, size))};
+    return (TpText){place_of(store, string, size, hash_bytes((const void *)string, size))->handle};
 }
 
 const char *tp_text_string(const TpStore *store, TpText text)
@@ -186,9 +189,9 @@ static void sweep(TpStore *store)
     TpTexts *texts = &store->texts;
     texts->live_bytes = texts->new_bytes = 0;
     for (uint32_t i = 0; i < texts->capacity; i++) {
-        if (!texts->handles[i])
+        if (!texts->places[i].handle)
             continue;
-        TpBlob *blob = blob_at(store, texts->handles[i]);
+        TpBlob *blob = blob_at(store, texts->places[i].handle);
         size_t size = blob_size(blob->size);
         if (blob->marked) {
             blob->marked = false;
@@ -200,10 +203,10 @@ static void sweep(TpStore *store)
             tp_pool_free(&texts->short_blobs, offset);
         else
             tp_blocks_free(&store->blocks, offset, size);
-        texts->handles[i] = 0;
+        texts->places[i].handle = 0;
         texts->count--;
     }
-    rebuild_set(store, texts->capacity);
+    rebuild_set(texts, texts->capacity);
 }
 
 void tp_store_collect(TpStore *store, bool force)

@@ -4,13 +4,15 @@
  * Nodes carry no position. The scan notes the offset of each value, parents first; a walk over the
  * tree meets the nodes in the same order, and pairs them up the first time a line is wanted. */
 #include "json-scan.h"
+#include "json-shapes.h"
 #include "source.h"
 
 #include <string.h>
 
 typedef struct {
     JsonParser *parser;
-    GArray *offsets;    /* uint32_t */
+    JsonNode *root;     /* the parser's, or one of the shapes'; NULL if there is none */
+    GArray *offsets;    /* uint32_t; for an item of a known shape, empty until it is needed */
     GHashTable *places; /* node -> 1 + offset; NULL until it is needed */
 } Tree;
 
@@ -21,6 +23,8 @@ struct TpJson {
     GArray *items; /* uint32_t offsets */
     Tree root;
     Tree item;
+    uint32_t item_offset;
+    TpJsonShapes *shapes;
     bool has_comments;
     GArray *original_lines; /* unsigned, for each line; NULL unless the text was converted */
 
@@ -64,18 +68,26 @@ static void pair_up(Tree *tree, JsonNode *node, unsigned *next)
 /* 1 + the node's offset, or 0 if it is not in the tree. */
 static size_t tree_find(Tree *tree, JsonNode *node)
 {
-    if (tree->offsets->len == 0)
+    if (!tree->root)
         return 0;
     if (!tree->places) {
         unsigned next = 0;
         tree->places = g_hash_table_new(NULL, NULL);
-        pair_up(tree, json_parser_get_root(tree->parser), &next);
+        pair_up(tree, tree->root, &next);
     }
     return GPOINTER_TO_UINT(g_hash_table_lookup(tree->places, node));
 }
 
+static bool scan_item(TpJson *json, GError **error)
+{
+    g_string_truncate(json->scan.out, 0);
+    return tp_json_scan_value(&json->scan, json->item_offset, error);
+}
+
 static size_t find(TpJson *json, JsonNode *node)
 {
+    if (json->item.root && json->item.offsets->len == 0)
+        scan_item(json, NULL);
     size_t place = tree_find(&json->item, node);
     return place ? place : tree_find(&json->root, node);
 }
@@ -148,6 +160,7 @@ static TpJson *parse(const char *name, GBytes *bytes, const char *split, GArray 
     json->source = source;
     json->items = g_array_new(false, false, sizeof(uint32_t));
     json->known_line = 1;
+    json->shapes = tp_json_shapes_new();
     json->original_lines = original_lines ? g_array_ref(original_lines) : NULL;
     tree_init(&json->root);
     tree_init(&json->item);
@@ -164,6 +177,7 @@ static TpJson *parse(const char *name, GBytes *bytes, const char *split, GArray 
         report(json, error, diagnostics);
         return NULL;
     }
+    json->root.root = json_parser_get_root(json->root.parser);
     json->has_comments = scan->has_comments;
     scan->split = NULL;
     scan->offsets = json->item.offsets;
@@ -195,6 +209,7 @@ void tp_json_free(TpJson *json)
         return;
     tree_clear(&json->root);
     tree_clear(&json->item);
+    tp_json_shapes_free(json->shapes);
     g_string_free(json->scan.out, true);
     tp_json_scan_clear(&json->scan);
     g_array_unref(json->items);
@@ -211,7 +226,7 @@ const char *tp_json_name(const TpJson *json)
 
 JsonNode *tp_json_root(const TpJson *json)
 {
-    return json_parser_get_root(json->root.parser);
+    return json->root.root;
 }
 
 bool tp_json_has_comments(const TpJson *json)
@@ -229,16 +244,17 @@ JsonNode *tp_json_item(TpJson *json, unsigned index, TpDiagnostics *diagnostics)
     g_assert(index < json->items->len);
     g_clear_pointer(&json->item.places, g_hash_table_unref);
     g_array_set_size(json->item.offsets, 0);
-    g_string_truncate(json->scan.out, 0);
+    json->item_offset = g_array_index(json->items, uint32_t, index);
+    json->item.root = tp_json_shapes_read(json->shapes, json->scan.text + json->item_offset);
+    if (json->item.root)
+        return json->item.root;
 
     g_autoptr(GError) error = NULL;
-    if (!tp_json_scan_value(&json->scan, g_array_index(json->items, uint32_t, index), &error) ||
-        !parse_tidy(json->item.parser, json->scan.out, &error)) {
-        g_array_set_size(json->item.offsets, 0);
+    if (scan_item(json, &error) && parse_tidy(json->item.parser, json->scan.out, &error))
+        json->item.root = json_parser_get_root(json->item.parser);
+    else
         report(json, error, diagnostics);
-        return NULL;
-    }
-    return json_parser_get_root(json->item.parser);
+    return json->item.root;
 }
 
 unsigned tp_json_item_line(TpJson *json, unsigned index)

@@ -9,6 +9,7 @@ world_sources += files(
   'fields-write.c',
   'instances.c',
   'json-scan.c',
+  'json-shapes.c',
   'json-values.c',
   'json-write.c',
   'json.c',

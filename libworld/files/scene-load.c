@@ -53,7 +53,9 @@ void tp_scene_free(TpScene *scene)
 static char *cells_as_written(const TpScene *scene)
 {
     g_autofree char *folder = g_path_get_dirname(scene->path);
-    g_autofree char *beside = strcmp(folder, ".") == 0 ? g_strdup(scene->sand.cells) : g_build_filename(folder, scene->sand.cells, NULL);
+    g_autofree char *beside = strcmp(folder, ".") == 0
+                                  ? g_strdup(scene->sand.cells)
+                                  : g_build_filename(folder, scene->sand.cells, NULL);
     g_autofree char *file = g_build_filename(scene->project->folder, beside, NULL);
     bool is_beside = !strpbrk(scene->sand.cells, "/\\") && g_file_test(file, G_FILE_TEST_EXISTS);
     return g_strdup(is_beside ? beside : scene->sand.cells);

@@ -68,14 +68,36 @@ TpType *tp_registered_types(void)
     return registered;
 }
 
+static inline char lower(char character)
+{
+    return (char)(character | ((unsigned char)(character - 'A') < 26) << 5);
+}
+
+/* If `text` starts with `name` in any letter case, what follows that; else NULL. */
+static inline const char *past_name(const char *text, const char *name)
+{
+    for (; *name; text++, name++) {
+        if (*text != *name ? lower(*text) != lower(*name) : *text == '|')
+            return NULL;
+    }
+    return text;
+}
+
+bool tp_names_equal(const char *a, const char *b)
+{
+    const char *rest = past_name(a, b);
+    return rest && !*rest;
+}
+
 int tp_names_find(const char *names, const char *name)
 {
-    size_t wanted = strlen(name);
     for (int position = 0; names; position++) {
-        size_t length = strcspn(names, "|");
-        if (length == wanted && g_ascii_strncasecmp(names, name, length) == 0)
+        const char *rest = past_name(names, name);
+        if (rest && (!*rest || *rest == '|'))
             return position;
-        names = names[length] ? names + length + 1 : NULL;
+        while (*names && *names != '|')
+            names++;
+        names = *names ? names + 1 : NULL;
     }
     return -1;
 }
@@ -83,7 +105,7 @@ int tp_names_find(const char *names, const char *name)
 const TpField *tp_type_find_field(const TpType *type, const char *name)
 {
     for (uint32_t i = 0; i < type->field_count; i++) {
-        if (g_ascii_strcasecmp(type->fields[i].name, name) == 0)
+        if (tp_names_equal(type->fields[i].name, name))
             return &type->fields[i];
     }
     for (uint32_t i = 0; i < type->field_count; i++) {

@@ -60,9 +60,23 @@ static void fill_entity(TpWorld *world, TpEntity entity, GRand *random, unsigned
     Transform *transform = tp_get(world, entity, Transform);
     transform->position = (TpVec2){random_float(random, 4000), random_float(random, 4000)};
     transform->rotation = random_float(random, 360);
-    *tp_get(world, entity, Picture) = (Picture){
-        tp_text(tp_world_store(world), "crate"), {16, 24}, {index & 0xff, 128, 64, 255}};
+    *tp_get(world, entity, Picture) =
+        (Picture){tp_text(tp_world_store(world), "crate"), {16, 24}, {index & 0xff, 128, 64, 255}};
     *tp_get(world, entity, Body) = (Body){{random_float(random, 50), 0}, 2, 0.25f};
+
+    /* A field at its default is left out of the file, so this makes 128 shapes of entity. */
+    Body *body = tp_get(world, entity, Body);
+    if (g_rand_boolean(random))
+        transform->rotation = 0;
+    if (g_rand_boolean(random))
+        transform->scale.x = 1.5f;
+    if (g_rand_boolean(random))
+        body->velocity.x = 0;
+    if (g_rand_boolean(random))
+        body->bounciness = 0;
+    if (g_rand_boolean(random))
+        body->mass = 0;
+    body->is_static = g_rand_boolean(random);
 }
 
 static bool write_scene(const Job *job)

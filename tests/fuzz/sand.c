@@ -21,7 +21,8 @@ static GBytes *as_file(const uint8_t *data, size_t size)
     static const char preamble[12] = "TEPHSAND\1\0\0";
     g_autoptr(GOutputStream) memory = g_memory_output_stream_new_resizable();
     g_autoptr(GZlibCompressor) compressor = g_zlib_compressor_new(G_ZLIB_COMPRESSOR_FORMAT_ZLIB, 0);
-    g_autoptr(GOutputStream) stream = g_converter_output_stream_new(memory, G_CONVERTER(compressor));
+    g_autoptr(GOutputStream) stream =
+        g_converter_output_stream_new(memory, G_CONVERTER(compressor));
     g_assert_true(g_output_stream_write_all(memory, preamble, sizeof preamble, NULL, NULL, NULL));
     g_assert_true(g_output_stream_write_all(stream, data, size, NULL, NULL, NULL));
     g_assert_true(g_output_stream_close(stream, NULL, NULL));

@@ -120,6 +120,9 @@ void tp_value_set_part(TpKind kind, void *value, unsigned part, double number);
 /* The position of `name` in a '|' list, in any letter case, or -1. `names` may be NULL. */
 int tp_names_find(const char *names, const char *name);
 
+/* Whether two names differ in letter case at most. */
+bool tp_names_equal(const char *a, const char *b);
+
 /* Finds a field by its name or a former one, in any letter case. */
 const TpField *tp_type_find_field(const TpType *type, const char *name);
 

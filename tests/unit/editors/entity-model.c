@@ -36,7 +36,8 @@ static void describe_tree(const Tree *tree, TpEntity parent, int depth, GString 
             const TpListed *row = &tree->rows[i];
             if (row->gone || row->parent != parent || row->order != order)
                 continue;
-            g_string_append_printf(text, "%d:%s ", MIN(depth, 12), *row->name ? row->name : row->id);
+            g_string_append_printf(text, "%d:%s ", MIN(depth, 12),
+                                   *row->name ? row->name : row->id);
             describe_tree(tree, row->entity, depth + 1, text);
         }
     }
@@ -63,7 +64,8 @@ static void change_at_random(Tree *tree, bool *touched)
                 touched[i] = tree->rows[i].gone = true;
         }
     } else if (!row->gone && kind < 4) {
-        g_snprintf(tree->names[slot], sizeof tree->names[slot], "n%d", g_test_rand_int_range(0, 99));
+        g_snprintf(tree->names[slot], sizeof tree->names[slot], "n%d",
+                   g_test_rand_int_range(0, 99));
     } else {
         if (parent && (tree->rows[parent - 1].gone || descends_from(tree, parent, row->entity)))
             parent = 0;
@@ -122,7 +124,8 @@ static void test_large_world(void)
     g_autoptr(GArray) rows = g_array_new(FALSE, FALSE, sizeof(TpListed));
     for (unsigned i = 0; i < COUNT; i++) {
         g_autofree char *id = g_strdup_printf("e%u", i);
-        TpListed row = {.entity = i + 1, .order = i, .id = g_string_chunk_insert(ids, id), .name = ""};
+        TpListed row = {
+            .entity = i + 1, .order = i, .id = g_string_chunk_insert(ids, id), .name = ""};
         g_array_append_val(rows, row);
     }
     g_autoptr(TpEntityModel) model = g_object_new(TP_TYPE_ENTITY_MODEL, NULL);
@@ -135,7 +138,8 @@ static void test_large_world(void)
     tp_entity_model_apply(model, &(TpListing){.rows = rows}, true);
     g_assert_cmpuint(announced, ==, 0);
 
-    /* Undoing a deletion gives the id a new handle, which may be listed before the old one's end. */
+    /* Undoing a deletion gives the id a new handle, which may be listed before the old one's end.
+     */
     TpListed changes[] = {{.entity = COUNT + 1, .order = -1, .id = "e5000", .name = ""},
                           {.entity = 5001, .gone = true}};
     g_array_set_size(rows, 0);

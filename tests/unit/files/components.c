@@ -11,12 +11,13 @@ TP_COMPONENT(Everything, TP_FIELD(flag), TP_FIELD(i8), TP_FIELD(u8), TP_FIELD(i1
              TP_FIELD(path, .element = TP_KIND_VEC2), TP_FIELD(words, .element = TP_KIND_TEXT),
              TP_FIELD(friends, .element = TP_KIND_ENTITY));
 
-TP_RENAMED_COMPONENT(
-    Look, "Appearance",
-    TP_FIELD(texture_name, .initial_text = "Square", .asset = "texture", .former = "file"),
-    TP_FIELD(size, .initial = {32, 32}, .short_names = "w|h"),
-    TP_FIELD(color, .initial = {255, 255, 255, 255}), TP_FIELD(layer, .min = -8, .max = 8),
-    TP_FIELD(opacity, .initial = 0.1, .min = 0, .max = 0.9));
+TP_RENAMED_COMPONENT(Look, "Appearance",
+                     TP_FIELD(texture_name, .initial_text = "Square", .asset = "texture",
+                              .former = "file"),
+                     TP_FIELD(size, .initial = {32, 32}, .short_names = "w|h"),
+                     TP_FIELD(color, .initial = {255, 255, 255, 255}),
+                     TP_FIELD(layer, .min = -8, .max = 8),
+                     TP_FIELD(opacity, .initial = 0.1, .min = 0, .max = 0.9));
 
 TP_COMPONENT(Aim, TP_FIELD(target), TP_FIELD(others, .element = TP_KIND_ENTITY));
 

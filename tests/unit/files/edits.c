@@ -8,17 +8,20 @@ static void load_level(Fixture *f)
     put_file(f, "gun.json",
              "{'Aim': {'target': 'barrel'}, 'Frozen': {}, 'children': [{'id': 'barrel', 'Look': {},"
              " 'children': [{'id': 'tip', 'Aim': {'others': ['.']}}]}]}");
-    g_assert_true(try_text(f, "{'entities': [{'id': 'a', 'name': 'A', 'note': 1, 'components': {"
-                              "'Magic': {'x': 1.0}, 'Look': {'layer': 2, 'shine': 3}}},"
-                              "{'id': 'b', 'parent': 'a', 'components': {'Aim': {'target': 'g/tip'}}},"
-                              "{'id': 'g', 'prefab': 'gun.json'}]}"));
+    g_assert_true(try_text(f,
+                           "{'entities': [{'id': 'a', 'name': 'A', 'note': 1, 'components': {"
+                           "'Magic': {'x': 1.0}, 'Look': {'layer': 2, 'shine': 3}}},"
+                           "{'id': 'b', 'parent': 'a', 'components': {'Aim': {'target': 'g/tip'}}},"
+                           "{'id': 'g', 'prefab': 'gun.json'}]}"));
 }
 
 static void test_set_keeps_the_rest(Fixture *f)
 {
     load_level(f);
-    g_assert_true(set(f, "b", "{'name': 'B', 'parent': '', 'components': {'Look': {'size': {'y': 5}},"
-                      " 'Aim': {'others': ['b']}}}", NULL));
+    g_assert_true(set(f, "b",
+                      "{'name': 'B', 'parent': '', 'components': {'Look': {'size': {'y': 5}},"
+                      " 'Aim': {'others': ['b']}}}",
+                      NULL));
     g_autoptr(GString) out = g_string_new(NULL);
     tp_entity_write(f->scene, f->world, entity(f, "b"), out);
     g_autofree char *wanted = requote(
@@ -80,7 +83,8 @@ static void test_failures_change_nothing(Fixture *f)
         {NULL, "{'id': '@9.1'}", "kept for entities made in play"},
         {NULL, "{'prefab': 'none.json'}", "none.json"},
         {NULL, "{'prefab': 'gun.json', 'components': {'Look': 5}}", "expected an object"},
-        {NULL, "{'id': 'n', 'prefab': 'gun.json', 'components': {'Aim': {'target': 'n/x'}}}", "n/x"},
+        {NULL, "{'id': 'n', 'prefab': 'gun.json', 'components': {'Aim': {'target': 'n/x'}}}",
+         "n/x"},
     };
     load_level(f);
     g_autofree char *before = g_strdup(scene_text(f));
@@ -100,7 +104,8 @@ static void test_mended_prefab_is_read_again(Fixture *f)
     g_assert_cmpuint(create(f, "{'prefab': 'p.json'}", NULL), ==, 0);
     put_file(f, "p.json", "{'children': [{'id': 'c'}]}");
     g_assert_cmpuint(
-        create(f, "{'id': 'n', 'prefab': 'p.json', 'components': {'Aim': {'target': 'n/c'}}}", NULL),
+        create(f, "{'id': 'n', 'prefab': 'p.json', 'components': {'Aim': {'target': 'n/c'}}}",
+               NULL),
         !=, 0);
     g_assert_cmpuint(tp_get(f->world, entity(f, "n"), Aim)->target, ==, entity(f, "n/c"));
     g_assert_cmpuint(tp_world_count(f->world), ==, 2);
@@ -198,9 +203,12 @@ static void edit_at_random(Fixture *f, GRand *random, int serial)
 
 static void test_undo_and_redo(Fixture *f)
 {
-    enum { EDITS = 300 };
+    enum {
+        EDITS = 300
+    };
     g_autoptr(GRand) random = g_rand_new_with_seed(3);
-    g_autoptr(GPtrArray) states = g_ptr_array_new_with_free_func((GDestroyNotify)g_hash_table_unref);
+    g_autoptr(GPtrArray) states =
+        g_ptr_array_new_with_free_func((GDestroyNotify)g_hash_table_unref);
     g_autoptr(GPtrArray) texts = g_ptr_array_new_with_free_func(g_free);
     load_level(f);
     for (int i = 0; i <= EDITS; i++) {

@@ -62,8 +62,7 @@ void put_bytes(Fixture *f, const char *path, const void *data, size_t size)
     g_autofree char *file = g_build_filename(f->folder, path, NULL);
     g_autofree char *folder = g_path_get_dirname(file);
     g_assert_cmpint(g_mkdir_with_parents(folder, 0777), ==, 0);
-    g_assert_true(
-        g_file_set_contents(file, data, (gssize)size, NULL));
+    g_assert_true(g_file_set_contents(file, data, (gssize)size, NULL));
 }
 
 void put_file(Fixture *f, const char *path, const char *text)

@@ -26,6 +26,83 @@ static void test_tidying(Fixture *f)
     }
 }
 
+static void append_random_value(GString *out, GRand *random)
+{
+    static const char *const leaves[] = {
+        "0",
+        "-0",
+        "-7",
+        "-0.0",
+        "5.",
+        ".5",
+        "+1",
+        "1e3",
+        "0.1",
+        "999999999999999999",
+        "9223372036854775808",
+        "0.30000000000000004",
+        "123456789012345.6",
+        "true",
+        "false",
+        "null",
+        "\"\"",
+        "\"砂: 0\"",
+        "\"a\\\"b\"",
+        "\"\t\"",
+        "[]",
+        "{}",
+        "[1, \"x\",\n]",
+        "{\"k\" : 1}",
+        "{\"\\u006b\": null,}",
+        "/* ] */ 2",
+    };
+    int choice = g_rand_int_range(random, 0, 2 * G_N_ELEMENTS(leaves));
+    if (choice < (int)G_N_ELEMENTS(leaves))
+        g_string_append(out, leaves[choice]);
+    else
+        g_string_append_printf(out, "%d.%0*d", g_rand_int_range(random, -99999, 99999),
+                               g_rand_int_range(random, 1, 14), g_rand_int_range(random, 0, 9999));
+}
+
+/* Items of one shape share a tree. There are more shapes here than are kept. */
+static void test_items_read_as_they_would_alone(Fixture *f)
+{
+    enum {
+        COUNT = 6000
+    };
+    g_autoptr(GRand) random = g_rand_new_with_seed(3);
+    g_autoptr(GPtrArray) items = g_ptr_array_new_null_terminated(COUNT, g_free, true);
+    for (int i = 0; i < COUNT; i++) {
+        GString *item = g_string_new(NULL);
+        int key_length = i % 2 ? 1 : i % 100 ? 300 : 4000 + i / 50;
+        g_string_printf(item, "{\"%0*d\": ", key_length, i % 2 ? 0 : i);
+        append_random_value(item, random);
+        g_string_append(item, ", \"b\": [");
+        append_random_value(item, random);
+        g_string_append(item, "],\n\"last\": 1}");
+        g_ptr_array_add(items, g_string_free(item, false));
+    }
+    g_autofree char *list = g_strjoinv(",", (char **)items->pdata);
+    char *text = g_strconcat("{\"items\": [", list, "]}", NULL);
+    g_autoptr(GBytes) bytes = g_bytes_new_take(text, strlen(text));
+    g_autoptr(TpDiagnostics) diagnostics = tp_diagnostics_new();
+    g_autoptr(TpJson) json = tp_json_parse("s.json", bytes, "items", diagnostics);
+
+    unsigned line = 1;
+    for (int i = 0; i < COUNT; i++) {
+        g_autoptr(JsonNode) alone = tp_json_from_text(items->pdata[i], -1, NULL);
+        JsonNode *item = tp_json_item(json, i, diagnostics);
+        g_autoptr(GString) wanted = g_string_new(NULL);
+        g_autoptr(GString) found = g_string_new(NULL);
+        tp_json_write(wanted, alone);
+        tp_json_write(found, item);
+        g_assert_cmpstr(found->str, ==, wanted->str);
+        for (const char *at = items->pdata[i]; *at; at++)
+            line += *at == '\n';
+        g_assert_cmpuint(tp_json_line(json, tp_json_member(item, "last")), ==, line);
+    }
+}
+
 static void test_broken_text(Fixture *f)
 {
     static const char *const cases[][2] = {
@@ -78,9 +155,15 @@ static void test_shortest_numbers(Fixture *f)
         float number;
         const char *text;
     } cases[] = {
-        {0.1f, "0.1"},          {-0.0f, "-0"},     {1e-10f, "1e-10"},
-        {16777216, "16777216"}, {1e-45f, "1e-45"}, {FLT_MAX, "3.4028235e+38"},
-        {NAN, "0"},             {1.0f / 3, "0.33333334"}, {-INFINITY, "-3.4028235e+38"},
+        {0.1f, "0.1"},
+        {-0.0f, "-0"},
+        {1e-10f, "1e-10"},
+        {16777216, "16777216"},
+        {1e-45f, "1e-45"},
+        {FLT_MAX, "3.4028235e+38"},
+        {NAN, "0"},
+        {1.0f / 3, "0.33333334"},
+        {-INFINITY, "-3.4028235e+38"},
     };
     /* Where one is installed, a locale with a decimal comma must make no difference. */
     setlocale(LC_NUMERIC, "de_DE.UTF-8");
@@ -113,13 +196,13 @@ static void test_messages_stay_text(Fixture *f)
     g_assert_cmpstr(f->messages, ==, "s.json:1: warning: unknown field '\\u001b[2J\\u000a'\n");
 }
 
-#define EVERY_FIELD                                                                              \
-    "{'flag': true, 'i8': -128, 'u8': 255, 'i16': -32768, 'u16': 65535, 'i32': -2147483648, "    \
-    "'u32': 4294967295, 'i64': -9223372036854775808, 'u64': 18446744073709551615, 'real': 0.1, " \
-    "'wide': 0.30000000000000004, 'v2': [1, -2.5], 'v3': [1, 2, 3], 'v4': [1, 2, 3, 4e-20], "    \
-    "'cell': [-3, 4], 'turn': [0, 1, 0, 0], 'tint': [1, 2, 3, 4], 'box': [1, 2, 3, 4], "         \
-    "'mode': 'fly', 'powers': ['fire', 'wind'], 'note': 'Mój \\'砂\\'\\n', 'picture': 'ship', "  \
-    "'target': 'b', 'weights': [1, 2, 3], 'titles': ['', 'Sir'], 'pair': [null, 'a'], "          \
+#define EVERY_FIELD                                                                               \
+    "{'flag': true, 'i8': -128, 'u8': 255, 'i16': -32768, 'u16': 65535, 'i32': -2147483648, "     \
+    "'u32': 4294967295, 'i64': -9223372036854775808, 'u64': 18446744073709551615, 'real': 0.1, "  \
+    "'wide': 0.30000000000000004, 'v2': [1, -2.5], 'v3': [1, 2, 3], 'v4': [1, 2, 3, 4e-20], "     \
+    "'cell': [-3, 4], 'turn': [0, 1, 0, 0], 'tint': [1, 2, 3, 4], 'box': [1, 2, 3, 4], "          \
+    "'mode': 'fly', 'powers': ['fire', 'wind'], 'note': 'Mój \\'砂\\'\\n', 'picture': 'ship', " \
+    "'target': 'b', 'weights': [1, 2, 3], 'titles': ['', 'Sir'], 'pair': [null, 'a'], "           \
     "'path': [[1, 2], [3, 4]], 'words': ['x', ''], 'friends': ['b', 'a', null]}"
 
 static void test_every_kind(Fixture *f)
@@ -224,6 +307,7 @@ int main(int argc, char **argv)
 {
     g_test_init(&argc, &argv, NULL);
     add_test("/json/tidying", test_tidying);
+    add_test("/json/items-read-as-they-would-alone", test_items_read_as_they_would_alone);
     add_test("/json/broken-text", test_broken_text);
     add_test("/json/limits", test_limits);
     add_test("/json/shortest-numbers", test_shortest_numbers);

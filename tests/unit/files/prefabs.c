@@ -53,11 +53,14 @@ static void override_much(Fixture *f)
 {
     put_ship(f);
     load_text(f, "{'entities': [{'id': 'a', 'prefab': 'ship.json'}]}");
-    g_assert_true(set(f, "a", "{'removed': ['Frozen'], 'components': {'Transform': "
-                      "{'position': [1, 2], 'rotation': 0}, 'Look': {}}}", NULL));
+    g_assert_true(set(f, "a",
+                      "{'removed': ['Frozen'], 'components': {'Transform': "
+                      "{'position': [1, 2], 'rotation': 0}, 'Look': {}}}",
+                      NULL));
     g_assert_true(set(f, "a/left/barrel", "{'parent': 'a', 'name': 'Loose'}", NULL));
     g_assert_true(set(f, "a/left", "{'parent': 'a/left/barrel'}", NULL));
-    g_assert_cmpuint(create(f, "{'id': 'x', 'parent': 'a/Flag', 'prefab': 'gun.json'}", NULL), !=, 0);
+    g_assert_cmpuint(create(f, "{'id': 'x', 'parent': 'a/Flag', 'prefab': 'gun.json'}", NULL), !=,
+                     0);
     tp_destroy(f->world, entity(f, "a/right"));
 }
 
@@ -88,10 +91,14 @@ static void test_overrides_in_any_order(Fixture *f)
     g_assert_cmpstr(tp_name(f->world, entity(f, "g/barrel")), ==, "First");
     g_assert_cmpuint(tp_parent(f->world, entity(f, "g/barrel")), ==, entity(f, "g"));
 
-    assert_refused(f, "{'entities': [{'id': 'g', 'prefab': 'gun.json'}, {'id': 'g/barrel'},"
-                   "{'id': 'g/barrel'}]}", "duplicate id `g/barrel`");
-    assert_refused(f, "{'entities': [{'id': 'g', 'prefab': 'gun.json'}, {'id': 'x', 'parent':"
-                   "'g/barrel'}, {'id': 'g/barrel', 'removed': true}]}", "`x` still lies under it");
+    assert_refused(f,
+                   "{'entities': [{'id': 'g', 'prefab': 'gun.json'}, {'id': 'g/barrel'},"
+                   "{'id': 'g/barrel'}]}",
+                   "duplicate id `g/barrel`");
+    assert_refused(f,
+                   "{'entities': [{'id': 'g', 'prefab': 'gun.json'}, {'id': 'x', 'parent':"
+                   "'g/barrel'}, {'id': 'g/barrel', 'removed': true}]}",
+                   "`x` still lies under it");
 }
 
 static void test_overrides_outlast_their_child(Fixture *f)
@@ -132,7 +139,8 @@ static void test_cycles_and_limits(Fixture *f)
     for (int i = 0; i < 40; i++) {
         g_autofree char *name = g_strdup_printf("%d.json", i);
         g_autofree char *next = g_strdup_printf("{'prefab': '%d.json'}", i + 1);
-        g_autofree char *text = g_strdup_printf("{'children': [%s,%s,%s,%s]}", next, next, next, next);
+        g_autofree char *text =
+            g_strdup_printf("{'children': [%s,%s,%s,%s]}", next, next, next, next);
         put_file(f, name, i < 39 ? text : "{}");
     }
     assert_refused(f, "{'entities': [{'prefab': '0.json'}]}", "the limit is 32 prefabs");
@@ -143,8 +151,10 @@ static void test_saving_a_tree(Fixture *f)
 {
     override_much(f);
     g_assert_cmpuint(create(f, "{'id': 'far'}", NULL), !=, 0);
-    g_assert_true(set(f, "x/barrel", "{'components': {'Aim': {'target': 'a', 'others': ['far', "
-                      "'a/Flag']}}}", NULL));
+    g_assert_true(set(f, "x/barrel",
+                      "{'components': {'Aim': {'target': 'a', 'others': ['far', "
+                      "'a/Flag']}}}",
+                      NULL));
     g_autoptr(GError) error = NULL;
     tp_prefab_save(f->scene, f->world, entity(f, "a"), "new/mine.json", &error);
     g_assert_no_error(error);

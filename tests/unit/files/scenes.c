@@ -1,4 +1,5 @@
-/* Scenes as people write them, the canonical form, and how that form fares under version control. */
+/* Scenes as people write them, the canonical form, and how that form fares under version control.
+ */
 #include "fixture.h"
 
 #include <string.h>
@@ -69,8 +70,8 @@ static void test_utf16(Fixture *f)
     g_autofree char *marked = g_strconcat("\xef\xbb\xbf", text, NULL);
     for (int i = 0; i < 4; i++) {
         size_t size;
-        g_autofree char *wide = g_convert(i & 1 ? marked : text, -1, i & 2 ? "UTF-16LE" : "UTF-16BE",
-                                          "UTF-8", NULL, &size, NULL);
+        g_autofree char *wide = g_convert(
+            i & 1 ? marked : text, -1, i & 2 ? "UTF-16LE" : "UTF-16BE", "UTF-8", NULL, &size, NULL);
         put_bytes(f, "s.json", wide, size);
         g_assert_true(open_scene(f, "s.json"));
         assert_canonical(f);
@@ -140,10 +141,11 @@ static void test_every_problem_is_reported(Fixture *f)
 
 static void test_unknown_data_is_kept(Fixture *f)
 {
-    g_assert_true(try_text(f, "{'author': {'a':1,'A':2}, 'sand': {'wind': 1.50}, 'entities': [\n"
-                              "{'id': 'a', 'locked': true, 'components': {\n"
-                              "'Magic': {'big': 123456789012345678901234567890, /**/ 'l': [1e3,]},\n"
-                              "'Transform': {'postion': [1, 2], 'rotation': 5}}}]}"));
+    g_assert_true(try_text(f,
+                           "{'author': {'a':1,'A':2}, 'sand': {'wind': 1.50}, 'entities': [\n"
+                           "{'id': 'a', 'locked': true, 'components': {\n"
+                           "'Magic': {'big': 123456789012345678901234567890, /**/ 'l': [1e3,]},\n"
+                           "'Transform': {'postion': [1, 2], 'rotation': 5}}}]}"));
     assert_contains(f->messages, "s.json:4: warning: unknown Transform field `postion`; did you "
                                  "mean `position`?");
     g_assert_true(set(f, "a", "{'components': {'Transform': {'rotation': 6}, 'Look': {}}}", NULL));
@@ -197,7 +199,8 @@ static void test_handles_follow_the_tree(Fixture *f)
 
 static void test_dump_loads_again(Fixture *f)
 {
-    put_file(f, "p.json", "{'Look': {'layer': 2}, 'children': [{'id': 'c', 'Aim': {'target': '.'}}]}");
+    put_file(f, "p.json",
+             "{'Look': {'layer': 2}, 'children': [{'id': 'c', 'Aim': {'target': '.'}}]}");
     load_text(f, "{'sand': {'size': [8, 8]}, 'entities': [{'id': '_1.1'}]}");
     TpEntity spawned = create(f, "{'prefab': 'p.json'}", NULL);
     g_assert_cmpuint(tp_get(f->world, entity(f, "@1.1/c"), Aim)->target, ==, spawned);
