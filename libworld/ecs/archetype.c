@@ -5,7 +5,7 @@
 
 /* Chosen by measurement; see docs/world.md. */
 #ifndef TP_CHUNK_SIZE
-#define TP_CHUNK_SIZE (64 * 1024)
+#define TP_CHUNK_SIZE (256 * 1024)
 #endif
 
 /* Very large components get a larger block instead of fewer rows than this. */
@@ -43,13 +43,19 @@ static void lay_out(const TpStore *store, TpArchetype *archetype, TpSharedColumn
 {
     size_t count = archetype->shared->column_count;
     size_t row_size = sizeof(uint32_t);
-    for (size_t i = 0; i < count; i++)
-        row_size += tp_store_type(store, archetype->types[i])->size;
+    size_t sized_columns = 1;
+    for (size_t i = 0; i < count; i++) {
+        size_t size = tp_store_type(store, archetype->types[i])->size;
+        row_size += size;
+        sized_columns += size > 0;
+    }
 
-    /* Aligning each column wastes less than one unit of alignment. */
-    size_t padding = MIN((count + 1) * TP_BLOCK_ALIGNMENT, TP_CHUNK_SIZE);
+    /* Columns that start on a page touch the fewest pages while the chunk is nearly empty. Aligning
+     * each wastes less than one unit of alignment. */
+    size_t alignment = sized_columns * TP_PAGE <= TP_CHUNK_SIZE / 4 ? TP_PAGE : TP_BLOCK_ALIGNMENT;
+    size_t padding = MIN(sized_columns * alignment, TP_CHUNK_SIZE);
     size_t rows = CLAMP((TP_CHUNK_SIZE - padding) / row_size, LEAST_ROWS, TP_ROW_MASK + 1);
-    size_t end = tp_align_up(rows * sizeof(uint32_t), TP_BLOCK_ALIGNMENT);
+    size_t end = tp_align_up(rows * sizeof(uint32_t), alignment);
     for (size_t i = 0; i < count; i++) {
         const TpType *type = tp_store_type(store, archetype->types[i]);
         shared_columns[i] = (TpSharedColumn){.type = type->id, .size = type->size, .offset = end};
@@ -57,7 +63,7 @@ static void lay_out(const TpStore *store, TpArchetype *archetype, TpSharedColumn
         if (type->size > 0)
             archetype->columns[archetype->column_count++] = (TpColumn){
                 .offset = end, .size = type->size, .type = type->id, .defaults = type->defaults};
-        end = tp_align_up(end + rows * type->size, TP_BLOCK_ALIGNMENT);
+        end = tp_align_up(end + rows * type->size, alignment);
     }
     archetype->capacity = archetype->shared->capacity = archetype->last_count = rows;
     archetype->block_size = MAX(end, TP_CHUNK_SIZE);

@@ -1,12 +1,23 @@
 /* Queries. The world keeps, for each set of terms that it has been asked, the archetypes that
  * match. Archetypes are only ever added, so a query learns of new ones by looking at those past
- * the last that it saw. */
+ * the last that it saw. It also lists their chunks, until the structure changes: following the
+ * chunks' own links costs several cache misses for each, which shows when they are small. */
 #include "ecs/storage.h"
+
+#define PREFETCHED_BYTES 512
+
+typedef struct {
+    char *block;
+    const uint32_t *columns;
+    uint32_t count;
+} Visit;
 
 typedef struct TpQuery {
     TpTerms terms;
     uint32_t archetypes_seen;
     GPtrArray *matches; /* TpArchetype */
+    GArray *visits;     /* Visit */
+    uint64_t structure; /* the world's, when the visits were listed */
 } TpQuery;
 
 static guint hash_terms(const void *key)
@@ -26,6 +37,7 @@ static gboolean equal_terms(const void *a, const void *b)
 static void free_query(void *query)
 {
     g_ptr_array_unref(((TpQuery *)query)->matches);
+    g_array_unref(((TpQuery *)query)->visits);
     g_free(query);
 }
 
@@ -44,6 +56,24 @@ static bool matches(const TpTerms *terms, const TpArchetype *archetype)
     return true;
 }
 
+static void review(const TpWorld *world, TpQuery *query)
+{
+    for (; query->archetypes_seen < world->archetype_count; query->archetypes_seen++) {
+        TpArchetype *archetype = world->archetypes[query->archetypes_seen];
+        if (matches(&query->terms, archetype))
+            g_ptr_array_add(query->matches, archetype);
+    }
+    g_array_set_size(query->visits, 0);
+    for (unsigned i = 0; i < query->matches->len; i++) {
+        const TpArchetype *archetype = query->matches->pdata[i];
+        TP_FOR_CHUNKS(chunk, world, archetype) {
+            Visit visit = {world->base + chunk->block, archetype->offsets, chunk->count};
+            g_array_append_val(query->visits, visit);
+        }
+    }
+    query->structure = world->structure;
+}
+
 TpRows tp_query_terms(TpWorld *world, const TpTerms *terms)
 {
     if (world->in_parallel)
@@ -51,18 +81,27 @@ TpRows tp_query_terms(TpWorld *world, const TpTerms *terms)
     TpQuery *query = g_hash_table_lookup(world->queries, terms);
     if (!query) {
         query = g_new(TpQuery, 1);
-        *query = (TpQuery){*terms, 0, g_ptr_array_new()};
+        *query = (TpQuery){*terms, 0, g_ptr_array_new(), g_array_new(false, false, sizeof(Visit))};
         g_hash_table_insert(world->queries, &query->terms, query);
-    }
-    for (; query->archetypes_seen < world->archetype_count; query->archetypes_seen++) {
-        TpArchetype *archetype = world->archetypes[query->archetypes_seen];
-        if (matches(terms, archetype))
-            g_ptr_array_add(query->matches, archetype);
+        review(world, query);
+    } else if (query->structure != world->structure) {
+        review(world, query);
     }
     return (TpRows){.world = world,
                     .deferred = &world->deferred,
                     .query = query,
                     .structure = world->structure};
+}
+
+/* The processor finds the stride within a column, but not the way to the next chunk. Inlined, since
+ * gcc takes a function that only prefetches to do nothing, and drops the call. */
+__attribute__((always_inline)) static inline void prefetch(const Visit *visit,
+                                                           const TpTypeId *types)
+{
+    for (unsigned i = 0; i < TP_MAX_TERMS && types[i]; i++) {
+        for (unsigned at = 0; at < PREFETCHED_BYTES; at += TP_BLOCK_ALIGNMENT)
+            __builtin_prefetch(visit->block + visit->columns[types[i]] + at);
+    }
 }
 
 bool tp_rows_next(TpRows *rows)
@@ -71,17 +110,14 @@ bool tp_rows_next(TpRows *rows)
     if (G_UNLIKELY(rows->structure != world->structure))
         g_error("the world's structure changed in the middle of a query; defer the change");
 
-    while (!rows->next_chunk) {
-        const GPtrArray *archetypes = rows->query->matches;
-        if (rows->next_match == archetypes->len)
-            return false;
-        const TpArchetype *archetype = archetypes->pdata[rows->next_match++];
-        rows->next_chunk = archetype->shared->first_chunk;
-        rows->columns = archetype->offsets;
-    }
-    const TpSharedChunk *chunk = tp_chunk_at(world, rows->next_chunk);
-    rows->block = world->base + chunk->block;
-    rows->count = chunk->count;
-    rows->next_chunk = chunk->next;
+    const GArray *visits = rows->query->visits;
+    if (rows->next_visit == visits->len)
+        return false;
+    const Visit *visit = &g_array_index(visits, Visit, rows->next_visit++);
+    rows->block = visit->block;
+    rows->columns = visit->columns;
+    rows->count = visit->count;
+    if (rows->next_visit < visits->len)
+        prefetch(visit + 1, rows->query->terms.with);
     return true;
 }

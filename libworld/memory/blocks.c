@@ -1,5 +1,7 @@
 #include "memory/blocks.h"
 
+#define SPACED_FROM ((size_t)64 << 10)
+
 /* Returns the class of `*size`, and rounds that up to the class's size. In units of 64 bytes the
  * classes are 1, 2, ... 8, 10, 12, 14, 16, 20, ... */
 static unsigned size_class(size_t *size)
@@ -11,6 +13,14 @@ static unsigned size_class(size_t *size)
     return shift * 4 + steps;
 }
 
+/* Large blocks lie an odd number of pages apart. At a power of two, their first pages would all
+ * compete for the same few entries of the processor's TLB. The page between takes no memory. */
+static TpOffset take_fresh(TpArena *arena, size_t size)
+{
+    size_t gap = size >= SPACED_FROM ? TP_PAGE : 0;
+    return tp_arena_take(arena, size + gap, size % TP_PAGE ? TP_BLOCK_ALIGNMENT : TP_PAGE);
+}
+
 TpOffset tp_blocks_alloc(TpBlocks *blocks, size_t size)
 {
     g_assert(size > 0);
@@ -19,7 +29,7 @@ TpOffset tp_blocks_alloc(TpBlocks *blocks, size_t size)
     TpOffset *first = &blocks->free[size_class(&size)];
     TpOffset block = *first;
     if (!block)
-        return tp_arena_take(blocks->arena, size, size % TP_PAGE ? TP_BLOCK_ALIGNMENT : TP_PAGE);
+        return take_fresh(blocks->arena, size);
     *first = *(TpOffset *)tp_arena_at(blocks->arena, block);
     return block;
 }

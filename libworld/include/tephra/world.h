@@ -176,8 +176,7 @@ typedef struct {
     char *block;
     const uint32_t *columns;
     const struct TpQuery *query;
-    uint32_t next_match;
-    uint64_t next_chunk;
+    uint32_t next_visit;
     uint64_t structure;
 } TpRows;
 
