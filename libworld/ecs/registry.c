@@ -171,7 +171,7 @@ TpType tp_type_unshare(const TpSharedType *shared, const TpSharedField *shared_f
                        TpStringLookup lookup, const void *context)
 {
 #define STRING(text) ((text).handle ? lookup(context, text) : NULL)
-    TpField *fields = g_new0(TpField, count);
+    TpField *fields = g_new0(TpField, MAX(count, 1)); /* not NULL for a tag either */
     for (size_t i = 0; i < count; i++) {
         const TpSharedField *field = &shared_fields[i];
         fields[i] = (TpField){

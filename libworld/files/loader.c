@@ -222,9 +222,13 @@ static bool keep_orphan(TpLoader *loader, const TpLoaderItem *item, TpEntity ins
 {
     const TpReading *reading = &loader->reading;
     const TpPrefabLink *link = tp_get(loader->world, instance, TpPrefabLink);
-    tp_reading_warn(reading, item->entry->node,
-                    "%s has no child '%s'; its overrides have no effect",
-                    tp_text_string(reading->store, link->prefab), strchr(item->id, '/') + 1);
+    g_autofree char *lack =
+        g_strdup_printf("%s has no child '%s'", tp_text_string(reading->store, link->prefab),
+                        strchr(item->id, '/') + 1);
+    /* They are kept as they are written, and an instance that was made in play gets a new id. */
+    if (item->id[0] == '@')
+        return tp_fail(error, TP_ERROR_NOT_FOUND, "%s", lack);
+    tp_reading_warn(reading, item->entry->node, "%s; its overrides have no effect", lack);
     g_autoptr(GString) json = g_string_new(NULL);
     g_autoptr(GString) record = g_string_new(NULL);
     tp_json_write_original(reading->json, item->entry->node, json);

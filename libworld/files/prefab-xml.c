@@ -290,6 +290,10 @@ static bool read_elements(Converter *converter, GBytes *source)
     const char *text = g_bytes_get_data(source, &size);
     if (!g_markup_parse_context_parse(context, size ? text : "", (gssize)size, &error) ||
         !g_markup_parse_context_end_parse(context, &error)) {
+        /* GMarkup's message starts with a line of its own, counted another way. */
+        char *cause = strstr(error->message, ": ");
+        if (cause && g_str_has_prefix(error->message, "Error on line"))
+            memmove(error->message, cause + 2, strlen(cause + 2) + 1);
         return tp_diagnostics_add_error(converter->diagnostics, converter->file,
                                         present_line(context), error);
     }

@@ -217,7 +217,7 @@ static void test_xml_problems(Fixture *f)
         {"<entity>\n<trasform/>\n</entity>", "p.xml:2: warning: unknown component `trasform`; did"},
         {"<entity typ='a'/>", "p.xml:1: warning: unknown attribute `typ`; did you mean `type`?"},
         {"<entity>\n<look>red</look></entity>", "p.xml:2: warning: text inside <look>"},
-        {"<entity>\n<look>\n</entity>", "p.xml:3: "},
+        {"<entity>\n<look>\n</entity>", "p.xml:3: Element"},
         {"<entity version='2'/>", "p.xml:1: the file has version 2"},
         {"<entity/>\n<entity/>", "p.xml:2: expected exactly one <entity>"},
         {"<?xml version='1.0'?>", "p.xml:1: expected exactly one <entity>"},
