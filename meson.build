@@ -1,7 +1,7 @@
-project('tephra', 'c',
+project('tephra', 'c', 'cpp',
   version: '0.1.0',
   meson_version: '>= 1.0',
-  default_options: ['c_std=gnu11', 'buildtype=debugoptimized', 'warning_level=2'])
+  default_options: ['c_std=gnu11', 'cpp_std=c++17', 'buildtype=debugoptimized', 'warning_level=2'])
 
 cc = meson.get_compiler('c')
 gnome = import('gnome')
@@ -15,6 +15,7 @@ add_project_arguments(
     # The same input gives the same game, with or without fused multiply-add.
     '-ffp-contract=off'),
   language: 'c')
+add_project_arguments('-Wno-missing-field-initializers', '-ffp-contract=off', language: 'cpp')
 
 gio = dependency('gio-unix-2.0', version: '>= 2.74')
 json_glib = dependency('json-glib-1.0', version: '>= 1.6')

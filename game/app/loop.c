@@ -2,6 +2,7 @@
  * A game that is neither playing nor showing a window sleeps until a tool wakes it. */
 #include "app/brush.h"
 #include "app/game.h"
+#include <tephra/character.h>
 
 #define STEP_US (G_USEC_PER_SEC / 60)
 
@@ -39,6 +40,9 @@ static void take_input(TpGame *game)
         TpCamera camera = tp_graphics_camera(stage, tp_platform_size(game->platform));
         if (tp_brush_update(stage, input, &camera))
             tp_game_changed(game);
+        tp_world_begin_write(stage->world);
+        tp_steer_players(stage->world, input);
+        tp_world_end_write(stage->world);
     }
 }
 

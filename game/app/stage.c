@@ -6,9 +6,11 @@
 TpStage *tp_stage_copy(const TpStage *stage, uint64_t seed, GError **error)
 {
     TpStage *copy = g_new0(TpStage, 1);
-    copy->physics = tp_physics_new();
+    copy->solver = stage->solver;
     copy->gravity = stage->gravity;
     copy->world = tp_world_copy(stage->world, error);
+    if (copy->world)
+        copy->physics = tp_physics_new(copy->world, stage->solver);
     if (copy->world && stage->sand)
         copy->sand = tp_sand_copy(stage->sand, seed, error);
     if (!copy->world || (stage->sand && !copy->sand))
@@ -34,7 +36,7 @@ bool tp_stage_step(TpStage *stage, GError **error)
         return false;
 
     tp_world_begin_write(world);
-    tp_physics_step(stage->physics, world, stage->gravity, TP_STEP);
+    tp_physics_step(stage->physics, stage->gravity, TP_STEP);
     bool flushed = tp_world_flush(world);
     tp_update_transforms(world);
     tp_world_end_write(world);

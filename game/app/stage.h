@@ -8,6 +8,7 @@ typedef struct {
     TpWorld *world;
     TpSand *sand;       /* NULL if the scene has none */
     TpPhysics *physics; /* NULL in a stage that is only edited */
+    TpSolver solver;
     TpVec2 gravity;
 } TpStage;
 

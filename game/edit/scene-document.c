@@ -43,9 +43,6 @@ static char *checksum_on_disk(const TpSceneDocument *document)
 
 static void warn_of_settings(const TpScene *scene, TpDiagnostics *diagnostics)
 {
-    if (scene->physics != TP_SCENE_PHYSICS_ARCADE)
-        tp_diagnostics_warn(diagnostics, scene->path, 0,
-                            "this build has only arcade physics, and uses that");
     if (scene->has_sand && scene->sand.edges != TP_SCENE_EDGES_WALL)
         tp_diagnostics_warn(diagnostics, scene->path, 0,
                             "this build's sand has only walls for edges, and uses those");
@@ -63,7 +60,10 @@ TpSceneDocument *tp_scene_document_load(TpStore *store, const TpProject *project
     TpSceneDocument *document = g_new(TpSceneDocument, 1);
     *document = (TpSceneDocument){
         .scene = scene,
-        .stage = {.world = scene->world, .gravity = scene->gravity},
+        .stage.world = scene->world,
+        .stage.solver =
+            scene->physics == TP_SCENE_PHYSICS_RIGID ? TP_SOLVER_RIGID : TP_SOLVER_ARCADE,
+        .stage.gravity = scene->gravity,
         .history = tp_history_new(apply_edit, document),
         .folder = g_strdup(project->folder),
     };

@@ -1,44 +1,71 @@
-/* A uniform grid whose cells are hashed into buckets, so that it has no bounds. It is rebuilt at
- * each step, by a counting sort into one array, with cells that suit the typical item.
+/* A uniform grid with no bounds, filled by a counting sort.
  *
- * An item that would span many cells goes to a level whose cells are 8, 64, ... times as wide. Each
- * level in turn is filled with its own items, and searched by those and by all smaller ones. Two
- * items can share several cells: they are paired in the one that holds the bottom left corner of
- * their overlap. */
+ * Items are parted by size into levels, each 4 times the last, and a level's cells are as large as
+ * its largest item. So an item is kept once, in the cell of its bottom left corner, and can only
+ * meet those of the eight cells round it.
+ *
+ * Cell (x, y) has bucket (x + y * stride) modulo the number of buckets. Where the level is compact,
+ * the stride is its width and no cells share a bucket; else it spreads the rows evenly. Either way
+ * the cells of a row have neighbouring buckets, so a search reads a few runs of memory, four boxes
+ * at a time and with no branch on the outcome. */
 #include "physics/grid.h"
 
-#include <math.h>
 #include <string.h>
 
-#define LEVEL_RATIO 8
-#define MAX_SPAN 4 /* cells along an item's longer side */
-#define MAX_LEVELS 64
+#define LANES 4
+#define MAX_LEVELS 32
+#define LEAST_OCTAVE (-12) /* smaller items count as this size */
+#define OCTAVES 56
+#define STEPS_PER_OCTAVE 4
+#define STEPS_PER_LEVEL (2 * STEPS_PER_OCTAVE)
+
+typedef float Floats __attribute__((vector_size(4 * LANES), aligned(4), may_alias));
+typedef int32_t Ints __attribute__((vector_size(4 * LANES), aligned(4), may_alias));
 
 typedef struct {
-    TpGridItem item; /* a copy, so that a search reads one run of memory */
-    uint32_t index;
-    TpIVec2 cell;
-} Entry;
+    uint32_t first; /* rank */
+    uint32_t count;
+    TpVec2 largest;    /* width and height */
+    TpBox corners;     /* round the bottom left corners */
+    double per_unit_x; /* cells */
+    double per_unit_y;
+    uint32_t origin; /* what makes the first cell's bucket 0 */
+    uint32_t stride;
+    uint32_t buckets; /* a power of two */
+    uint32_t *starts; /* the rank at which each bucket starts, and the end */
+} Level;
 
 typedef struct {
-    TpIVec2 low;
-    TpIVec2 high;
-} Span;
+    uint32_t layer;
+    uint32_t mask;
+    uint32_t group;
+} Tag;
 
 struct TpGrid {
-    GArray *levels;  /* a uint8_t for each item */
-    GArray *starts;  /* a uint32_t for each bucket, and one for the end */
-    GArray *entries; /* Entry, by bucket */
-    uint32_t bucket_mask;
-    double cells_per_unit;
+    uint32_t count;
+    uint32_t capacity;
+    Level levels[MAX_LEVELS]; /* none is empty; smallest items first */
+    uint32_t level_count;
+    uint32_t typical_level;
+    GArray *starts;
+
+    /* By rank, with LANES to spare. */
+    float *min_x, *min_y, *max_x, *max_y;
+    int32_t *rows;
+    uint32_t *buckets;
+    uint32_t *ids;
+    Tag *tags;
+
+    /* While filling. */
+    uint8_t *steps;  /* by item: its size */
+    uint32_t *slots; /* by item: its bucket's place in `starts` */
+    uint32_t *order; /* by rank: the item */
 };
 
 TpGrid *tp_grid_new(void)
 {
     TpGrid *grid = g_new0(TpGrid, 1);
-    grid->levels = g_array_new(false, false, sizeof(uint8_t));
-    grid->starts = g_array_new(false, false, sizeof(uint32_t));
-    grid->entries = g_array_new(false, false, sizeof(Entry));
+    grid->starts = tp_array_new(uint32_t);
     return grid;
 }
 
@@ -46,165 +73,365 @@ void tp_grid_free(TpGrid *grid)
 {
     if (!grid)
         return;
-    g_array_unref(grid->levels);
     g_array_unref(grid->starts);
-    g_array_unref(grid->entries);
+    g_free(grid->min_x);
     g_free(grid);
 }
 
-static double extent(const TpGridItem *item)
+/* All the arrays are one block. */
+static void reserve(TpGrid *grid, uint32_t count)
 {
-    return MAX((double)item->max.x - item->min.x, (double)item->max.y - item->min.y);
-}
-
-/* The power of two just above the median extent. */
-static double choose_cell_size(const TpGridItem *items, uint32_t count)
-{
-    enum {
-        LOWEST = -16,
-        RANGE = 64
-    };
-    uint32_t histogram[RANGE] = {0};
-    for (uint32_t i = 0; i < count; i++) {
-        int exponent = 0;
-        frexp(extent(&items[i]), &exponent);
-        histogram[CLAMP(exponent - LOWEST, 0, RANGE - 1)]++;
-    }
-    int median = 0;
-    for (uint32_t seen = histogram[0]; seen < (count + 1) / 2; seen += histogram[median])
-        median++;
-    return ldexp(1, median + LOWEST);
+    if (count + LANES <= grid->capacity)
+        return;
+    size_t capacity = grid->capacity = count + count / 2 + LANES;
+    g_free(grid->min_x);
+    grid->min_x = g_malloc0_n(capacity, 9 * sizeof(float) + sizeof(Tag) + sizeof(uint8_t));
+    grid->min_y = grid->min_x + capacity;
+    grid->max_x = grid->min_y + capacity;
+    grid->max_y = grid->max_x + capacity;
+    grid->rows = (int32_t *)(grid->max_y + capacity);
+    grid->buckets = (uint32_t *)(grid->rows + capacity);
+    grid->ids = grid->buckets + capacity;
+    grid->slots = grid->ids + capacity;
+    grid->order = grid->slots + capacity;
+    grid->tags = (Tag *)(grid->order + capacity);
+    grid->steps = (uint8_t *)(grid->tags + capacity);
 }
 
 /* Cells too far out to be numbered share the outermost number. */
-static int32_t cell_of(const TpGrid *grid, float coordinate)
+static int32_t cell_of(double coordinate, double per_unit)
 {
     const double half_range = 1 << 29;
-    double cell = coordinate * grid->cells_per_unit + half_range;
-    return (int32_t)CLAMP(cell, 0, 2 * half_range);
+    double cell = coordinate * per_unit + half_range;
+    cell = cell > 0 ? cell : 0;
+    return (int32_t)(cell < 2 * half_range ? cell : 2 * half_range);
 }
 
-static Span span_of(const TpGrid *grid, const TpGridItem *item)
+static uint32_t bucket_of(const Level *level, int32_t x, int32_t y)
 {
-    return (Span){{cell_of(grid, item->min.x), cell_of(grid, item->min.y)},
-                  {cell_of(grid, item->max.x), cell_of(grid, item->max.y)}};
+    return ((uint32_t)x + (uint32_t)y * level->stride - level->origin) & (level->buckets - 1);
 }
 
-/* Neighbours in a row get neighbouring buckets. */
-static uint32_t bucket_of(const TpGrid *grid, int32_t x, int32_t y)
+/* Filling */
+
+/* A float's exponent and leading bits are nearly its logarithm. */
+static uint8_t size_step(TpBox box)
 {
-    return ((uint32_t)x + ((uint32_t)y * 2654435761u >> 7)) & grid->bucket_mask;
+    float extent = tp_max(box.max.x - box.min.x, box.max.y - box.min.y);
+    int32_t bits;
+    memcpy(&bits, &extent, sizeof bits);
+    int32_t step = (bits >> 21) - (127 + LEAST_OCTAVE) * STEPS_PER_OCTAVE;
+    return CLAMP(step, 0, OCTAVES * STEPS_PER_OCTAVE - 1);
 }
 
-static void fill_level(TpGrid *grid, const TpGridItem *items, uint8_t level, uint32_t population)
+/* The median item's level takes from about half its size to twice it. */
+static void choose_levels(TpGrid *grid, const TpGridItem *items, uint8_t *level_of_step)
 {
-    uint32_t buckets = 1u << g_bit_storage(4 * population);
-    grid->bucket_mask = buckets - 1;
-    g_array_set_size(grid->starts, buckets + 1);
-    uint32_t *starts = memset(grid->starts->data, 0, (buckets + 1) * sizeof(uint32_t));
-    const uint8_t *levels = (const uint8_t *)grid->levels->data;
+    uint32_t histogram[OCTAVES * STEPS_PER_OCTAVE] = {0};
+    uint8_t *restrict steps = grid->steps;
+    for (uint32_t i = 0, count = grid->count; i < count; i++) {
+        steps[i] = size_step(items[i].box);
+        histogram[steps[i]]++;
+    }
+    uint32_t median = 0;
+    for (uint32_t seen = histogram[0]; seen < (grid->count + 1) / 2; seen += histogram[median])
+        median++;
 
-    for (uint32_t i = 0; i < grid->levels->len; i++) {
-        if (levels[i] != level)
+    uint32_t shift = STEPS_PER_LEVEL * 3 / 2 - 1 - median % STEPS_PER_LEVEL;
+    uint32_t last_band = UINT32_MAX;
+    for (uint32_t step = 0, rank = 0; step < G_N_ELEMENTS(histogram); step++) {
+        if (histogram[step] == 0)
             continue;
-        Span span = span_of(grid, &items[i]);
-        for (int32_t y = span.low.y; y <= span.high.y; y++) {
-            for (int32_t x = span.low.x; x <= span.high.x; x++)
-                starts[bucket_of(grid, x, y)]++;
-        }
+        uint32_t band = (step + shift) / STEPS_PER_LEVEL;
+        if (band != last_band)
+            grid->levels[grid->level_count++] = (Level){.first = rank, .corners = TP_NO_BOX};
+        last_band = band;
+        level_of_step[step] = grid->level_count - 1;
+        grid->levels[grid->level_count - 1].count += histogram[step];
+        rank += histogram[step];
     }
-    for (uint32_t bucket = 1; bucket <= buckets; bucket++)
-        starts[bucket] += starts[bucket - 1];
-
-    /* Filling each bucket from its end turns the ends into the starts. */
-    g_array_set_size(grid->entries, starts[buckets]);
-    Entry *entries = (void *)grid->entries->data;
-    for (uint32_t i = 0; i < grid->levels->len; i++) {
-        if (levels[i] != level)
-            continue;
-        Span span = span_of(grid, &items[i]);
-        for (int32_t y = span.low.y; y <= span.high.y; y++) {
-            for (int32_t x = span.low.x; x <= span.high.x; x++)
-                entries[--starts[bucket_of(grid, x, y)]] = (Entry){items[i], i, {x, y}};
-        }
-    }
+    grid->typical_level = level_of_step[median];
 }
 
-static bool meet(const TpGridItem *a, const TpGridItem *b)
+static void shape_level(Level *level)
 {
-    bool overlap = (a->min.x <= b->max.x) & (b->min.x <= a->max.x) & (a->min.y <= b->max.y) &
-                   (b->min.y <= a->max.y);
-    return overlap && a->group != b->group && a->layer & b->mask && b->layer & a->mask;
+    /* A little more than the largest, whose size was rounded. */
+    double least = ldexp(1, LEAST_OCTAVE) + tp_max(level->largest.x, level->largest.y) / 64;
+    level->per_unit_x = 1 / MAX(level->largest.x * 1.0001, least);
+    level->per_unit_y = 1 / MAX(level->largest.y * 1.0001, least);
+    int32_t left = cell_of(level->corners.min.x, level->per_unit_x);
+    int32_t bottom = cell_of(level->corners.min.y, level->per_unit_y);
+    uint64_t width = cell_of(level->corners.max.x, level->per_unit_x) - left + 3;
+    uint64_t height = cell_of(level->corners.max.y, level->per_unit_y) - bottom + 3;
+    bool compact = width * height <= 8 * (uint64_t)level->count;
+    level->buckets = 1u << g_bit_storage(MAX(compact ? width * height : 2 * level->count, 16));
+    level->stride = compact ? width : (uint32_t)(level->buckets * 0.381966) | 1;
+    level->origin = (uint32_t)left - 1 + (uint32_t)bottom * level->stride;
 }
 
-/* Pairs a seeker with the entries from `from` up to `end`, which are of its cell's bucket. */
-static void search(const TpGrid *grid, const Entry *seeker, uint32_t from, uint32_t end,
-                   GArray *pairs)
+static void measure_levels(TpGrid *grid, const TpGridItem *items, const uint8_t *level_of_step)
 {
-    const Entry *entries = (const void *)grid->entries->data;
-    for (const Entry *other = entries + from; other < entries + end; other++) {
-        if (meet(&seeker->item, &other->item) && other->cell.x == seeker->cell.x &&
-            other->cell.y == seeker->cell.y &&
-            cell_of(grid, MAX(seeker->item.min.x, other->item.min.x)) == seeker->cell.x &&
-            cell_of(grid, MAX(seeker->item.min.y, other->item.min.y)) == seeker->cell.y) {
-            TpPair pair = {MIN(seeker->index, other->index), MAX(seeker->index, other->index)};
-            g_array_append_val(pairs, pair);
+    /* The typical level is kept in registers. */
+    Level typical = grid->levels[grid->typical_level];
+    for (uint32_t i = 0; i < grid->count; i++) {
+        TpBox box = items[i].box;
+        TpVec2 size = tp_vec2_subtract(box.max, box.min);
+        uint32_t index = level_of_step[grid->steps[i]];
+        if (G_LIKELY(index == grid->typical_level)) {
+            typical.largest.x = tp_max(typical.largest.x, size.x);
+            typical.largest.y = tp_max(typical.largest.y, size.y);
+            typical.corners = tp_box_join(typical.corners, (TpBox){box.min, box.min});
+        } else {
+            Level *level = &grid->levels[index];
+            level->largest.x = tp_max(level->largest.x, size.x);
+            level->largest.y = tp_max(level->largest.y, size.y);
+            level->corners = tp_box_join(level->corners, (TpBox){box.min, box.min});
         }
     }
+    grid->levels[grid->typical_level] = typical;
 }
 
-static void search_level(const TpGrid *grid, const TpGridItem *items, uint8_t level,
-                         uint32_t max_pairs, GArray *pairs)
+static void sort_items(TpGrid *grid, const TpGridItem *items, const uint8_t *level_of_step)
 {
-    const uint32_t *starts = (const void *)grid->starts->data;
-    const uint8_t *levels = (const uint8_t *)grid->levels->data;
-    for (uint32_t i = 0; i < grid->levels->len && pairs->len <= max_pairs; i++) {
-        if (levels[i] >= level)
-            continue;
-        Span span = span_of(grid, &items[i]);
-        for (int32_t y = span.low.y; y <= span.high.y; y++) {
-            for (int32_t x = span.low.x; x <= span.high.x; x++) {
-                uint32_t bucket = bucket_of(grid, x, y);
-                search(grid, &(Entry){items[i], i, {x, y}}, starts[bucket], starts[bucket + 1],
-                       pairs);
-            }
-        }
+    uint32_t total = 0;
+    for (uint32_t i = 0; i < grid->level_count; i++) {
+        shape_level(&grid->levels[i]);
+        total += grid->levels[i].buckets;
     }
+    uint32_t *restrict starts = tp_array_resize(grid->starts, total + 1);
+    memset(starts, 0, (total + 1) * sizeof *starts);
+    for (uint32_t i = 0, used = 0; i < grid->level_count; used += grid->levels[i++].buckets)
+        grid->levels[i].starts = starts + used;
 
-    const Entry *entries = (const void *)grid->entries->data;
-    for (uint32_t i = 0; i < grid->entries->len && pairs->len <= max_pairs; i++) {
-        uint32_t bucket = bucket_of(grid, entries[i].cell.x, entries[i].cell.y);
-        search(grid, &entries[i], i + 1, starts[bucket + 1], pairs);
-    }
-}
-
-bool tp_grid_find_pairs(TpGrid *grid, const TpGridItem *items, uint32_t count, uint32_t max_pairs,
-                        GArray *pairs)
-{
-    g_array_set_size(pairs, 0);
-    g_array_set_size(grid->levels, count);
-    double sizes[MAX_LEVELS] = {choose_cell_size(items, count)};
-    for (int level = 1; level < MAX_LEVELS; level++)
-        sizes[level] = sizes[level - 1] * LEVEL_RATIO;
-
-    uint32_t populations[MAX_LEVELS] = {0};
+    uint32_t *restrict slots = grid->slots;
+    uint32_t count = grid->count;
     for (uint32_t i = 0; i < count; i++) {
-        uint8_t level = 0;
-        while (extent(&items[i]) > MAX_SPAN * sizes[level])
-            level++;
-        g_array_index(grid->levels, uint8_t, i) = level;
-        populations[level]++;
+        const Level *level = &grid->levels[level_of_step[grid->steps[i]]];
+        slots[i] = level->starts - starts +
+                   bucket_of(level, cell_of(items[i].box.min.x, level->per_unit_x),
+                             cell_of(items[i].box.min.y, level->per_unit_y));
+        starts[slots[i]]++;
     }
+    for (uint32_t slot = 0, sum = 0; slot <= total; slot++)
+        starts[slot] = sum += starts[slot];
+    /* Filling each bucket from its end turns the ends into the starts. */
+    for (uint32_t i = count; i-- > 0;)
+        grid->order[--starts[slots[i]]] = i;
+}
 
-    for (int level = MAX_LEVELS - 1; level >= 0; level--) {
-        if (populations[level] == 0)
-            continue;
-        grid->cells_per_unit = 1 / sizes[level];
-        fill_level(grid, items, level, populations[level]);
-        search_level(grid, items, level, max_pairs, pairs);
+void tp_grid_fill(TpGrid *grid, const TpGridItem *items, uint32_t count)
+{
+    reserve(grid, count);
+    grid->count = count;
+    grid->level_count = 0;
+    if (count == 0)
+        return;
+    uint8_t level_of_step[OCTAVES * STEPS_PER_OCTAVE];
+    choose_levels(grid, items, level_of_step);
+    measure_levels(grid, items, level_of_step);
+    sort_items(grid, items, level_of_step);
+
+    for (uint32_t i = 0; i < grid->level_count; i++) {
+        const Level level = grid->levels[i];
+        uint32_t first_slot = level.starts - tp_array_items(grid->starts, uint32_t);
+        for (uint32_t rank = level.first; rank < level.first + level.count; rank++) {
+            uint32_t index = grid->order[rank];
+            TpGridItem item = items[index];
+            grid->min_x[rank] = item.box.min.x;
+            grid->min_y[rank] = item.box.min.y;
+            grid->max_x[rank] = item.box.max.x;
+            grid->max_y[rank] = item.box.max.y;
+            grid->rows[rank] = cell_of(item.box.min.y, level.per_unit_y);
+            grid->buckets[rank] = grid->slots[index] - first_slot;
+            grid->ids[rank] = item.id;
+            grid->tags[rank] = (Tag){item.layer, item.mask, item.group};
+        }
     }
-    if (pairs->len <= max_pairs)
-        return true;
-    g_array_set_size(pairs, max_pairs);
-    return false;
+}
+
+uint32_t tp_grid_count(const TpGrid *grid)
+{
+    return grid->count;
+}
+
+const uint32_t *tp_grid_ids(const TpGrid *grid)
+{
+    return grid->ids;
+}
+
+TpBox tp_grid_box(const TpGrid *grid, uint32_t rank)
+{
+    return (TpBox){{grid->min_x[rank], grid->min_y[rank]}, {grid->max_x[rank], grid->max_y[rank]}};
+}
+
+TpVec2 tp_grid_cell_size(const TpGrid *grid)
+{
+    const Level *level = &grid->levels[grid->typical_level];
+    return grid->count ? (TpVec2){1 / level->per_unit_x, 1 / level->per_unit_y} : (TpVec2){0};
+}
+
+/* Searching */
+
+/* The array is kept longer than `count`, so that a pair can be written before it is known to be
+ * one. Those from `checked` on have not had their tags compared. */
+typedef struct {
+    GArray *array;
+    uint32_t count;
+    uint32_t checked;
+} Found;
+
+static TpPair *make_room(Found *found, uint32_t more)
+{
+    if (G_UNLIKELY(found->count + more + LANES > found->array->len))
+        g_array_set_size(found->array, found->count + more + 1024);
+    return tp_array_items(found->array, TpPair) + found->count;
+}
+
+/* Pairs `seeker` with the items from rank `from` up to `end` that its box overlaps, and that are in
+ * `row` unless that is negative: the cells of other rows may share their buckets. */
+__attribute__((always_inline)) static inline void scan(const TpGrid *grid, uint32_t from,
+                                                       uint32_t end, uint32_t seeker, TpBox box,
+                                                       int32_t row, Found *found)
+{
+    TpPair *start = make_room(found, end - from);
+    TpPair *out = start;
+    do {
+        Ints hits = (*(Floats *)&grid->min_x[from] <= box.max.x) &
+                    (*(Floats *)&grid->max_x[from] >= box.min.x) &
+                    (*(Floats *)&grid->min_y[from] <= box.max.y) &
+                    (*(Floats *)&grid->max_y[from] >= box.min.y) &
+                    ((Ints){0, 1, 2, 3} < (int32_t)(end - from));
+        if (row >= 0)
+            hits &= *(Ints *)&grid->rows[from] == row;
+        _Pragma("GCC unroll 4")
+        for (uint32_t lane = 0; lane < LANES; lane++) {
+            *out = (TpPair){seeker, from + lane};
+            out -= hits[lane];
+        }
+        from += LANES;
+    } while (from < end);
+    found->count += out - start;
+}
+
+static void scan_buckets(const TpGrid *grid, const Level *level, uint32_t bucket, uint32_t span,
+                         uint32_t seeker, TpBox box, int32_t row, Found *found)
+{
+    uint32_t end = MIN(bucket + span, level->buckets);
+    scan(grid, level->starts[bucket], level->starts[end], seeker, box, row, found);
+    if (end < bucket + span)
+        scan(grid, level->first, level->starts[bucket + span - end], seeker, box, row, found);
+}
+
+static void search_level(const TpGrid *grid, const Level *level, uint32_t seeker, TpBox box,
+                         Found *found)
+{
+    double left = MAX(box.min.x - 1 / level->per_unit_x, level->corners.min.x);
+    double bottom = MAX(box.min.y - 1 / level->per_unit_y, level->corners.min.y);
+    double right = MIN(box.max.x, level->corners.max.x);
+    double top = MIN(box.max.y, level->corners.max.y);
+    if (left > right || bottom > top)
+        return;
+    TpIVec2 low = {cell_of(left, level->per_unit_x), cell_of(bottom, level->per_unit_y)};
+    TpIVec2 high = {cell_of(right, level->per_unit_x), cell_of(top, level->per_unit_y)};
+    uint32_t span = high.x - low.x + 1;
+    uint64_t rows = high.y - low.y + 1;
+    if (rows * span >= level->buckets || rows * LANES >= level->count) {
+        scan(grid, level->first, level->first + level->count, seeker, box, -1, found);
+        return;
+    }
+    for (int32_t y = low.y; y <= high.y; y++)
+        scan_buckets(grid, level, bucket_of(level, low.x, y), span, seeker, box, y, found);
+}
+
+void tp_grid_find_box(const TpGrid *grid, TpBox box, GArray *pairs)
+{
+    Found found = {pairs};
+    for (uint32_t i = 0; i < grid->level_count; i++)
+        search_level(grid, &grid->levels[i], 0, box, &found);
+    pairs->len = found.count;
+}
+
+/* Drops the new pairs whose tags disagree. `swapped` says that the seekers were `other`'s. */
+static void check_tags(const TpGrid *grid, const TpGrid *other, bool swapped, Found *found)
+{
+    TpPair *pairs = tp_array_items(found->array, TpPair);
+    uint32_t kept = found->checked;
+    for (uint32_t i = kept, count = found->count; i < count; i++) {
+        TpPair pair = swapped ? (TpPair){pairs[i].second, pairs[i].first} : pairs[i];
+        const Tag *a = &grid->tags[pair.first];
+        const Tag *b = &other->tags[pair.second];
+        pairs[kept] = pair;
+        kept += a->group != b->group && a->layer & b->mask && b->layer & a->mask;
+    }
+    found->count = found->checked = kept;
+}
+
+/* Tags are compared in batches, which is when the limit is too. */
+static bool is_full(const TpGrid *grid, const TpGrid *other, bool swapped, uint32_t max_pairs,
+                    Found *found)
+{
+    if (G_LIKELY(found->count - found->checked < 256))
+        return false;
+    check_tags(grid, other, swapped, found);
+    return found->count > max_pairs;
+}
+
+/* Each item looks at the rest of its cell, the cell on its right and the three above. */
+static void pair_within(const TpGrid *grid, const Level *level, uint32_t max_pairs, Found *found)
+{
+    const uint32_t *starts = level->starts;
+    for (uint32_t rank = level->first; rank < level->first + level->count; rank++) {
+        TpBox box = tp_grid_box(grid, rank);
+        uint32_t bucket = grid->buckets[rank];
+        uint32_t above = (bucket + level->stride - 1) & (level->buckets - 1);
+        if (G_LIKELY(MAX(bucket, above) + 3 <= level->buckets)) {
+            scan(grid, rank + 1, starts[bucket + 2], rank, box, -1, found);
+            scan(grid, starts[above], starts[above + 3], rank, box, -1, found);
+        } else {
+            scan(grid, rank + 1, starts[bucket + 1], rank, box, -1, found);
+            scan_buckets(grid, level, (bucket + 1) & (level->buckets - 1), 1, rank, box, -1, found);
+            scan_buckets(grid, level, above, 3, rank, box, -1, found);
+        }
+        if (is_full(grid, grid, false, max_pairs, found))
+            break;
+    }
+    check_tags(grid, grid, false, found);
+}
+
+/* About how many scans it takes for the items of one level to search another. */
+static double search_cost(const Level *seekers, const Level *level)
+{
+    double rows = seekers->largest.y * level->per_unit_y + 2;
+    return seekers->count * (2 + MIN(rows, (double)level->count / LANES));
+}
+
+static void pair_across(const TpGrid *grid, const Level *level, const TpGrid *other,
+                        const Level *other_level, uint32_t max_pairs, Found *found)
+{
+    bool swapped = search_cost(other_level, level) < search_cost(level, other_level);
+    const Level *seekers = swapped ? other_level : level;
+    for (uint32_t rank = seekers->first; rank < seekers->first + seekers->count; rank++) {
+        search_level(swapped ? grid : other, swapped ? level : other_level, rank,
+                     tp_grid_box(swapped ? other : grid, rank), found);
+        if (is_full(grid, other, swapped, max_pairs, found))
+            break;
+    }
+    check_tags(grid, other, swapped, found);
+}
+
+bool tp_grid_find_pairs(const TpGrid *grid, const TpGrid *other, uint32_t max_pairs, GArray *pairs)
+{
+    Found found = {pairs};
+    for (uint32_t i = other->level_count; i-- > 0;) {
+        for (uint32_t j = grid == other ? i + 1 : grid->level_count; j-- > 0;) {
+            if (found.count > max_pairs)
+                break;
+            if (grid == other && i == j)
+                pair_within(grid, &grid->levels[i], max_pairs, &found);
+            else
+                pair_across(grid, &grid->levels[j], other, &other->levels[i], max_pairs, &found);
+        }
+    }
+    pairs->len = MIN(found.count, max_pairs);
+    return found.count <= max_pairs;
 }

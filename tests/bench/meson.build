@@ -1,5 +1,6 @@
 executable('bench-link', 'link.c', dependencies: world)
 executable('bench-load', 'load.c', dependencies: world)
+executable('bench-physics', 'physics.c', 'physics-box2d.cpp', dependencies: tephra)
 executable('bench-sand', 'sand.c', dependencies: tephra)
 
 # EnTT is measured beside the ECS if it is installed, or under the prefix that `peers` names.
@@ -10,8 +11,7 @@ peer_arguments = ['-falign-loops=64', '-std=c++20', '-DNDEBUG']
 if get_option('peers') != ''
   peer_arguments += '-isystem' + get_option('peers') / 'include'
 endif
-if (add_languages('cpp', native: false, required: false) and
-    meson.get_compiler('cpp').has_header('entt/entt.hpp', args: peer_arguments))
+if meson.get_compiler('cpp').has_header('entt/entt.hpp', args: peer_arguments)
   ecs_sources += files('ecs-entt.cpp')
   ecs_arguments += '-DWITH_ENTT'
 endif

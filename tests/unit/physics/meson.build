@@ -1,4 +1,6 @@
-unit_tests += [
-  {'name': 'physics-stages', 'sources': files('stages.c'), 'dependencies': tephra},
-  {'name': 'physics-worlds', 'sources': files('worlds.c'), 'dependencies': tephra},
-]
+unit_tests += [{'name': 'physics-stages', 'sources': files('stages.c'), 'dependencies': tephra}]
+foreach name : ['worlds']
+  unit_tests += [
+    {'name': 'physics-' + name, 'sources': files(name + '.c', 'fixture.c'), 'dependencies': tephra},
+  ]
+endforeach

@@ -1,62 +1,5 @@
 /* Whole steps of whole worlds, against the closed forms. */
-#include <tephra/physics.h>
-
-#define assert_near g_assert_cmpfloat_with_epsilon
-
-typedef struct {
-    TpStore *store;
-    TpWorld *world;
-    TpPhysics *physics;
-    TpVec2 gravity;
-} Scene;
-
-#define POSITION(entity) (tp_get(scene->world, entity, Transform)->position)
-#define RIGID(entity) (*tp_get(scene->world, entity, RigidBody))
-#define COLLIDER(entity) (*tp_get(scene->world, entity, Collider))
-
-static void set_up(Scene *scene, const void *data)
-{
-    scene->store = tp_store_new(0, NULL);
-    scene->world = tp_world_new(scene->store, NULL);
-    scene->physics = tp_physics_new();
-    scene->gravity = (TpVec2){0, -600};
-}
-
-static void tear_down(Scene *scene, const void *data)
-{
-    tp_physics_free(scene->physics);
-    tp_world_free(scene->world);
-    tp_store_free(scene->store);
-}
-
-static void run(Scene *scene, int steps)
-{
-    for (int i = 0; i < steps; i++)
-        tp_physics_step(scene->physics, scene->world, scene->gravity, TP_STEP);
-}
-
-static TpEntity wall(Scene *scene, float x, float y, float width, float height)
-{
-    TpEntity entity = tp_create(scene->world, TP_TYPES(TP_ID(Transform), TP_ID(Collider)));
-    POSITION(entity) = (TpVec2){x, y};
-    COLLIDER(entity).size = (TpVec2){width, height};
-    return entity;
-}
-
-/* 20 across. */
-static TpEntity body(Scene *scene, TpColliderShape shape, float x, float y)
-{
-    TpEntity entity = wall(scene, x, y, 20, 20);
-    COLLIDER(entity).shape = shape;
-    tp_add(scene->world, entity, RigidBody);
-    return entity;
-}
-
-/* Its top is at 0. */
-static TpEntity ground(Scene *scene)
-{
-    return wall(scene, 0, -10, 100000, 20);
-}
+#include "fixture.h"
 
 static void test_free_motion(Scene *scene, const void *data)
 {
@@ -86,6 +29,7 @@ static void test_collisions(Scene *scene, const void *data)
         TpEntity heavy = body(scene, i % 2 ? TP_COLLIDER_BOX : TP_COLLIDER_CIRCLE, 51, i * 100);
         RIGID(light) = (RigidBody){.velocity.x = 100, .mass = 1, .bounciness = bounciness};
         RIGID(heavy) = (RigidBody){.velocity.x = -20, .mass = 3};
+        RIGID(light).fixed_rotation = RIGID(heavy).fixed_rotation = true;
         run(scene, 60);
         assert_near(RIGID(light).velocity.x, 10 - bounciness * 90, 0.01);
         assert_near(RIGID(heavy).velocity.x, 10 + bounciness * 30, 0.01);
@@ -161,9 +105,10 @@ static void test_seams(Scene *scene, const void *data)
         RIGID(clinger).acceleration = (TpVec2){-5000, 600 - speed};
         run(scene, 120);
         assert_near(POSITION(slider).x, 13.5f + 2 * speed, 0.05);
-        assert_near(POSITION(slider).y, 10, 0.02);
-        assert_near(RIGID(clinger).velocity.y, -2 * speed, 0.05);
-        assert_near(POSITION(clinger).x, -990, 0.02);
+        assert_near(POSITION(slider).y, 10, scene->slop);
+        /* A box that can turn leans by a ten-thousandth, and is pressed with 5,000 px/s². */
+        assert_near(RIGID(clinger).velocity.y, -2 * speed, scene->is_rigid ? 1 : 0.05);
+        assert_near(POSITION(clinger).x, -990, scene->slop);
         tp_destroy_many(scene->world, (TpEntity[]){slider, clinger}, 2);
     }
 }
@@ -179,7 +124,7 @@ static void test_landing_on_seams(Scene *scene, const void *data)
         RIGID(flier).velocity = (TpVec2){speed, g_rand_double_range(random, -1500, 0)};
         run(scene, 10);
         assert_near(RIGID(flier).velocity.x, speed, 0.01);
-        assert_near(POSITION(flier).y, 10, 0.02);
+        assert_near(POSITION(flier).y, 10, scene->slop);
         tp_destroy(scene->world, flier);
     }
 }
@@ -223,7 +168,7 @@ static void test_overlap_gives_no_speed(Scene *scene, const void *data)
     POSITION(box) = (TpVec2){700, 2};
     run(scene, 2);
     g_assert_cmpfloat(POSITION(box).x, ==, 700);
-    assert_near(POSITION(box).y, 10, 0.02);
+    assert_near(POSITION(box).y, 10, scene->slop);
     g_assert_cmpfloat(RIGID(box).velocity.y, ==, 0);
 }
 
@@ -242,12 +187,14 @@ static void test_triggers_and_layers(Scene *scene, const void *data)
     for (int step = 0; step < 60; step++) {
         run(scene, 1);
         touch = tp_physics_touches(scene->physics, &count);
-        noticed += count == 1 && touch->is_trigger && touch->first + touch->second == gate + box;
+        noticed += count == 1 && touch->is_trigger && touch->phase != TP_TOUCH_EXIT &&
+                   touch->first + touch->second == gate + box;
     }
-    g_assert_cmpint(noticed, ==, 6);
+    /* Steps 22 to 26 end with the box between heights of 60.5 and 39.5. */
+    g_assert_cmpint(noticed, ==, 5);
     g_assert_true(count == 1 && touch->first + touch->second == floor + box);
     g_assert_cmpfloat(touch->normal.y, ==, touch->first == floor ? 1 : -1);
-    assert_near(POSITION(box).y, 10, 0.02);
+    assert_near(POSITION(box).y, 10, scene->slop);
     assert_near(POSITION(ghost).y, -205, 0.02);
 }
 
@@ -258,7 +205,7 @@ static void test_lift(Scene *scene, const void *data)
     TpEntity rider = body(scene, TP_COLLIDER_BOX, 0, 10);
     run(scene, 120);
     assert_near(POSITION(lift).y, 50, 0.01);
-    assert_near(POSITION(rider).y, 70, 0.02);
+    assert_near(POSITION(rider).y, 70, scene->slop);
 }
 
 static void test_families(Scene *scene, const void *data)
@@ -276,10 +223,10 @@ static void test_families(Scene *scene, const void *data)
     run(scene, 10);
     assert_near(tp_world_transform(scene->world, passenger).position.y, POSITION(parent).y, 0.01);
     run(scene, 110);
-    assert_near(POSITION(parent).y, 25, 0.02);
-    assert_near(tp_world_transform(scene->world, passenger).position.y, 10, 0.02);
-    assert_near(tp_world_transform(scene->world, framed).position.y, 20, 0.02);
-    assert_near(tp_world_transform(scene->world, framed).position.x, 500, 0.02);
+    assert_near(POSITION(parent).y, 25, scene->slop);
+    assert_near(tp_world_transform(scene->world, passenger).position.y, 10, scene->slop);
+    assert_near(tp_world_transform(scene->world, framed).position.y, 20, scene->slop);
+    assert_near(tp_world_transform(scene->world, framed).position.x, 500, scene->slop);
 }
 
 static void test_bad_values(Scene *scene, const void *data)
@@ -301,13 +248,13 @@ static void test_bad_values(Scene *scene, const void *data)
             *fields[field] = bad[i];
             run(scene, 30);
             g_assert_true(isfinite(POSITION(entity).y));
-            assert_near(POSITION(witness).y, 10, 0.02);
+            assert_near(POSITION(witness).y, 10, scene->slop);
             assert_near(POSITION(witness).x, 0, 0.02);
             tp_destroy(scene->world, entity);
         }
-        tp_physics_step(scene->physics, scene->world, (TpVec2){0, bad[i]}, TP_STEP);
-        tp_physics_step(scene->physics, scene->world, scene->gravity, bad[i]);
-        assert_near(POSITION(witness).y, 10, 0.02);
+        tp_physics_step(scene->physics, (TpVec2){0, bad[i]}, TP_STEP);
+        tp_physics_step(scene->physics, scene->gravity, bad[i]);
+        assert_near(POSITION(witness).y, 10, scene->slop);
     }
 }
 
@@ -324,7 +271,8 @@ static void fill_bin(Scene *scene, TpEntity *bodies, int count, float bounciness
         RIGID(bodies[i]) = (RigidBody){.velocity = {g_rand_double_range(random, -200, 200),
                                                     g_rand_double_range(random, -200, 200)},
                                        .mass = g_rand_double_range(random, 1, 5),
-                                       .bounciness = bounciness};
+                                       .bounciness = bounciness,
+                                       .gravity_scale = 1};
     }
 }
 
@@ -365,7 +313,11 @@ static void test_copy_goes_on_the_same(Scene *scene, const void *data)
     fill_bin(scene, bodies, G_N_ELEMENTS(bodies), 0.5f);
     run(scene, 100);
     g_autoptr(TpWorld) copy = tp_world_copy(scene->world, NULL);
-    g_autoptr(TpPhysics) physics = tp_physics_new();
+    /* Contacts remember their impulses, so both start with no memory. */
+    TpSolver solver = tp_physics_solver(scene->physics);
+    g_autoptr(TpPhysics) physics = tp_physics_new(copy, solver);
+    tp_physics_free(scene->physics);
+    scene->physics = tp_physics_new(scene->world, solver);
     run(scene, 200);
     run(&(Scene){scene->store, copy, physics, scene->gravity}, 200);
     for (size_t i = 0; i < G_N_ELEMENTS(bodies); i++)
@@ -376,22 +328,21 @@ static void test_copy_goes_on_the_same(Scene *scene, const void *data)
 int main(int argc, char **argv)
 {
     g_test_init(&argc, &argv, NULL);
-#define ADD(path, test) g_test_add(path, Scene, NULL, set_up, test, tear_down)
-    ADD("/physics/free-motion", test_free_motion);
-    ADD("/physics/collisions", test_collisions);
-    ADD("/physics/bounce-heights", test_bounce_heights);
-    ADD("/physics/stacks-rest", test_stacks_rest);
-    ADD("/physics/seams", test_seams);
-    ADD("/physics/landing-on-seams", test_landing_on_seams);
-    ADD("/physics/thin-wall", test_thin_wall);
-    ADD("/physics/sizes-and-distances", test_sizes_and_distances);
-    ADD("/physics/overlap-gives-no-speed", test_overlap_gives_no_speed);
-    ADD("/physics/triggers-and-layers", test_triggers_and_layers);
-    ADD("/physics/lift", test_lift);
-    ADD("/physics/families", test_families);
-    ADD("/physics/bad-values", test_bad_values);
-    ADD("/physics/gas-keeps-energy", test_gas_keeps_energy);
-    ADD("/physics/heap-settles", test_heap_settles);
-    ADD("/physics/copy-goes-on-the-same", test_copy_goes_on_the_same);
+    add_for_both("free-motion", test_free_motion);
+    add_for_both("collisions", test_collisions);
+    add_for(TP_SOLVER_ARCADE, "bounce-heights", test_bounce_heights);
+    add_for(TP_SOLVER_ARCADE, "stacks-rest", test_stacks_rest);
+    add_for_both("seams", test_seams);
+    add_for(TP_SOLVER_ARCADE, "landing-on-seams", test_landing_on_seams);
+    add_for(TP_SOLVER_ARCADE, "thin-wall", test_thin_wall);
+    add_for(TP_SOLVER_ARCADE, "sizes-and-distances", test_sizes_and_distances);
+    add_for(TP_SOLVER_ARCADE, "overlap-gives-no-speed", test_overlap_gives_no_speed);
+    add_for_both("triggers-and-layers", test_triggers_and_layers);
+    add_for_both("lift", test_lift);
+    add_for_both("families", test_families);
+    add_for(TP_SOLVER_ARCADE, "bad-values", test_bad_values);
+    add_for(TP_SOLVER_ARCADE, "gas-keeps-energy", test_gas_keeps_energy);
+    add_for(TP_SOLVER_ARCADE, "heap-settles", test_heap_settles);
+    add_for_both("copy-goes-on-the-same", test_copy_goes_on_the_same);
     return g_test_run();
 }

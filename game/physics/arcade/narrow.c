@@ -1,14 +1,9 @@
 /* Two rounded boxes meet when the second's centre enters the sum of the two, which is a rounded box
  * too. So each test here is of a point or a ray against one such shape at the origin, and boxes and
  * circles need no cases of their own. */
-#include "physics/narrow.h"
+#include "physics/arcade/narrow.h"
 
-#include "physics/vector.h"
-
-#include <float.h>
 #include <glib.h>
-
-#define TOLERANCE 0.01f
 
 typedef struct {
     TpVec2 half;
@@ -19,15 +14,6 @@ typedef struct {
 static bool has_corners(const Sum *sum)
 {
     return sum->half.x > 0 || sum->half.y > 0;
-}
-
-/* Less for tiny shapes, and more where floats are coarse. */
-static float tolerance_for(const TpSolid *first, const Sum *sum)
-{
-    float size = MIN(sum->half.x, sum->half.y) + sum->radius;
-    float distance = MAX(fabsf(first->centre.x), fabsf(first->centre.y));
-    float wanted = MIN(TOLERANCE, size * TOLERANCE);
-    return MAX(wanted, distance * FLT_EPSILON);
 }
 
 /* How far the point is outside the shape's supporting line with that normal. */
@@ -106,24 +92,35 @@ static bool sweep(const Sum *sum, TpVec2 start, TpVec2 motion, TpHit *hit)
     return sweep_circle(tp_vec2_subtract(start, corner), motion, border, hit);
 }
 
-bool tp_solids_meet(const TpSolid *first, const TpSolid *second, TpVec2 motion, TpHit *hit)
+static Sum sum_of(const TpSolid *first, const TpSolid *second)
 {
-    Sum sum = {tp_vec2_add(first->half, second->half), first->radius + second->radius};
-    float tolerance = tolerance_for(first, &sum);
-    sum.skin = 2 * tolerance;
+    return (Sum){tp_vec2_add(first->half, second->half), first->radius + second->radius,
+                 2 * tp_max(first->tolerance, second->tolerance)};
+}
+
+TpHit tp_rounded_solids_closest(const TpSolid *first, const TpSolid *second)
+{
+    Sum sum = sum_of(first, second);
     TpVec2 start = tp_vec2_subtract(second->centre, first->centre);
     TpVec2 outside = {fabsf(start.x) - sum.half.x, fabsf(start.y) - sum.half.y};
+    TpHit hit = {nearest_normal(&sum, start, outside), .tolerance = sum.skin / 2};
+    hit.gap = gap_along(&sum, start, hit.normal);
+    /* A circle needs only its lowest point over a side to rest on it. */
+    float past_side = tp_min(outside.x, outside.y);
+    hit.at_corner = hit.gap >= -sum.skin && has_corners(&sum) && past_side > 0;
+    hit.leeway = tp_max(-past_side, sum.radius / 4);
+    return hit;
+}
 
-    *hit = (TpHit){nearest_normal(&sum, start, outside), .tolerance = tolerance};
-    float gap = gap_along(&sum, start, hit->normal);
-    /* A box needs some of its side to rest on, and a circle only its lowest point. */
-    float past_side = sum.radius > 0 ? 0 : -sum.skin;
-    hit->at_corner = gap >= -sum.skin && has_corners(&sum) && MIN(outside.x, outside.y) > past_side;
-    if (gap > tolerance || hit->at_corner) {
+bool tp_solids_meet(const TpSolid *first, const TpSolid *second, TpVec2 motion, TpHit *hit)
+{
+    *hit = tp_solids_closest(first, second);
+    if (hit->gap > hit->tolerance || hit->at_corner) {
+        Sum sum = sum_of(first, second);
+        TpVec2 start = tp_vec2_subtract(second->centre, first->centre);
         if (!sweep(&sum, start, motion, hit))
             return false;
-        gap = gap_along(&sum, start, hit->normal);
+        hit->gap = gap_along(&sum, start, hit->normal);
     }
-    hit->gap = fabsf(gap) <= tolerance ? 0 : gap;
     return true;
 }

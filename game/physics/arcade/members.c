@@ -1,0 +1,225 @@
+/* The first stage: the moving parts go into the grid with their paths, and come out in pairs. */
+#include "physics/arcade/step.h"
+
+/* How far beyond its own path a part looks, as a share of its thickness: it may get pushed. */
+#define MARGIN 0.1f
+
+/* How many times a step starts again because sleepers were struck. */
+#define MAX_WAKINGS 2
+
+/* All that is needed of a moving part, so that sorting reads one line of the cache for it. */
+typedef struct {
+    TpMember member; /* its `mass` is its body */
+    TpMass mass;
+} Mover;
+
+TpVec2 tp_arcade_kick(const TpArcade *arcade, const TpBody *body)
+{
+    if (!tp_body_is_dynamic(body) || body->is_asleep)
+        return (TpVec2){0};
+    return tp_vec2_subtract(tp_arcade_free_velocity(arcade, body), body->velocity);
+}
+
+static inline TpMember make_member(const TpBodies *bodies, uint32_t index, uint32_t mass)
+{
+    const TpPart *part = tp_part_at(bodies, index);
+    const TpBody *body = tp_body_at(bodies, part->body);
+    TpVec2 offset = part->offset;
+    if (body->rotation != 0)
+        offset = tp_vec2_turn(offset, tp_turn(body->rotation));
+    return (TpMember){
+        .solid = tp_solid(tp_vec2_add(body->position, offset), part->half, part->radius),
+        .mass = mass,
+        .part = index,
+        .flags = (!tp_body_is_dynamic(body) || body->is_asleep) * TP_MEMBER_FIRM |
+                 part->is_trigger * TP_MEMBER_TRIGGER | part->is_one_way * TP_MEMBER_ONE_WAY,
+        .grip = part->grip,
+        .bounciness = part->bounciness,
+    };
+}
+
+TpMember tp_arcade_resting_member(const TpArcade *arcade, uint32_t part)
+{
+    TpMember member = make_member(&arcade->space->bodies, part, arcade->moving_count);
+    member.memory = g_array_index(arcade->first_memory, uint32_t, part);
+    return member;
+}
+
+TpMember tp_arcade_terrain_member(const TpArcade *arcade, TpBox cells)
+{
+    return (TpMember){tp_solid(tp_box_centre(cells), tp_box_half(cells), 0), arcade->moving_count,
+                      TP_TERRAIN, TP_MEMBER_FIRM, sqrtf(TP_TERRAIN_FRICTION)};
+}
+
+static void fill_grid(TpArcade *arcade)
+{
+    TpSpace *space = arcade->space;
+    const TpBodies *bodies = &space->bodies;
+    uint32_t length = bodies->parts->len;
+    Mover *restrict movers = tp_array_resize(arcade->unsorted, length * sizeof(Mover));
+    TpGridItem *restrict items = tp_array_resize(space->items, length);
+    const uint32_t *first_memory = tp_array_items(arcade->first_memory, uint32_t);
+    uint32_t count = 0;
+    for (uint32_t i = 1; i < length; i++) {
+        const TpPart *part = tp_part_at(bodies, i);
+        const TpBody *body = tp_body_at(bodies, part->body);
+        if (tp_body_is_resting(body) || part->is_trigger)
+            continue;
+        Mover mover = {make_member(bodies, i, part->body), {body->velocity}};
+        mover.member.memory = first_memory[i];
+        if (body->first_part != i || tp_next_part(bodies, i))
+            mover.member.flags |= TP_MEMBER_SHARES_BODY;
+        if (tp_body_is_dynamic(body))
+            mover.mass = (TpMass){tp_arcade_free_velocity(arcade, body), 1 / tp_body_mass(body)};
+        const TpSolid *solid = &mover.member.solid;
+        TpBox box = tp_box_grow(tp_solid_bounds(solid),
+                                MARGIN * tp_solid_thickness(solid) + solid->tolerance);
+        box = tp_box_sweep(box, tp_vec2_scale(mover.mass.velocity, arcade->dt));
+        items[count++] = (TpGridItem){box, part->layer, part->mask, part->body, i};
+        movers[i] = mover;
+    }
+    tp_grid_fill(space->moving, items, count);
+    space->bodies.moving_stale = true;
+    arcade->moving_count = count;
+}
+
+static void sort_members(TpArcade *arcade)
+{
+    uint32_t count = arcade->moving_count;
+    const Mover *movers = tp_array_items(arcade->unsorted, Mover);
+    const uint32_t *parts = tp_grid_ids(arcade->space->moving);
+    TpMember *restrict members = tp_array_resize(arcade->members, count);
+    TpMass *restrict masses = tp_array_resize(arcade->masses, count + 1);
+    uint32_t bodies = tp_bodies_length(&arcade->space->bodies);
+    uint32_t *restrict mass_of_body = tp_array_resize(arcade->mass_of_body, bodies);
+    memset(mass_of_body, 0xff, bodies * sizeof *mass_of_body);
+    for (uint32_t rank = 0; rank < count; rank++) {
+        __builtin_prefetch(&movers[parts[MIN(rank + 16, count - 1)]]);
+        const Mover *mover = &movers[parts[rank]];
+        uint32_t body = mover->member.mass;
+        uint32_t mass = rank;
+        if (mover->member.flags & TP_MEMBER_SHARES_BODY)
+            mass = MIN(mass_of_body[body], rank);
+        mass_of_body[body] = mass;
+        members[rank] = mover->member;
+        members[rank].mass = mass;
+        masses[rank] = mover->mass;
+    }
+    masses[count] = (TpMass){0};
+}
+
+static void find_grid_pairs(TpArcade *arcade, const TpGrid *other, GArray *pairs)
+{
+    TpSpace *space = arcade->space;
+    if (!tp_grid_find_pairs(space->moving, other, TP_MAX_PAIRS(space->bodies.parts->len), pairs))
+        tp_complain(&space->bodies.complaints, TP_COMPLAINT_CROWD, 0);
+}
+
+/* Wakes the sleepers that are struck, or touched by what moves. Returns whether there were any. */
+static bool wake_struck(TpArcade *arcade, const GArray *pairs)
+{
+    TpSpace *space = arcade->space;
+    TpBodies *bodies = &space->bodies;
+    uint32_t sleepers = bodies->sleepers;
+    for (guint i = 0; i < pairs->len && bodies->sleepers > 0; i++) {
+        TpPair pair = g_array_index(pairs, TpPair, i);
+        uint32_t part = tp_grid_ids(space->resting)[pair.second];
+        uint32_t body = tp_part_at(bodies, part)->body;
+        if (!tp_body_at(bodies, body)->is_asleep || tp_part_at(bodies, part)->is_trigger)
+            continue;
+        const Mover *mover =
+            &tp_array_items(arcade->unsorted, Mover)[tp_grid_ids(space->moving)[pair.first]];
+        if (mover->member.flags & TP_MEMBER_FIRM && tp_vec2_is_zero(mover->mass.velocity))
+            continue;
+        TpMember sleeper = tp_arcade_resting_member(arcade, part);
+        TpHit hit;
+        if (tp_solids_meet(&sleeper.solid, &mover->member.solid,
+                           tp_vec2_scale(mover->mass.velocity, arcade->dt), &hit) &&
+            !tp_arcade_passes(arcade, &sleeper, &mover->member, &hit))
+            tp_bodies_wake(bodies, body);
+    }
+    return bodies->sleepers < sleepers;
+}
+
+static void pair_with_new(TpArcade *arcade, uint32_t rank, TpMember member)
+{
+    tp_array_add(arcade->pairs, TpPair, rank, arcade->members->len);
+    g_array_append_val(arcade->members, member);
+}
+
+static void pair_with_resting(TpArcade *arcade, const GArray *found)
+{
+    uint32_t first_pair = arcade->pairs->len;
+    uint32_t first_member = arcade->members->len;
+    TpPair *pairs = tp_array_resize(arcade->pairs, first_pair + found->len);
+    TpMember *members = tp_array_resize(arcade->members, first_member + found->len);
+    const uint32_t *parts = tp_grid_ids(arcade->space->resting);
+    for (guint i = 0; i < found->len; i++) {
+        TpPair pair = g_array_index(found, TpPair, i);
+        pairs[first_pair + i] = (TpPair){pair.first, first_member + i};
+        members[first_member + i] = tp_arcade_resting_member(arcade, parts[pair.second]);
+    }
+}
+
+/* A part that cells have risen into would be pushed all ways by them. It meets one box instead,
+ * which it overlaps by as much as it is to move in this step. */
+static TpBox way_out_box(TpArcade *arcade, const TpSolid *solid, TpBox core)
+{
+    const float most = 4;
+    TpWayOut way = tp_terrain_way_out(&arcade->space->terrain, core, arcade->space->cells);
+    TpBox bounds = tp_solid_bounds(solid);
+    TpVec2 half = tp_box_half(bounds);
+    float reach = fabsf(tp_vec2_dot(half, way.direction));
+    float size = 2 * (half.x + half.y + most);
+    float depth =
+        tp_min(way.distance + reach - fabsf(tp_vec2_dot(tp_box_half(core), way.direction)), most);
+    return tp_box_around(tp_vec2_add_scaled(solid->centre, way.direction, depth - reach - size),
+                         (TpVec2){size, size});
+}
+
+static void pair_with_terrain(TpArcade *arcade)
+{
+    TpSpace *space = arcade->space;
+    for (uint32_t rank = 0; rank < arcade->moving_count; rank++) {
+        TpMember member = g_array_index(arcade->members, TpMember, rank);
+        if (member.flags & TP_MEMBER_FIRM ||
+            !tp_parts_agree(tp_part_at(&space->bodies, member.part),
+                            tp_part_at(&space->bodies, TP_TERRAIN)))
+            continue;
+        TpBox path = tp_grid_box(space->moving, rank);
+        tp_terrain_boxes(&space->terrain, path, space->cells);
+        const TpSolid *solid = &member.solid;
+        float inner =
+            solid->radius * 0.7f - tp_min(2 * solid->tolerance, tp_solid_thickness(solid) / 2);
+        TpBox core = tp_box_grow(tp_box_around(solid->centre, solid->half), inner);
+        if (tp_terrain_boxes_enter(space->cells, core)) {
+            pair_with_new(arcade, rank,
+                          tp_arcade_terrain_member(arcade, way_out_box(arcade, solid, core)));
+            g_array_index(arcade->members, TpMember, rank).flags |= TP_MEMBER_BURIED;
+            continue;
+        }
+        for (guint i = 0; i < space->cells->len; i++) {
+            TpBox cells = g_array_index(space->cells, TpBox, i);
+            if (tp_boxes_overlap(cells, path))
+                pair_with_new(arcade, rank, tp_arcade_terrain_member(arcade, cells));
+        }
+    }
+}
+
+void tp_arcade_find_pairs(TpArcade *arcade)
+{
+    TpSpace *space = arcade->space;
+    g_array_set_size(arcade->first_memory, space->bodies.parts->len);
+    int wakings = 0;
+    do {
+        tp_space_index_resting(space);
+        fill_grid(arcade);
+        find_grid_pairs(arcade, space->resting, arcade->spare_pairs);
+    } while (wakings++ < MAX_WAKINGS && wake_struck(arcade, arcade->spare_pairs));
+
+    sort_members(arcade);
+    find_grid_pairs(arcade, space->moving, arcade->pairs);
+    pair_with_resting(arcade, arcade->spare_pairs);
+    if (space->terrain.read_solid)
+        pair_with_terrain(arcade);
+}
