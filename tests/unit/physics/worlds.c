@@ -102,12 +102,13 @@ static void test_seams(Scene *scene, const void *data)
         TpEntity slider = body(scene, shape, 13.5f, 10 + i / 4.0f * (i > 3));
         RIGID(slider).velocity.x = speed;
         TpEntity clinger = body(scene, shape, -990, -14);
+        /* Pressed this hard, the slightest lean would drive it along the wall. */
+        RIGID(clinger).fixed_rotation = true;
         RIGID(clinger).acceleration = (TpVec2){-5000, 600 - speed};
         run(scene, 120);
         assert_near(POSITION(slider).x, 13.5f + 2 * speed, 0.05);
         assert_near(POSITION(slider).y, 10, scene->slop);
-        /* A box that can turn leans by a ten-thousandth, and is pressed with 5,000 px/s². */
-        assert_near(RIGID(clinger).velocity.y, -2 * speed, scene->is_rigid ? 1 : 0.05);
+        assert_near(RIGID(clinger).velocity.y, -2 * speed, 0.05);
         assert_near(POSITION(clinger).x, -990, scene->slop);
         tp_destroy_many(scene->world, (TpEntity[]){slider, clinger}, 2);
     }
