@@ -20,6 +20,7 @@ typedef struct {
     TpDevice *device;
     char *label;
     void *native;
+    TpFence used; /* the last submission that named it, or a set that holds it */
 } TpObject;
 
 struct TpBuffer {
@@ -27,6 +28,7 @@ struct TpBuffer {
     size_t size;
     unsigned usage;
     TpFence written; /* the last submission that wrote to it */
+    void *memory;    /* where the back end has mapped it, for life */
 };
 
 struct TpTexture {

@@ -422,6 +422,22 @@ void tp_commands_end_pass(TpCommands *commands)
 
 /* Submission */
 
+static void mark_used(void *resource, TpFence fence)
+{
+    TpObject *object = resource;
+    if (!object || object->used == fence)
+        return;
+    object->used = fence;
+    if (object->kind != TP_OBJECT_SET)
+        return;
+    const TpDescriptorSet *set = resource;
+    for (unsigned i = 0; i < TP_MAX_BINDINGS; i++) {
+        mark_used(set->bindings[i].buffer, fence);
+        mark_used(set->bindings[i].texture, fence);
+        mark_used(set->bindings[i].sampler, fence);
+    }
+}
+
 static TpFence start(TpCommands *commands, GError **error)
 {
     TpDevice *device = commands->device;
@@ -438,6 +454,8 @@ static TpFence start(TpCommands *commands, GError **error)
     TpFence fence = ++device->submitted;
     if (!device->backend->submit(device, &list, fence, error))
         return 0;
+    for (guint i = 0; i < commands->held->len; i++)
+        mark_used(commands->held->pdata[i], fence);
     for (guint i = 0; i < commands->writes->len; i++) {
         TpObject *object = g_array_index(commands->writes, Write, i).object;
         if (object->kind == TP_OBJECT_BUFFER)

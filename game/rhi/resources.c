@@ -101,6 +101,16 @@ bool tp_buffer_read(TpBuffer *buffer, size_t offset, size_t size, void *bytes, G
            device->backend->read(buffer, offset, size, bytes, error);
 }
 
+void *tp_buffer_map(TpBuffer *buffer, GError **error)
+{
+    if (!(buffer->usage & TP_BUFFER_MAPPED)) {
+        tp_rhi_fail(error, TP_RHI_ERROR_USAGE, "'%s' is not for mapping", buffer->object.label);
+        return NULL;
+    }
+    return tp_device_wait(buffer->object.device, buffer->object.used, error) ? buffer->memory
+                                                                             : NULL;
+}
+
 /* Textures and samplers */
 
 size_t tp_format_size(TpFormat format)

@@ -87,6 +87,7 @@ typedef enum {
     TP_BUFFER_VERTEX = 1 << 2,
     TP_BUFFER_INDIRECT = 1 << 3,
     TP_BUFFER_READBACK = 1 << 4, /* lives where the CPU reads it well; combines with nothing */
+    TP_BUFFER_MAPPED = 1 << 5,   /* the CPU writes it in place, with tp_buffer_map() */
 } TpBufferUsage;
 
 typedef struct {
@@ -103,6 +104,12 @@ size_t tp_buffer_size(const TpBuffer *buffer);
 /* Copies out of a TP_BUFFER_READBACK buffer, once the last submission that wrote to it is done.
  * It waits for that one only, and so does not stall if that one's fence has been reached. */
 bool tp_buffer_read(TpBuffer *buffer, size_t offset, size_t size, void *bytes, GError **error);
+
+/* The memory of a TP_BUFFER_MAPPED buffer, once the last submission that used it is done: keep a
+ * ring of three, and this does not stall. It is 64-byte aligned, and must not be read, because it
+ * may lie across the bus. What is written before the next submission that uses the buffer is seen
+ * by that with no barrier; call this again before writing more. */
+void *tp_buffer_map(TpBuffer *buffer, GError **error);
 
 /* Textures and samplers. Any texture may be sampled, uploaded to and copied from. */
 

@@ -2,6 +2,8 @@
  * submission binds all that it uses, so nothing here restores a binding. */
 #include "rhi/gl/gl.h"
 
+#include <string.h>
+
 static TpGlObject *attach(TpObject *object)
 {
     object->native = g_new0(TpGlObject, 1);
@@ -26,11 +28,20 @@ bool tp_gl_make_buffer(TpBuffer *buffer, const void *data, GError **error)
     TpGlObject *gl = attach(&buffer->object);
     glGenBuffers(1, &gl->name);
     glBindBuffer(GL_COPY_WRITE_BUFFER, gl->name);
-    glBufferData(GL_COPY_WRITE_BUFFER, buffer->size, data,
-                 buffer->usage & TP_BUFFER_READBACK ? GL_STREAM_READ : GL_DYNAMIC_COPY);
+    GLbitfield mapping = GL_MAP_WRITE_BIT | GL_MAP_PERSISTENT_BIT | GL_MAP_COHERENT_BIT;
+    if (buffer->usage & TP_BUFFER_MAPPED) {
+        glBufferStorage(GL_COPY_WRITE_BUFFER, buffer->size, data, mapping | GL_DYNAMIC_STORAGE_BIT);
+        buffer->memory = glMapBufferRange(GL_COPY_WRITE_BUFFER, 0, buffer->size, mapping);
+    } else {
+        glBufferData(GL_COPY_WRITE_BUFFER, buffer->size, data,
+                     buffer->usage & TP_BUFFER_READBACK ? GL_STREAM_READ : GL_DYNAMIC_COPY);
+    }
     if (!tp_gl_check(buffer->object.label, error))
         return false;
-    if (!data)
+    /* A clear by the device might land on top of what the caller writes next. */
+    if (!data && buffer->memory)
+        memset(buffer->memory, 0, buffer->size);
+    else if (!data)
         glClearBufferData(GL_COPY_WRITE_BUFFER, GL_R32UI, GL_RED_INTEGER, GL_UNSIGNED_INT, NULL);
     return true;
 }

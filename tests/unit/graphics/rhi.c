@@ -231,6 +231,26 @@ static void test_indirect(Kit *kit, const void *backend)
     expect_numbers(kit, kit->numbers[1], (uint32_t[]){10, 20, 30, 40, 0, 0, 0, 0});
 }
 
+static void test_mapped(Kit *kit, const void *backend)
+{
+    g_autoptr(TpBuffer) mapped = make_buffer(kit, 32, TP_BUFFER_STORAGE | TP_BUFFER_MAPPED, NULL);
+    TpDescriptorSetDesc desc = {.bindings = {{mapped}, {kit->numbers[1]}, {kit->factor}}};
+    g_autoptr(TpDescriptorSet) set = tp_descriptor_set_new(kit->device, &desc, NULL);
+    uint32_t *numbers = tp_buffer_map(mapped, NULL);
+    g_assert_cmpuint((uintptr_t)numbers % 64, ==, 0);
+    numbers[2] = 7;
+    bind_sum(kit, 0, 1);
+    tp_commands_bind_set(kit->commands, set);
+    tp_commands_dispatch(kit->commands, 1, 1, 1);
+    TpFence fence = submit(kit);
+
+    numbers = tp_buffer_map(mapped, NULL);
+    g_assert_cmpuint(kit->device->reached, >=, fence);
+    numbers[2] = 9;
+    expect_numbers(kit, kit->numbers[1], (uint32_t[8]){1, 1, 71, 1});
+    expect_numbers(kit, mapped, (uint32_t[8]){0, 0, 9});
+}
+
 static void test_fences(Kit *kit, const void *backend)
 {
     TpFence last = 0;
@@ -425,6 +445,7 @@ int main(int argc, char **argv)
     ADD("/rhi/gl/transfers", NULL, test_transfers);
     ADD("/rhi/gl/compute", NULL, test_compute);
     ADD("/rhi/gl/indirect", NULL, test_indirect);
+    ADD("/rhi/gl/mapped", NULL, test_mapped);
     ADD("/rhi/gl/fences", NULL, test_fences);
     ADD("/rhi/gl/draw", NULL, test_draw);
     ADD("/rhi/gl/storage-image", NULL, test_storage_image);
