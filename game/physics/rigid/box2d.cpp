@@ -136,42 +136,44 @@ float height_of(const b2Fixture *fixture, b2Vec2 direction)
 }
 
 /* The normal of the polygon's side that faces nearly that way, or null. */
-const b2Vec2 *side_towards(const b2Fixture *fixture, b2Vec2 normal)
+const b2Vec2 *side_towards(const b2Fixture *fixture, b2Vec2 normal, float least_cosine)
 {
     const auto *polygon = static_cast<const b2PolygonShape *>(fixture->GetShape());
     b2Vec2 local = fixture->GetBody()->GetLocalVector(normal);
     for (int i = 0; i < polygon->m_count; i++) {
-        if (b2Dot(polygon->m_normals[i], local) > 0.9999f)
+        if (b2Dot(polygon->m_normals[i], local) > least_cosine)
             return &polygon->m_normals[i];
     }
     return nullptr;
 }
 
-/* Box2D lets a body catch on the corner of a tile that is level with the one that it slides on.
- * Such a tile is wholly behind the surface that the body touches already. */
-bool is_seam(b2Contact *contact, b2Fixture *tile, b2Fixture *slider)
+/* Box2D lets a body catch on the corner of a tile that is level with the one that it slides on. A
+ * polygon does not need such a contact. A circle may be right over the seam, so its contact is
+ * turned to be level. */
+void smooth_seam(b2Contact *contact, b2Fixture *tile, b2Fixture *slider)
 {
     if (!is_tile(tile))
-        return false;
+        return;
+    bool is_circle = slider->GetType() == b2Shape::e_circle;
     for (b2ContactEdge *edge = slider->GetBody()->GetContactList(); edge; edge = edge->next) {
         b2Contact *other = edge->contact;
-        if (edge->other->GetType() == b2_dynamicBody || other == contact)
+        b2Fixture *ends[] = {other->GetFixtureA(), other->GetFixtureB()};
+        b2Fixture *floor = ends[ends[0] == slider];
+        if (other == contact || ends[ends[0] != slider] != slider || !is_tile(floor))
             continue;
-        b2Fixture *floor =
-            other->GetFixtureA() == slider ? other->GetFixtureB() : other->GetFixtureA();
-        if ((other->GetFixtureA() != slider && other->GetFixtureB() != slider) || !is_tile(floor))
-            continue;
-        const b2Vec2 *side = side_towards(floor, normal_out_of(other, floor));
+        const b2Vec2 *side =
+            side_towards(floor, normal_out_of(other, floor), is_circle ? 0.95f : 0.9999f);
         if (!side || lets_through(other, floor))
             continue;
-        /* A polygon that leans a little still needs both tiles to stand on. */
         b2Vec2 up = floor->GetBody()->GetWorldVector(*side);
-        float level = slider->GetType() == b2Shape::e_circle ? 0.9999999f : 0.99f;
-        if (b2Dot(up, normal_out_of(contact, tile)) < level &&
-            height_of(tile, up) <= height_of(floor, up) + SEAM_HEIGHT)
-            return true;
+        if (std::abs(height_of(tile, up) - height_of(floor, up)) > SEAM_HEIGHT)
+            continue;
+        if (is_circle)
+            contact->GetManifold()->localNormal = tile->GetBody()->GetLocalVector(up);
+        else if (b2Dot(up, normal_out_of(contact, tile)) < 0.99f)
+            contact->SetEnabled(false);
+        return;
     }
-    return false;
 }
 
 /* Polygons */
@@ -287,9 +289,10 @@ struct TpBox2d : b2ContactFilter, b2ContactListener {
     {
         b2Fixture *a = contact->GetFixtureA();
         b2Fixture *b = contact->GetFixtureB();
-        if ((one_way_count > 0 && (lets_through(contact, a) || lets_through(contact, b))) ||
-            is_seam(contact, a, b) || is_seam(contact, b, a))
+        if (one_way_count > 0 && (lets_through(contact, a) || lets_through(contact, b)))
             contact->SetEnabled(false);
+        smooth_seam(contact, a, b);
+        smooth_seam(contact, b, a);
     }
 
     void forget(const Shape &shape)

@@ -106,7 +106,8 @@ static void test_seams(Scene *scene, const void *data)
         RIGID(clinger).fixed_rotation = true;
         RIGID(clinger).acceleration = (TpVec2){-5000, 600 - speed};
         run(scene, 120);
-        assert_near(POSITION(slider).x, 13.5f + 2 * speed, 0.05);
+        /* A box that can turn rocks when it lands, which trades a thousandth of its speed. */
+        assert_near(POSITION(slider).x, 13.5f + 2 * speed, 0.05 + scene->is_rigid * speed / 500);
         assert_near(POSITION(slider).y, 10, scene->slop);
         assert_near(RIGID(clinger).velocity.y, -2 * speed, 0.05);
         assert_near(POSITION(clinger).x, -990, scene->slop);
