@@ -4,9 +4,7 @@
 
 #include <string.h>
 
-#define RANDOM_ID_LENGTH 8
-
-static TpEntity find_entity(const TpCall *call, GError **error)
+TpEntity tp_call_entity(const TpCall *call, GError **error)
 {
     TpEntity entity = tp_find_id(call->stage->world, call->arguments.id);
     if (!entity)
@@ -97,7 +95,7 @@ bool tp_command_entity_list(TpCall *call, GError **error)
 
 bool tp_command_entity_get(TpCall *call, GError **error)
 {
-    TpEntity entity = find_entity(call, error);
+    TpEntity entity = tp_call_entity(call, error);
     if (entity)
         tp_entity_write(call->game->scene->scene, call->stage->world, entity, call->result);
     return entity != 0;
@@ -115,20 +113,20 @@ bool tp_command_entity_pick(TpCall *call, GError **error)
 
 bool tp_command_prefab_save(TpCall *call, GError **error)
 {
-    TpEntity entity = find_entity(call, error);
+    TpEntity entity = tp_call_entity(call, error);
     return entity && tp_prefab_save(call->game->scene->scene, call->stage->world, entity,
                                     call->arguments.path, error);
 }
 
 /* Writing */
 
-static TpEdit *begin_edit(TpCall *call)
+TpEdit *tp_call_begin_edit(TpCall *call)
 {
     tp_world_begin_write(call->stage->world);
     return tp_edit_new();
 }
 
-static bool end_edit(TpCall *call, TpEdit *edit, bool made)
+bool tp_call_end_edit(TpCall *call, TpEdit *edit, bool made)
 {
     tp_update_transforms(call->stage->world);
     tp_world_end_write(call->stage->world);
@@ -139,13 +137,12 @@ static bool end_edit(TpCall *call, TpEdit *edit, bool made)
     return made;
 }
 
-/* Random, so that entities added on two branches of a project do not collide. */
-static void draw_id(const TpWorld *world, char id[RANDOM_ID_LENGTH + 1])
+void tp_draw_id(const TpWorld *world, char id[TP_RANDOM_ID_LENGTH + 1])
 {
     static const char symbols[] = "abcdefghijklmnopqrstuvwxyz0123456789";
-    id[RANDOM_ID_LENGTH] = '\0';
+    id[TP_RANDOM_ID_LENGTH] = '\0';
     do {
-        for (int i = 0; i < RANDOM_ID_LENGTH; i++)
+        for (int i = 0; i < TP_RANDOM_ID_LENGTH; i++)
             id[i] = symbols[g_random_int_range(0, sizeof symbols - 1)];
     } while (tp_find_id(world, id));
 }
@@ -154,10 +151,10 @@ bool tp_command_entity_create(TpCall *call, GError **error)
 {
     TpSceneDocument *document = call->game->scene;
     TpWorld *world = call->stage->world;
-    char id[RANDOM_ID_LENGTH + 1];
-    draw_id(world, id);
+    char id[TP_RANDOM_ID_LENGTH + 1];
+    tp_draw_id(world, id);
 
-    TpEdit *edit = begin_edit(call);
+    TpEdit *edit = tp_call_begin_edit(call);
     TpEntity root = tp_entity_create(document->scene, world, call->json,
                                      call->stage == &document->stage ? id : NULL, error);
     for (TpEntity each = root; each; each = tp_tree_next(world, root, each))
@@ -166,19 +163,19 @@ bool tp_command_entity_create(TpCall *call, GError **error)
         write_id(call, root);
         g_string_append_c(call->result, '}');
     }
-    return end_edit(call, edit, root != 0);
+    return tp_call_end_edit(call, edit, root != 0);
 }
 
 static bool set_entity(TpCall *call, JsonNode *changes, GError **error)
 {
-    TpEntity entity = find_entity(call, error);
+    TpEntity entity = tp_call_entity(call, error);
     if (!entity)
         return false;
     TpSceneDocument *document = call->game->scene;
-    TpEdit *edit = begin_edit(call);
+    TpEdit *edit = tp_call_begin_edit(call);
     tp_scene_note_entity(document, call->stage, edit, entity);
-    return end_edit(call, edit,
-                    tp_entity_set(document->scene, call->stage->world, entity, changes, error));
+    return tp_call_end_edit(
+        call, edit, tp_entity_set(document->scene, call->stage->world, entity, changes, error));
 }
 
 bool tp_command_entity_set(TpCall *call, GError **error)
@@ -198,12 +195,12 @@ bool tp_command_entity_remove(TpCall *call, GError **error)
 
 bool tp_command_entity_destroy(TpCall *call, GError **error)
 {
-    TpEntity root = find_entity(call, error);
+    TpEntity root = tp_call_entity(call, error);
     if (!root)
         return false;
     TpSceneDocument *document = call->game->scene;
     TpWorld *world = call->stage->world;
-    TpEdit *edit = begin_edit(call);
+    TpEdit *edit = tp_call_begin_edit(call);
     for (TpEntity each = root; each; each = tp_tree_next(world, root, each))
         tp_scene_note_entity(document, call->stage, edit, each);
     /* They lose their references, and get them back on undo. */
@@ -211,5 +208,5 @@ bool tp_command_entity_destroy(TpCall *call, GError **error)
     for (guint i = 0; i < referring->len; i++)
         tp_scene_note_entity(document, call->stage, edit, g_array_index(referring, TpEntity, i));
     tp_destroy(world, root);
-    return end_edit(call, edit, true);
+    return tp_call_end_edit(call, edit, true);
 }

@@ -3,7 +3,7 @@
 
 #include <inttypes.h>
 
-static bool read_rect(const TpCall *call, TpSandRect *rect, GError **error)
+bool tp_call_rect(const TpCall *call, TpSandRect *rect, GError **error)
 {
     const int32_t *given = call->arguments.rect;
     *rect = (TpSandRect){given[0], given[1], given[2], given[3]};
@@ -16,7 +16,7 @@ static const double *temperature_of(const TpCall *call)
     return tp_call_has(call, "temperature") ? &call->arguments.temperature : NULL;
 }
 
-static TpSandStroke stroke_of(const TpCall *call)
+TpSandStroke tp_call_stroke(const TpCall *call)
 {
     const TpArguments *arguments = &call->arguments;
     return (TpSandStroke){arguments->from,
@@ -28,28 +28,28 @@ static bool fill(TpSand *sand, const void *context, GError **error)
 {
     const TpCall *call = context;
     TpSandRect rect;
-    return read_rect(call, &rect, error) &&
+    return tp_call_rect(call, &rect, error) &&
            tp_sand_fill(sand, call->arguments.material, &rect, temperature_of(call), error);
 }
 
 static bool paint(TpSand *sand, const void *context, GError **error)
 {
     const TpCall *call = context;
-    TpSandStroke stroke = stroke_of(call);
+    TpSandStroke stroke = tp_call_stroke(call);
     return tp_sand_paint(sand, call->arguments.material, &stroke, temperature_of(call), error);
 }
 
 bool tp_command_sand_fill(TpCall *call, GError **error)
 {
     TpSandRect rect;
-    return read_rect(call, &rect, error) &&
+    return tp_call_rect(call, &rect, error) &&
            tp_scene_edit_cells(call->game->scene, call->stage, &rect, call->arguments.merge, fill,
                                call, error);
 }
 
 bool tp_command_sand_paint(TpCall *call, GError **error)
 {
-    TpSandStroke stroke = stroke_of(call);
+    TpSandStroke stroke = tp_call_stroke(call);
     TpSandRect bounds = tp_sand_stroke_bounds(&stroke);
     return tp_scene_edit_cells(call->game->scene, call->stage, &bounds, call->arguments.merge,
                                paint, call, error);
@@ -58,7 +58,7 @@ bool tp_command_sand_paint(TpCall *call, GError **error)
 bool tp_command_sand_count(TpCall *call, GError **error)
 {
     TpSandRect rect;
-    if (!read_rect(call, &rect, error))
+    if (!tp_call_rect(call, &rect, error))
         return false;
     g_autoptr(GArray) counts =
         tp_sand_count(call->stage->sand, tp_call_has(call, "rect") ? &rect : NULL, error);

@@ -51,6 +51,20 @@ static inline bool tp_call_has(const TpCall *call, const char *argument)
     return tp_json_member(call->json, argument) != NULL;
 }
 
+/* What the arguments "id", "rect", and "from", "to" and "radius" stand for. */
+TpEntity tp_call_entity(const TpCall *call, GError **error);
+bool tp_call_rect(const TpCall *call, TpSandRect *rect, GError **error);
+TpSandStroke tp_call_stroke(const TpCall *call);
+
+/* These bracket a change to the stage's world. The edit is recorded if it was `made`, which is also
+ * the result. */
+TpEdit *tp_call_begin_edit(TpCall *call);
+bool tp_call_end_edit(TpCall *call, TpEdit *edit, bool made);
+
+/* Random, so that entities added on two branches of a project do not collide. */
+#define TP_RANDOM_ID_LENGTH 8
+void tp_draw_id(const TpWorld *world, char id[TP_RANDOM_ID_LENGTH + 1]);
+
 /* A handler that fails has changed nothing. */
 typedef bool TpHandler(TpCall *call, GError **error);
 

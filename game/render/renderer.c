@@ -102,6 +102,8 @@ bool tp_renderer_draw(TpRenderer *renderer, TpCanvas *canvas, TpWorld *world,
         return false;
 
     tp_sprite_list_build(&renderer->sprites, world, tp_camera_visible(camera), renderer->textures);
+    if (hook && hook->shapes)
+        tp_sprite_list_add_over_sand(&renderer->sprites, hook->shapes);
     if (!upload_instances(renderer, error) ||
         (hook && hook->prepare && !hook->prepare(hook->context, commands, camera, error))) {
         tp_commands_discard(commands);

@@ -19,6 +19,7 @@ typedef struct {
     /* Inside the pass, with pipelines for TP_CANVAS_FORMAT. */
     void (*draw)(void *context, TpCommands *commands, const TpCamera *camera);
     void *context;
+    const GArray *shapes; /* TpSpriteInstance with no texture, drawn next; may be NULL */
 } TpDrawHook;
 
 /* Textures are looked for in `project_folder`; with NULL, there are only the built-in ones. */

@@ -200,3 +200,11 @@ void tp_sprite_list_build(TpSpriteList *list, TpWorld *world, TpRect visible, Tp
         gather_rows(list, &gatherer, &rows);
     make_batches(list, sort_keys(list));
 }
+
+void tp_sprite_list_add_over_sand(TpSpriteList *list, const GArray *shapes)
+{
+    TpSpriteBatch batch = {.first = list->instances->len, .count = shapes->len};
+    if (batch.count > 0)
+        g_array_prepend_val(list->batches, batch);
+    g_array_append_vals(list->instances, shapes->data, shapes->len);
+}

@@ -38,6 +38,9 @@ void tp_sprite_list_clear(TpSpriteList *list);
 
 void tp_sprite_list_build(TpSpriteList *list, TpWorld *world, TpRect visible, TpTextures *textures);
 
+/* Adds instances with no texture, above the sand and below the sprites that are in front of it. */
+void tp_sprite_list_add_over_sand(TpSpriteList *list, const GArray *shapes);
+
 /* What drawing and picking must agree on. */
 
 /* The greater is on top. It has 48 bits. */
