@@ -15,6 +15,7 @@ game_headers = include_directories('include', '.')
 
 libtephra = shared_library('tephra', game_sources,
   include_directories: game_headers,
+  c_args: '-fno-semantic-interposition',
   dependencies: [world, game_dependencies],
   link_args: '-Wl,-Bsymbolic-functions',
   soversion: 0,

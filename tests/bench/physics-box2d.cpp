@@ -24,6 +24,7 @@ BareWorld *bare_new(const BenchScene *scene, bool continuous)
         body.type = box->is_static ? b2_staticBody : b2_dynamicBody;
         body.position = to_metres(box->position);
         body.linearVelocity = to_metres(box->velocity);
+        body.linearDamping = scene->drag;
         body.fixedRotation = scene->fixed_rotation;
         bare->bodies.push_back(bare->world.CreateBody(&body));
 

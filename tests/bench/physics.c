@@ -10,8 +10,8 @@
 
 #define BOX 10.0f
 #define RAIN_COUNT 5000
-#define RAIN_COLUMNS 100
-#define RAIN_STEPS 300
+#define RAIN_COLUMNS 250
+#define RAIN_STEPS 180
 #define SCALE_STEPS 200
 #define TURN 10 /* steps */
 
@@ -36,7 +36,7 @@ static Runner start(TpStore *store, const BenchScene *scene, TpSolver solver)
                      TP_VALUE(Collider, .size = box->size, .friction = BENCH_FRICTION, .layer = 1,
                               .mask = 1),
                      TP_VALUE(RigidBody, box->velocity, .mass = 1, .bounciness = scene->bounciness,
-                              .gravity_scale = 1, .is_static = box->is_static,
+                              .gravity_scale = 1, .drag = scene->drag, .is_static = box->is_static,
                               .fixed_rotation = scene->fixed_rotation));
     }
     runner.physics = tp_physics_new(runner.world, solver);
@@ -137,13 +137,15 @@ static void add_boxes(GArray *boxes, int count, int columns, TpVec2 pitch, float
     }
 }
 
+/* Drag keeps the rain to 200 px/s, and the heap is shallow. Faster rain or a deeper heap costs
+ * Box2D ten times as much, since it lets boxes sink into each other, and would flatter arcade. */
 static void bench_rain(TpStore *store, bool only_arcade)
 {
     g_autoptr(GArray) boxes = g_array_new(false, false, sizeof(BenchBox));
-    TpVec2 pitch = {1.6f * BOX, 8 * BOX};
+    TpVec2 pitch = {1.6f * BOX, 4 * BOX};
     add_bin(boxes, RAIN_COLUMNS * pitch.x, pitch.y * RAIN_COUNT / RAIN_COLUMNS, false);
     add_boxes(boxes, RAIN_COUNT, RAIN_COLUMNS, pitch, 20);
-    BenchScene scene = {(BenchBox *)(void *)boxes->data, boxes->len, {0, -600}, 0, true};
+    BenchScene scene = {(BenchBox *)(void *)boxes->data, boxes->len, {0, -600}, 0, true, 3};
     printf("%d boxes that cannot turn rain into a bin, %d steps\n", RAIN_COUNT, RAIN_STEPS);
 
     Runner runners[5] = {start(store, &scene, TP_SOLVER_ARCADE)};

@@ -22,6 +22,7 @@ typedef struct {
     TpVec2 gravity;
     float bounciness;
     bool fixed_rotation;
+    float drag;
 } BenchScene;
 
 /* Box2D called directly, with its defaults and its manual's 8 and 3 iterations. */
