@@ -269,7 +269,12 @@ Transform tp_bodies_place_in(const TpBodies *bodies, TpEntity entity, TpEntity b
 
 void tp_colliders_init(TpBodies *bodies);
 void tp_colliders_clear(TpBodies *bodies);
+
+/* Roots depend on no other body, so a chunk of them can be read while its bodies are in the cache.
+ * The second reads the rest, once all dynamic bodies have been. */
+void tp_colliders_read_early(TpBodies *bodies, const TpRows *rows);
 void tp_colliders_read(TpBodies *bodies);
+
 void tp_colliders_set_shape(TpBodies *bodies, TpEntity entity, const TpBodyShape *shape);
 
 /* Writing (write-bodies.c) */

@@ -5,9 +5,9 @@
  * meet those of the eight cells round it.
  *
  * Cell (x, y) has bucket (x + y * stride) modulo the number of buckets. Where the level is compact,
- * the stride is its width and no cells share a bucket; else it spreads the rows evenly. Either way
- * the cells of a row have neighbouring buckets, so a search reads a few runs of memory, four boxes
- * at a time and with no branch on the outcome. */
+ * the stride is its width and every cell has a bucket to itself; else it spreads the rows evenly.
+ * Either way the cells of a row have neighbouring buckets, so a search reads a few runs of memory,
+ * four boxes at a time and with no branch on the outcome. */
 #include "physics/grid.h"
 
 #include <string.h>
@@ -31,7 +31,8 @@ typedef struct {
     double per_unit_y;
     uint32_t origin; /* what makes the first cell's bucket 0 */
     uint32_t stride;
-    uint32_t buckets; /* a power of two */
+    uint32_t buckets;
+    uint32_t mask;    /* takes a number modulo `buckets`, where that is needed */
     uint32_t *starts; /* the rank at which each bucket starts, and the end */
 } Level;
 
@@ -109,7 +110,7 @@ static int32_t cell_of(double coordinate, double per_unit)
 
 static uint32_t bucket_of(const Level *level, int32_t x, int32_t y)
 {
-    return ((uint32_t)x + (uint32_t)y * level->stride - level->origin) & (level->buckets - 1);
+    return ((uint32_t)x + (uint32_t)y * level->stride - level->origin) & level->mask;
 }
 
 /* Filling */
@@ -164,7 +165,8 @@ static void shape_level(Level *level)
     uint64_t width = cell_of(level->corners.max.x, level->per_unit_x) - left + 3;
     uint64_t height = cell_of(level->corners.max.y, level->per_unit_y) - bottom + 3;
     bool compact = width * height <= 8 * (uint64_t)level->count;
-    level->buckets = 1u << g_bit_storage(MAX(compact ? width * height : 2 * level->count, 16));
+    level->buckets = compact ? width * height : 1u << g_bit_storage(MAX(2 * level->count, 16));
+    level->mask = compact ? UINT32_MAX : level->buckets - 1;
     level->stride = compact ? width : (uint32_t)(level->buckets * 0.381966) | 1;
     level->origin = (uint32_t)left - 1 + (uint32_t)bottom * level->stride;
 }
@@ -210,8 +212,9 @@ static void sort_items(TpGrid *grid, const TpGridItem *items, const uint8_t *lev
         slots[i] = level->starts - starts +
                    bucket_of(level, cell_of(items[i].box.min.x, level->per_unit_x),
                              cell_of(items[i].box.min.y, level->per_unit_y));
-        starts[slots[i]]++;
     }
+    for (uint32_t i = 0; i < count; i++)
+        starts[slots[i]]++;
     for (uint32_t slot = 0, sum = 0; slot <= total; slot++)
         starts[slot] = sum += starts[slot];
     /* Filling each bucket from its end turns the ends into the starts. */
@@ -235,6 +238,7 @@ void tp_grid_fill(TpGrid *grid, const TpGridItem *items, uint32_t count)
         const Level level = grid->levels[i];
         uint32_t first_slot = level.starts - tp_array_items(grid->starts, uint32_t);
         for (uint32_t rank = level.first; rank < level.first + level.count; rank++) {
+            __builtin_prefetch(&items[grid->order[MIN(rank + TP_FAR_LOOKAHEAD, count - 1)]]);
             uint32_t index = grid->order[rank];
             TpGridItem item = items[index];
             grid->min_x[rank] = item.box.min.x;
@@ -289,9 +293,8 @@ static TpPair *make_room(Found *found, uint32_t more)
 
 /* Pairs `seeker` with the items from rank `from` up to `end` that its box overlaps, and that are in
  * `row` unless that is negative: the cells of other rows may share their buckets. */
-__attribute__((always_inline)) static inline void scan(const TpGrid *grid, uint32_t from,
-                                                       uint32_t end, uint32_t seeker, TpBox box,
-                                                       int32_t row, Found *found)
+TP_ALWAYS_INLINE void scan(const TpGrid *grid, uint32_t from, uint32_t end, uint32_t seeker,
+                           TpBox box, int32_t row, Found *found)
 {
     TpPair *start = make_room(found, end - from);
     TpPair *out = start;
@@ -383,13 +386,13 @@ static void pair_within(const TpGrid *grid, const Level *level, uint32_t max_pai
     for (uint32_t rank = level->first; rank < level->first + level->count; rank++) {
         TpBox box = tp_grid_box(grid, rank);
         uint32_t bucket = grid->buckets[rank];
-        uint32_t above = (bucket + level->stride - 1) & (level->buckets - 1);
+        uint32_t above = (bucket + level->stride - 1) & level->mask;
         if (G_LIKELY(MAX(bucket, above) + 3 <= level->buckets)) {
             scan(grid, rank + 1, starts[bucket + 2], rank, box, -1, found);
             scan(grid, starts[above], starts[above + 3], rank, box, -1, found);
         } else {
             scan(grid, rank + 1, starts[bucket + 1], rank, box, -1, found);
-            scan_buckets(grid, level, (bucket + 1) & (level->buckets - 1), 1, rank, box, -1, found);
+            scan_buckets(grid, level, (bucket + 1) & level->mask, 1, rank, box, -1, found);
             scan_buckets(grid, level, above, 3, rank, box, -1, found);
         }
         if (is_full(grid, grid, false, max_pairs, found))

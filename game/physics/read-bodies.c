@@ -147,6 +147,8 @@ static void read_dynamic_rows(TpBodies *bodies, const TpRows *rows)
             continue;
         TpEntity entity = tp_rows_entity(rows, i);
         TpBody *body = tp_body_at(bodies, tp_bodies_find(bodies, entity));
+        tp_fetch_ahead(body, sizeof *body);
+        tp_fetch_ahead(&rigids[i], sizeof *rigids);
         if (G_LIKELY(!children && is_as_left(body, &transforms[i], &rigids[i]) &&
                      tp_vec2_within(body->position, reach))) {
             body->stamp = bodies->stamp;
@@ -252,11 +254,13 @@ static void drop_unseen(TpBodies *bodies)
 void tp_bodies_read(TpBodies *bodies)
 {
     bodies->stamp++;
-    bodies->table.seen = 0;
+    bodies->table.seen = bodies->colliders.seen = 0;
     bodies->max_depth = 0;
     TpRows rows = tp_query(bodies->world, .with = {TP_ID(Transform), TP_ID(RigidBody)});
-    while (tp_rows_next(&rows))
+    while (tp_rows_next(&rows)) {
         read_dynamic_rows(bodies, &rows);
+        tp_colliders_read_early(bodies, &rows);
+    }
     tp_colliders_read(bodies);
     if (!tp_table_all_seen(&bodies->table))
         drop_unseen(bodies);

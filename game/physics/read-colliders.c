@@ -209,14 +209,15 @@ static bool same_bytes(const void *a, const void *b, size_t size)
 }
 
 /* `collider` is as the entity has it, so bytes are compared: a NaN then equals itself. */
-__attribute__((always_inline)) static inline void
-see_collider(TpBodies *bodies, TpEntity entity, const Collider *collider, const Transform *place,
-             float bounciness, uint32_t body, const GivenShape *given)
+TP_ALWAYS_INLINE void see_collider(TpBodies *bodies, TpEntity entity, const Collider *collider,
+                                   const Transform *place, float bounciness, uint32_t body,
+                                   const GivenShape *given)
 {
     uint32_t index = tp_table_find(&bodies->colliders, entity, sizeof(Source));
     if (G_UNLIKELY(!index))
         index = tp_table_add(&bodies->colliders, entity);
     Source *source = source_at(bodies, index);
+    tp_fetch_ahead(source, sizeof *source);
     source->stamp = bodies->stamp;
     bodies->colliders.seen++;
     uint32_t serial = given ? given->serial : 0;
@@ -274,6 +275,7 @@ static void read_rows(TpBodies *bodies, const TpRows *rows)
         if (any_shapes && g_hash_table_contains(bodies->shapes, &entity))
             continue;
         uint32_t body = tp_bodies_find(bodies, entity);
+        tp_fetch_ahead(&colliders[i], sizeof *colliders);
         if (roots && keep_root(bodies, tp_body_at(bodies, body), &transforms[i],
                                still && (!rigids || rigids[i].is_static)))
             see_collider(bodies, entity, &colliders[i], &(Transform){.scale = transforms[i].scale},
@@ -310,12 +312,25 @@ static void drop_unseen(TpBodies *bodies)
     }
 }
 
+static bool is_read_early(const TpRows *rows)
+{
+    return tp_column(rows, Collider) && tp_column(rows, RigidBody) && tp_column(rows, Transform) &&
+           !tp_column(rows, WorldTransform);
+}
+
+void tp_colliders_read_early(TpBodies *bodies, const TpRows *rows)
+{
+    if (is_read_early(rows))
+        read_rows(bodies, rows);
+}
+
 void tp_colliders_read(TpBodies *bodies)
 {
-    bodies->colliders.seen = 0;
     TpRows rows = tp_query(bodies->world, .with = {TP_ID(Collider)});
-    while (tp_rows_next(&rows))
-        read_rows(bodies, &rows);
+    while (tp_rows_next(&rows)) {
+        if (!is_read_early(&rows))
+            read_rows(bodies, &rows);
+    }
     read_given_shapes(bodies);
     if (!tp_table_all_seen(&bodies->colliders))
         drop_unseen(bodies);

@@ -45,6 +45,8 @@ static void write_rows(TpBodies *bodies, const TpRows *rows, float dt)
         TpEntity entity = tp_rows_entity(rows, i);
         RigidBody *rigid = &rigids[i];
         const TpBody *body = tp_body_at(bodies, tp_bodies_find(bodies, entity));
+        tp_fetch_ahead(body, sizeof *body);
+        tp_fetch_ahead(rigid, sizeof *rigid);
         if (G_LIKELY(tp_body_is_dynamic(body))) {
             rigid->velocity = body->velocity;
             rigid->angular_velocity = body->spin;

@@ -16,6 +16,7 @@ TpArcade *tp_arcade_new(TpSpace *space)
         .masses = tp_array_new(TpMass),
         .velocities = tp_array_new(TpMass),
         .mass_of_body = tp_array_new(uint32_t),
+        .is_awake = tp_array_new(uint8_t),
         .pairs = tp_array_new(TpPair),
         .constraints = tp_array_new(TpConstraint),
         .meetings = tp_array_new(TpMeeting),
@@ -42,7 +43,7 @@ void tp_arcade_free(TpArcade *arcade)
         arcade->meetings,       arcade->supports,       arcade->memories,
         arcade->first_memory,   arcade->unsorted,       arcade->spare_pairs,
         arcade->spare_meetings, arcade->spare_memories, arcade->spare_constraints,
-        arcade->bytes,
+        arcade->bytes,          arcade->is_awake,
     };
     for (size_t i = 0; i < G_N_ELEMENTS(arrays); i++)
         g_array_unref(arrays[i]);
@@ -127,6 +128,11 @@ static bool move_bodies(TpArcade *arcade)
     float longest_still = 0;
     for (uint32_t i = 1, length = tp_bodies_length(bodies); i < length; i++) {
         TpBody *body = tp_body_at(bodies, i);
+        uint32_t coming =
+            MIN(mass_of_body[MIN(i + TP_FAR_LOOKAHEAD, length - 1)], arcade->moving_count);
+        __builtin_prefetch(&velocities[coming]);
+        __builtin_prefetch(&motions[coming]);
+        tp_fetch_ahead(body, sizeof *body);
         if (!tp_body_is_dynamic(body) || body->is_asleep)
             continue;
         uint32_t mass = mass_of_body[i];

@@ -57,18 +57,19 @@ bool tp_arcade_passes(const TpArcade *arcade, const TpMember *first, const TpMem
 static float rebound_speed(const TpArcade *arcade, const TpMember *first, const TpMember *second,
                            TpVec2 normal, float approach, float arrival)
 {
-    const TpBodies *bodies = &arcade->space->bodies;
-    float kicks[2];
-    for (int side = 0; side < 2; side++) {
-        const TpBody *body =
-            tp_body_at(bodies, tp_part_at(bodies, (side ? second : first)->part)->body);
-        kicks[side] = tp_vec2_dot(tp_arcade_kick(arcade, body), normal);
-    }
+    float kicks[] = {tp_vec2_dot(tp_arcade_kick(arcade, first), normal),
+                     tp_vec2_dot(tp_arcade_kick(arcade, second), normal)};
     float kick = kicks[0] - kicks[1];
     if (approach - kick <= RESTING_KICKS * tp_max(fabsf(kicks[0]), fabsf(kicks[1])))
         return 0;
     float impact = approach + (arrival - 1.5f) * kick;
     return tp_max(first->bounciness, second->bounciness) * impact - kick / 2;
+}
+
+static inline void fetch_member(const TpMember *members, uint32_t index)
+{
+    __builtin_prefetch(&members[index]);
+    __builtin_prefetch(&members[index].memory);
 }
 
 void tp_arcade_make_constraints(TpArcade *arcade)
@@ -90,6 +91,9 @@ void tp_arcade_make_constraints(TpArcade *arcade)
 
     for (uint32_t i = 0; i < count; i++) {
         TpPair pair = pairs[i];
+        TpPair coming = pairs[MIN(i + TP_LOOKAHEAD, count - 1)];
+        fetch_member(members, coming.first);
+        fetch_member(members, coming.second);
         const TpMember *first = &members[pair.first];
         const TpMember *second = &members[pair.second];
         TpHit hit = tp_solids_closest(&first->solid, &second->solid);
@@ -212,9 +216,11 @@ void tp_arcade_remember(TpArcade *arcade, const TpConstraint *solved)
     TpMemory *memories = tp_array_resize(arcade->spare_memories, most);
     uint32_t count = list_solved(arcade, solved, contacts, memories);
 
+    const uint8_t *is_awake = tp_array_items(arcade->is_awake, uint8_t);
     for (uint32_t i = 0; i < before->len && space->bodies.sleepers > 0; i++) {
         const TpContact *contact = &g_array_index(space->last_contacts, TpContact, i);
-        if (tp_space_contact_rests(space, contact)) {
+        if (!is_awake[contact->first] && !is_awake[contact->second] &&
+            tp_space_contact_rests(space, contact)) {
             contacts[count] = *contact;
             memories[count++] = g_array_index(before, TpMemory, i);
         }

@@ -13,9 +13,7 @@
  * this many far-apart stretches side by side. */
 #define STREAMS 4
 
-#define ALWAYS_INLINE __attribute__((always_inline)) static inline
-
-ALWAYS_INLINE void exchange(TpMass *first, TpMass *second, TpVec2 impulse)
+TP_ALWAYS_INLINE void exchange(TpMass *first, TpMass *second, TpVec2 impulse)
 {
     TpVec2 slowed = tp_vec2_add_scaled(first->velocity, impulse, -first->inverse_mass);
     TpVec2 hastened = tp_vec2_add_scaled(second->velocity, impulse, second->inverse_mass);
@@ -23,12 +21,12 @@ ALWAYS_INLINE void exchange(TpMass *first, TpMass *second, TpVec2 impulse)
     second->velocity = hastened;
 }
 
-ALWAYS_INLINE TpVec2 along_and_across(TpVec2 normal, float along, float across)
+TP_ALWAYS_INLINE TpVec2 along_and_across(TpVec2 normal, float along, float across)
 {
     return (TpVec2){normal.x * along - normal.y * across, normal.y * along + normal.x * across};
 }
 
-ALWAYS_INLINE void apply(TpMass *masses, TpConstraint *constraint, bool with_friction)
+TP_ALWAYS_INLINE void apply(TpMass *masses, TpConstraint *constraint, bool with_friction)
 {
     TpMass *first = &masses[constraint->first];
     TpMass *second = &masses[constraint->second];
@@ -50,8 +48,8 @@ ALWAYS_INLINE void apply(TpMass *masses, TpConstraint *constraint, bool with_fri
     exchange(first, second, along_and_across(normal, push, after - before));
 }
 
-ALWAYS_INLINE void sweep(TpMass *masses, TpConstraint *constraints, uint32_t count,
-                         bool with_friction)
+TP_ALWAYS_INLINE void sweep(TpMass *masses, TpConstraint *constraints, uint32_t count,
+                            bool with_friction)
 {
     uint32_t stretch = count / STREAMS;
     for (uint32_t i = 0; i < stretch; i++) {

@@ -13,35 +13,52 @@ typedef struct {
     TpMass mass;
 } Mover;
 
-TpVec2 tp_arcade_kick(const TpArcade *arcade, const TpBody *body)
+G_STATIC_ASSERT(sizeof(Mover) == TP_CACHE_LINE);
+
+/* By part. */
+static Mover *movers_of(const TpArcade *arcade)
 {
-    if (!tp_body_is_dynamic(body) || body->is_asleep)
-        return (TpVec2){0};
+    return tp_array_lines(arcade->unsorted, arcade->space->bodies.parts->len);
+}
+
+TpVec2 tp_arcade_kick(const TpArcade *arcade, const TpMember *member)
+{
+    if (!(member->flags & TP_MEMBER_OWN_KICK))
+        return tp_vec2_scale(arcade->gravity, member->flags & TP_MEMBER_FIRM ? 0 : arcade->dt);
+    const TpBodies *bodies = &arcade->space->bodies;
+    const TpBody *body = tp_body_at(bodies, tp_part_at(bodies, member->part)->body);
     return tp_vec2_subtract(tp_arcade_free_velocity(arcade, body), body->velocity);
 }
 
-static inline TpMember make_member(const TpBodies *bodies, uint32_t index, uint32_t mass)
+static bool only_falls(const TpBody *body)
 {
-    const TpPart *part = tp_part_at(bodies, index);
-    const TpBody *body = tp_body_at(bodies, part->body);
+    return (body->traits.gravity_scale == 1) & (body->traits.drag == 0) &
+           tp_vec2_is_zero(body->traits.acceleration) & tp_vec2_is_zero(body->force);
+}
+
+/* Field by field: a struct that is built and then copied waits for its own stores. */
+TP_ALWAYS_INLINE void make_member(const TpArcade *arcade, uint32_t index, uint32_t mass,
+                                  uint32_t flags, TpMember *member)
+{
+    const TpPart *part = tp_part_at(&arcade->space->bodies, index);
+    const TpBody *body = tp_body_at(&arcade->space->bodies, part->body);
     TpVec2 offset = part->offset;
-    if (body->rotation != 0)
+    if (G_UNLIKELY(body->rotation != 0))
         offset = tp_vec2_turn(offset, tp_turn(body->rotation));
-    return (TpMember){
-        .solid = tp_solid(tp_vec2_add(body->position, offset), part->half, part->radius),
-        .mass = mass,
-        .part = index,
-        .flags = (!tp_body_is_dynamic(body) || body->is_asleep) * TP_MEMBER_FIRM |
-                 part->is_trigger * TP_MEMBER_TRIGGER | part->is_one_way * TP_MEMBER_ONE_WAY,
-        .grip = part->grip,
-        .bounciness = part->bounciness,
-    };
+    member->solid = tp_solid(tp_vec2_add(body->position, offset), part->half, part->radius);
+    member->mass = mass;
+    member->part = index;
+    member->flags =
+        flags | part->is_trigger * TP_MEMBER_TRIGGER | part->is_one_way * TP_MEMBER_ONE_WAY;
+    member->grip = part->grip;
+    member->bounciness = part->bounciness;
+    member->memory = g_array_index(arcade->first_memory, uint32_t, index);
 }
 
 TpMember tp_arcade_resting_member(const TpArcade *arcade, uint32_t part)
 {
-    TpMember member = make_member(&arcade->space->bodies, part, arcade->moving_count);
-    member.memory = g_array_index(arcade->first_memory, uint32_t, part);
+    TpMember member;
+    make_member(arcade, part, arcade->moving_count, TP_MEMBER_FIRM, &member);
     return member;
 }
 
@@ -56,27 +73,37 @@ static void fill_grid(TpArcade *arcade)
     TpSpace *space = arcade->space;
     const TpBodies *bodies = &space->bodies;
     uint32_t length = bodies->parts->len;
-    Mover *restrict movers = tp_array_resize(arcade->unsorted, length * sizeof(Mover));
+    Mover *restrict movers = movers_of(arcade);
     TpGridItem *restrict items = tp_array_resize(space->items, length);
-    const uint32_t *first_memory = tp_array_items(arcade->first_memory, uint32_t);
+    uint8_t *restrict is_awake = tp_array_resize(arcade->is_awake, length);
+    is_awake[TP_TERRAIN] = false;
     uint32_t count = 0;
     for (uint32_t i = 1; i < length; i++) {
         const TpPart *part = tp_part_at(bodies, i);
         const TpBody *body = tp_body_at(bodies, part->body);
+        tp_fetch_ahead(part, sizeof *part);
+        tp_fetch_ahead(body, sizeof *body);
+        tp_fetch_ahead(&movers[i], sizeof *movers);
+        is_awake[i] = tp_body_is_dynamic(body) && !body->is_asleep;
         if (tp_body_is_resting(body) || part->is_trigger)
             continue;
-        Mover mover = {make_member(bodies, i, part->body), {body->velocity}};
-        mover.member.memory = first_memory[i];
+        Mover *mover = &movers[i];
+        uint32_t flags = TP_MEMBER_FIRM;
+        TpVec2 velocity = body->velocity;
+        mover->mass.inverse_mass = 0;
+        if (tp_body_is_dynamic(body)) {
+            flags = !only_falls(body) * TP_MEMBER_OWN_KICK;
+            velocity = tp_arcade_free_velocity(arcade, body);
+            mover->mass.inverse_mass = 1 / tp_body_mass(body);
+        }
         if (body->first_part != i || tp_next_part(bodies, i))
-            mover.member.flags |= TP_MEMBER_SHARES_BODY;
-        if (tp_body_is_dynamic(body))
-            mover.mass = (TpMass){tp_arcade_free_velocity(arcade, body), 1 / tp_body_mass(body)};
-        const TpSolid *solid = &mover.member.solid;
-        TpBox box = tp_box_grow(tp_solid_bounds(solid),
-                                MARGIN * tp_solid_thickness(solid) + solid->tolerance);
-        box = tp_box_sweep(box, tp_vec2_scale(mover.mass.velocity, arcade->dt));
+            flags |= TP_MEMBER_SHARES_BODY;
+        mover->mass.velocity = velocity;
+        make_member(arcade, i, part->body, flags, &mover->member);
+        const TpSolid *solid = &mover->member.solid;
+        TpBox box = tp_box_grow(tp_solid_bounds(solid), MARGIN * tp_solid_thickness(solid));
+        box = tp_box_sweep(box, tp_vec2_scale(velocity, arcade->dt));
         items[count++] = (TpGridItem){box, part->layer, part->mask, part->body, i};
-        movers[i] = mover;
     }
     tp_grid_fill(space->moving, items, count);
     space->bodies.moving_stale = true;
@@ -86,7 +113,7 @@ static void fill_grid(TpArcade *arcade)
 static void sort_members(TpArcade *arcade)
 {
     uint32_t count = arcade->moving_count;
-    const Mover *movers = tp_array_items(arcade->unsorted, Mover);
+    const Mover *movers = movers_of(arcade);
     const uint32_t *parts = tp_grid_ids(arcade->space->moving);
     TpMember *restrict members = tp_array_resize(arcade->members, count);
     TpMass *restrict masses = tp_array_resize(arcade->masses, count + 1);
@@ -94,8 +121,9 @@ static void sort_members(TpArcade *arcade)
     uint32_t *restrict mass_of_body = tp_array_resize(arcade->mass_of_body, bodies);
     memset(mass_of_body, 0xff, bodies * sizeof *mass_of_body);
     for (uint32_t rank = 0; rank < count; rank++) {
-        __builtin_prefetch(&movers[parts[MIN(rank + 16, count - 1)]]);
+        __builtin_prefetch(&movers[parts[MIN(rank + TP_FAR_LOOKAHEAD, count - 1)]]);
         const Mover *mover = &movers[parts[rank]];
+        tp_fetch_ahead(&members[rank], sizeof *members);
         uint32_t body = mover->member.mass;
         uint32_t mass = rank;
         if (mover->member.flags & TP_MEMBER_SHARES_BODY)
@@ -127,8 +155,7 @@ static bool wake_struck(TpArcade *arcade, const GArray *pairs)
         uint32_t body = tp_part_at(bodies, part)->body;
         if (!tp_body_at(bodies, body)->is_asleep || tp_part_at(bodies, part)->is_trigger)
             continue;
-        const Mover *mover =
-            &tp_array_items(arcade->unsorted, Mover)[tp_grid_ids(space->moving)[pair.first]];
+        const Mover *mover = &movers_of(arcade)[tp_grid_ids(space->moving)[pair.first]];
         if (mover->member.flags & TP_MEMBER_FIRM && tp_vec2_is_zero(mover->mass.velocity))
             continue;
         TpMember sleeper = tp_arcade_resting_member(arcade, part);

@@ -13,6 +13,7 @@ typedef enum {
     TP_MEMBER_SHARES_BODY = 1 << 3,
     TP_MEMBER_DEFLECTED = 1 << 4, /* by a contact that was found late */
     TP_MEMBER_BURIED = 1 << 5,
+    TP_MEMBER_OWN_KICK = 1 << 6, /* more than plain gravity acts on it */
 } TpMemberFlags;
 
 /* A part that has a share in this step. First come the moving ones, by rank, and then a copy of a
@@ -54,6 +55,7 @@ struct TpArcade {
     GArray *masses;        /* TpMass: with the velocities, and later with the motion a second */
     GArray *velocities;    /* TpMass: as they were solved */
     GArray *mass_of_body;  /* uint32_t */
+    GArray *is_awake;      /* by part: whether its body is dynamic and awake */
     GArray *pairs;         /* TpPair of members: those that are not constraints yet */
 
     /* Those that touch come first. */
@@ -96,8 +98,8 @@ static inline TpVec2 tp_arcade_free_velocity(const TpArcade *arcade, const TpBod
                     tp_clamp(velocity.y, -TP_MAX_VALUE, TP_MAX_VALUE)};
 }
 
-/* What gravity and its forces add to a body's velocity in this step. */
-TpVec2 tp_arcade_kick(const TpArcade *arcade, const TpBody *body);
+/* What gravity and its forces add to a member's velocity in this step. */
+TpVec2 tp_arcade_kick(const TpArcade *arcade, const TpMember *member);
 
 /* Makes the members, their masses and their pairs, and wakes what they run into. */
 void tp_arcade_find_pairs(TpArcade *arcade);
