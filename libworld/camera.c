@@ -57,6 +57,13 @@ TpVec2 tp_camera_frame_to_widget(const TpCamera *camera, TpVec2 widget_size, TpV
                     frame_point.y * widget_size.y / camera->size.y};
 }
 
+TpRect tp_camera_picture(const TpCamera *camera)
+{
+    TpIVec2 size = camera->picture.x ? camera->picture : camera->size;
+    TpIVec2 bar = {(camera->size.x - size.x) / 2, (camera->size.y - size.y) / 2};
+    return (TpRect){bar.x, bar.y, size.x, size.y};
+}
+
 TpRect tp_camera_visible(const TpCamera *camera)
 {
     TpVec2 corner = tp_camera_to_world(camera, (TpVec2){0, camera->size.y});

@@ -3,16 +3,17 @@
 #include "render/textures.h"
 #include <string.h>
 
-static bool check_texture(const char *folder, const char *name, TpSeverity *severity,
-                          GError **error)
+static bool check_file(const char *folder, const char *sort, const char *name, TpSeverity *severity,
+                       GError **error)
 {
-    uint16_t shape;
-    if (tp_texture_is_shape(name, &shape))
+    bool is_font = strcmp(sort, "font") == 0;
+    if (!is_font && (strcmp(sort, "texture") != 0 || tp_texture_is_shape(name)))
         return true;
     g_autofree char *warning = NULL;
-    g_autofree char *path = tp_texture_find(folder, name, &warning, error);
+    g_autofree char *path =
+        tp_asset_find(folder, is_font ? TP_ASSET_FONT : TP_ASSET_TEXTURE, name, &warning, error);
     if (!path)
-        g_prefix_error(error, "there is no texture '%s': ", name);
+        g_prefix_error(error, "there is no %s '%s': ", sort, name);
     *severity = path ? TP_SEVERITY_WARNING : TP_SEVERITY_ERROR;
     return path && (!warning || tp_fail(error, TP_ERROR_INVALID, "%s", warning));
 }
@@ -25,9 +26,7 @@ static bool check_asset(void *context, const char *sort, const char *name, TpSev
         *severity = check->unknown_material;
         return tp_material_tables_find(*check->tables, name, error) >= 0;
     }
-    if (check->texture_folder && strcmp(sort, "texture") == 0)
-        return check_texture(check->texture_folder, name, severity, error);
-    return true;
+    return !check->texture_folder || check_file(check->texture_folder, sort, name, severity, error);
 }
 
 void tp_project_check_assets(TpProject *project, TpAssetCheck *check)

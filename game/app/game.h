@@ -33,6 +33,8 @@ typedef struct {
     uint64_t frame;
     GQueue steppers; /* the `step` commands that await their reply, oldest first */
     int64_t next_step_us;
+    TpMotion motion; /* before the last step, if a window showed that */
+    float lag;       /* of the window's picture; see TpMoment */
 } TpPlay;
 
 typedef struct TpGame {

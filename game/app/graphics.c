@@ -43,33 +43,64 @@ TpCamera tp_graphics_camera(const TpStage *stage, TpIVec2 size)
     return tp_view_camera(stage->world, tp_stage_sand_size(stage), size);
 }
 
-bool tp_graphics_draw(TpGraphics *graphics, TpCanvas *canvas, const TpStage *stage,
-                      const TpCamera *camera, GError **error)
+TpCamera tp_graphics_window_camera(const TpGraphics *graphics, const TpStage *stage,
+                                   TpMoment moment)
+{
+    TpViewing viewing = {tp_platform_size(graphics->platform),
+                         tp_platform_scale(graphics->platform), tp_stage_sand_size(stage), moment};
+    return tp_view_through(stage->world, &viewing);
+}
+
+TpVec2 tp_graphics_eye(const TpGraphics *graphics, const TpStage *stage, TpMoment moment)
+{
+    TpCamera camera = tp_graphics_window_camera(graphics, stage, moment);
+    return (TpVec2){camera.centre_x, camera.centre_y};
+}
+
+static bool draw_moment(TpGraphics *graphics, TpCanvas *canvas, const TpStage *stage,
+                        const TpCamera *camera, TpMoment moment, GError **error)
 {
     TpDrawHook hook = {0};
     if (stage->sand)
         hook = tp_sand_drawer_hook(graphics->sand_drawer, stage->sand);
-    return tp_renderer_draw(graphics->renderer, canvas, stage->world, camera, &hook, error);
+    TpPicture picture = {
+        .world = stage->world,
+        .camera = camera,
+        .hook = &hook,
+        .moment = moment,
+        .eye = tp_graphics_eye(graphics, stage, moment),
+        .particles = stage->particles,
+        .overlays = {stage->marks},
+    };
+    return tp_renderer_draw(graphics->renderer, canvas, &picture, error);
 }
 
-static bool draw_own_view(TpGraphics *graphics, const TpStage *stage, GError **error)
+bool tp_graphics_draw(TpGraphics *graphics, TpCanvas *canvas, const TpStage *stage,
+                      const TpCamera *camera, GError **error)
+{
+    return draw_moment(graphics, canvas, stage, camera, (TpMoment){0}, error);
+}
+
+static bool draw_own_view(TpGraphics *graphics, const TpStage *stage, TpMoment moment,
+                          GError **error)
 {
     if (!graphics->window_canvas)
         graphics->window_canvas = tp_graphics_new_canvas(graphics, error);
-    TpCamera camera = tp_graphics_camera(stage, tp_platform_size(graphics->platform));
+    TpCamera camera = tp_graphics_window_camera(graphics, stage, moment);
     return graphics->window_canvas &&
-           tp_graphics_draw(graphics, graphics->window_canvas, stage, &camera, error);
+           draw_moment(graphics, graphics->window_canvas, stage, &camera, moment, error);
 }
 
-bool tp_graphics_present(TpGraphics *graphics, const TpStage *stage, GError **error)
+bool tp_graphics_present(TpGraphics *graphics, const TpStage *stage, TpMoment moment,
+                         GError **error)
 {
-    return draw_own_view(graphics, stage, error) &&
+    return draw_own_view(graphics, stage, moment, error) &&
            tp_canvas_present(graphics->window_canvas, error);
 }
 
 bool tp_graphics_screenshot(TpGraphics *graphics, const TpStage *stage, const char *path,
                             GError **error)
 {
-    return draw_own_view(graphics, stage, error) &&
+    return draw_own_view(graphics, stage, (TpMoment){0}, error) &&
            tp_canvas_save_png(graphics->window_canvas, path, error);
 }

@@ -17,10 +17,18 @@ TpCanvas *tp_graphics_new_canvas(TpGraphics *graphics, GError **error);
 /* What the game's own camera sees in a frame of `size`. */
 TpCamera tp_graphics_camera(const TpStage *stage, TpIVec2 size);
 
+/* The same in the game's window, at the display's scale. */
+TpCamera tp_graphics_window_camera(const TpGraphics *graphics, const TpStage *stage,
+                                   TpMoment moment);
+
+/* The centre of that, which parallax follows. */
+TpVec2 tp_graphics_eye(const TpGraphics *graphics, const TpStage *stage, TpMoment moment);
+
 bool tp_graphics_draw(TpGraphics *graphics, TpCanvas *canvas, const TpStage *stage,
                       const TpCamera *camera, GError **error);
 
 /* Both draw the game's own view, at the window's size. */
-bool tp_graphics_present(TpGraphics *graphics, const TpStage *stage, GError **error);
+bool tp_graphics_present(TpGraphics *graphics, const TpStage *stage, TpMoment moment,
+                         GError **error);
 bool tp_graphics_screenshot(TpGraphics *graphics, const TpStage *stage, const char *path,
                             GError **error);

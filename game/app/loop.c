@@ -1,7 +1,9 @@
 /* The frame loop: commands, input, fixed steps, pictures, and then sleep until there is more to do.
+ * A window that plays gets a picture for each refresh of its display, between the last two steps.
  * A game that is neither playing nor showing a window sleeps until a tool wakes it. */
 #include "app/brush.h"
 #include "app/game.h"
+#include "app/pacer.h"
 #include <tephra/character.h>
 
 #define STEP_US (G_USEC_PER_SEC / 60)
@@ -28,6 +30,11 @@ static void update_title(TpGame *game)
     }
 }
 
+static TpMoment shown_moment(const TpGame *game)
+{
+    return (TpMoment){&game->play.motion, game->play.lag};
+}
+
 static void take_input(TpGame *game)
 {
     const TpInput *input = tp_platform_poll(game->platform);
@@ -37,7 +44,7 @@ static void take_input(TpGame *game)
 
     TpStage *stage = game->play.stage;
     if (stage && tp_platform_has_window(game->platform)) {
-        TpCamera camera = tp_graphics_camera(stage, tp_platform_size(game->platform));
+        TpCamera camera = tp_graphics_window_camera(game->graphics, stage, shown_moment(game));
         if (tp_brush_update(stage, input, &camera))
             tp_game_changed(game);
         tp_world_begin_write(stage->world);
@@ -46,21 +53,31 @@ static void take_input(TpGame *game)
     }
 }
 
-static bool run_due_steps(TpGame *game, GError **error)
+static bool is_paced(const TpGame *game)
+{
+    return tp_game_mode(game) == TP_MODE_PLAYING && game->play.steppers.length == 0 &&
+           tp_platform_visible(game->platform);
+}
+
+static bool run_steps_until(TpGame *game, int64_t time_us, bool paced, GError **error)
 {
     TpPlay *play = &game->play;
-    if (!g_queue_is_empty(&play->steppers))
-        return tp_game_run_queued_steps(game, HURRY_US, error);
-    if (tp_game_mode(game) != TP_MODE_PLAYING)
-        return true;
-
-    int64_t now = g_get_monotonic_time();
-    play->next_step_us = MAX(play->next_step_us, now - (MAX_STEPS_A_FRAME - 1) * STEP_US);
-    for (; play->next_step_us <= now; play->next_step_us += STEP_US) {
+    play->next_step_us = MAX(play->next_step_us, time_us - (MAX_STEPS_A_FRAME - 1) * STEP_US);
+    for (; play->next_step_us <= time_us; play->next_step_us += STEP_US) {
+        if (paced && play->next_step_us + STEP_US > time_us)
+            tp_motion_record(&play->motion, play->stage->world);
         if (!tp_game_step(game, error))
             return false;
     }
     return true;
+}
+
+static bool run_due_steps(TpGame *game, GError **error)
+{
+    if (!g_queue_is_empty(&game->play.steppers))
+        return tp_game_run_queued_steps(game, HURRY_US, error);
+    return tp_game_mode(game) != TP_MODE_PLAYING ||
+           run_steps_until(game, g_get_monotonic_time(), false, error);
 }
 
 static bool draw(TpGame *game, GError **error)
@@ -71,7 +88,7 @@ static bool draw(TpGame *game, GError **error)
         return true;
     game->window_stale = false;
     update_title(game);
-    return tp_graphics_present(game->graphics, stage, error);
+    return tp_graphics_present(game->graphics, stage, shown_moment(game), error);
 }
 
 static int64_t time_to_sleep(TpGame *game)
@@ -90,8 +107,51 @@ static bool should_end(TpGame *game)
             !tp_history_unsaved(game->scene->history) && !game->materials->unsaved);
 }
 
+/* These two do what is due, and wait for the next time or for a tool. */
+
+static bool run_paced_frame(TpGame *game, TpPacer *pacer, GError **error)
+{
+    TpPlay *play = &game->play;
+    double refresh_us = tp_platform_refresh_us(game->platform);
+    if (g_get_monotonic_time() >= tp_pacer_next(pacer, refresh_us)) {
+        int64_t shown_us = tp_pacer_frame(pacer, g_get_monotonic_time(), refresh_us);
+        if (!run_steps_until(game, shown_us, true, error))
+            return false;
+        play->lag = fminf((float)(play->next_step_us - shown_us) * 60 / G_USEC_PER_SEC, 1);
+        game->window_stale = true;
+        if (!draw(game, error))
+            return false;
+    }
+    int64_t sleep_us = tp_pacer_next(pacer, refresh_us) - g_get_monotonic_time();
+    tp_server_wait(game->server, MAX(sleep_us, 0));
+    return true;
+}
+
+static bool run_free_frame(TpGame *game, int64_t *next_picture_us, GError **error)
+{
+    tp_motion_clear(&game->play.motion);
+    uint64_t frame = game->play.frame;
+    if (!run_due_steps(game, error))
+        return false;
+
+    /* A tool that sends commands back to back must not pay for a picture after each. */
+    int64_t sleep_us = *next_picture_us - g_get_monotonic_time();
+    bool stepped_on_time = game->play.frame != frame && !game->play.paused;
+    if (sleep_us <= 0 || stepped_on_time) {
+        *next_picture_us = g_get_monotonic_time() + STEP_US;
+        game->play.lag = 0;
+        if (!draw(game, error))
+            return false;
+        sleep_us = TP_FOREVER;
+    }
+    /* As unsigned, "for ever" is the longest time. */
+    tp_server_wait(game->server, (int64_t)MIN((uint64_t)sleep_us, (uint64_t)time_to_sleep(game)));
+    return true;
+}
+
 bool tp_game_run(TpGame *game, GError **error)
 {
+    TpPacer pacer = {0};
     int64_t next_picture_us = 0;
     for (;;) {
         tp_server_drain(game->server, COMMAND_BUDGET_US);
@@ -99,22 +159,9 @@ bool tp_game_run(TpGame *game, GError **error)
         take_input(game);
         if (should_end(game))
             return true;
-        uint64_t frame = game->play.frame;
-        if (!run_due_steps(game, error))
+        if (is_paced(game) ? !run_paced_frame(game, &pacer, error)
+                           : !run_free_frame(game, &next_picture_us, error))
             return false;
-
-        /* A tool that sends commands back to back must not pay for a picture after each. */
-        int64_t sleep_us = next_picture_us - g_get_monotonic_time();
-        bool stepped_on_time = game->play.frame != frame && !game->play.paused;
-        if (sleep_us <= 0 || stepped_on_time) {
-            next_picture_us = g_get_monotonic_time() + STEP_US;
-            if (!draw(game, error))
-                return false;
-            sleep_us = TP_FOREVER;
-        }
-        /* As unsigned, "for ever" is the longest time. */
-        tp_server_wait(game->server,
-                       (int64_t)MIN((uint64_t)sleep_us, (uint64_t)time_to_sleep(game)));
     }
 }
 

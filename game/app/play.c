@@ -41,6 +41,7 @@ void tp_game_stop(TpGame *game)
     tp_log_info("stopped after %" PRIu64 " frames", game->play.frame);
     interrupt_steps(&game->play);
     tp_stage_free(game->play.stage);
+    tp_motion_clear(&game->play.motion);
     game->play = (TpPlay){0};
     tp_log_set_frame(0);
 }

@@ -2,12 +2,16 @@
 
 #include "sand/emitter.h"
 #include <tephra/log.h>
+#include <tephra/view.h>
 
 TpStage *tp_stage_copy(const TpStage *stage, uint64_t seed, GError **error)
 {
     TpStage *copy = g_new0(TpStage, 1);
     copy->solver = stage->solver;
     copy->gravity = stage->gravity;
+    copy->tile_shapes = tp_tile_shapes_new();
+    copy->particles = tp_swarms_new(seed);
+    copy->marks = tp_draw_list_new();
     copy->world = tp_world_copy(stage->world, error);
     if (copy->world)
         copy->physics = tp_physics_new(copy->world, stage->solver);
@@ -23,6 +27,9 @@ void tp_stage_free(TpStage *stage)
     if (!stage)
         return;
     g_clear_pointer(&stage->sand, tp_sand_free);
+    tp_draw_list_free(stage->marks);
+    tp_swarms_free(stage->particles);
+    tp_tile_shapes_free(stage->tile_shapes);
     tp_physics_free(stage->physics);
     tp_world_free(stage->world);
     g_free(stage);
@@ -31,13 +38,17 @@ void tp_stage_free(TpStage *stage)
 bool tp_stage_step(TpStage *stage, GError **error)
 {
     TpWorld *world = stage->world;
+    tp_draw_list_clear(stage->marks);
     if (stage->sand &&
         !(tp_sand_run_emitters(world, stage->sand, error) && tp_sand_step(stage->sand, error)))
         return false;
 
     tp_world_begin_write(world);
+    tp_tile_shapes_update(stage->tile_shapes, world, stage->physics);
     tp_physics_step(stage->physics, stage->gravity, TP_STEP);
     bool flushed = tp_world_flush(world);
+    tp_step_cameras(world);
+    tp_swarms_step(stage->particles, world);
     tp_update_transforms(world);
     tp_world_end_write(world);
     if (!flushed)

@@ -1,7 +1,10 @@
 /* A stage is a world with the things that belong to it alone: its sand and its physics. */
 #pragma once
 
+#include "physics/tile-shapes.h"
+#include "render/particle-swarms.h"
 #include "sand/sand.h"
+#include <tephra/draw.h>
 #include <tephra/physics.h>
 
 typedef struct {
@@ -10,6 +13,11 @@ typedef struct {
     TpPhysics *physics; /* NULL in a stage that is only edited */
     TpSolver solver;
     TpVec2 gravity;
+
+    /* NULL in a stage that is only edited. */
+    TpTileShapes *tile_shapes;
+    TpSwarms *particles;
+    TpDrawList *marks; /* debug drawing, since the last step began */
 } TpStage;
 
 /* A copy to play in. The original does not change. */

@@ -1,6 +1,7 @@
 /* Commands on entities. Each works out which entities it touches, so that in the edit world their
  * states before and after become one edit. */
 #include "edit/handlers.h"
+#include "render/pick.h"
 
 #include <string.h>
 
@@ -103,7 +104,9 @@ bool tp_command_entity_get(TpCall *call, GError **error)
 
 bool tp_command_entity_pick(TpCall *call, GError **error)
 {
-    TpEntity entity = tp_pick_sprite(call->stage->world, call->arguments.position);
+    TpVec2 eye = tp_graphics_eye(call->game->graphics, call->stage, (TpMoment){0});
+    TpEntity entity =
+        tp_pick(call->stage->world, call->arguments.position, eye, call->game->project->folder);
     if (entity) {
         write_id(call, entity);
         g_string_append_c(call->result, '}');

@@ -38,6 +38,8 @@ bool tp_command_view_set(TpCall *call, GError **error)
 
     if (tp_call_has(call, "center") || tp_call_has(call, "zoom") || tp_call_has(call, "follow"))
         view->follows = arguments->follow;
+    if (!view->follows)
+        camera->picture = (TpIVec2){0};
     view->stale = true;
     return true;
 }

@@ -141,6 +141,22 @@ TpIVec2 tp_platform_size(const TpPlatform *platform)
     return platform->size;
 }
 
+float tp_platform_scale(const TpPlatform *platform)
+{
+    int points = platform->size.x;
+    if (platform->surface.window)
+        SDL_GetWindowSize(platform->surface.window, &points, NULL);
+    return points > 0 ? (float)platform->size.x / (float)points : 1;
+}
+
+double tp_platform_refresh_us(const TpPlatform *platform)
+{
+    SDL_DisplayMode mode = {0};
+    if (platform->surface.window)
+        SDL_GetCurrentDisplayMode(SDL_GetWindowDisplayIndex(platform->surface.window), &mode);
+    return 1e6 / (mode.refresh_rate > 0 ? mode.refresh_rate : 60);
+}
+
 void tp_platform_set_title(TpPlatform *platform, const char *title)
 {
     if (platform->surface.window)

@@ -37,6 +37,11 @@ bool tp_platform_visible(const TpPlatform *platform);
 /* The window's size in pixels; headless, the size that was asked for. */
 TpIVec2 tp_platform_size(const TpPlatform *platform);
 
+/* Pixels to a point of the window's display, and microseconds between its refreshes. Headless, and
+ * where the display does not say, they are 1 and a sixtieth of a second. */
+float tp_platform_scale(const TpPlatform *platform);
+double tp_platform_refresh_us(const TpPlatform *platform);
+
 void tp_platform_set_title(TpPlatform *platform, const char *title);
 
 /* Gathers what has happened since the last call, without waiting. The result is the platform's, and

@@ -1,7 +1,8 @@
-/* The 2D components, and the questions about them that need no graphics. */
-#include "render/sprite-list.h"
+#include "render/gather.h"
+#include "render/pick.h"
 
-#define DEFAULT_BACKGROUND 22, 24, 32, 255
+/* Along each axis, however small the sprite is in the view. */
+#define MAX_REPEATS 256
 
 TP_COMPONENT(Sprite,
              TP_FIELD(texture_name, .initial_text = "Square", .asset = "texture", .former = "file",
@@ -9,65 +10,132 @@ TP_COMPONENT(Sprite,
              TP_FIELD(size, .initial = {32, 32}, .unit = "px", .short_names = "w|h"),
              TP_FIELD(texture_rect, .unit = "px",
                       .help = "The part of the texture, from its top left; empty for all of it"),
-             TP_FIELD(color, .initial = {255, 255, 255, 255}),
-             TP_FIELD(layer, .help = "Higher is in front; negative is behind the sand"));
+             TP_FIELD(color, .initial = {255, 255, 255, 255}), TP_DEPTH_FIELDS,
+             TP_FIELD(pivot, .help = "In sizes from the centre: 0, -0.5 is the middle of its foot"),
+             TP_FIELD(flip_x), TP_FIELD(flip_y), TP_BLEND_FIELD,
+             TP_FIELD(smooth, .help = "Blends the texture's pixels when it is scaled or turned"));
 
-TP_COMPONENT(Camera,
-             TP_FIELD(zoom, .initial = 1, .min = TP_MIN_ZOOM, .max = TP_MAX_ZOOM,
-                      .help = "Pixels on screen to a world unit"),
-             TP_FIELD(background, .initial = {DEFAULT_BACKGROUND}));
-
-TpCamera tp_view_camera(const TpWorld *world, TpIVec2 sand_size, TpIVec2 size)
+static TpVec2 centre_of(const Sprite *sprite, const Transform *place)
 {
-    TpEntity entity = tp_find_type(world, TP_ID(Camera));
-    if (entity) {
-        TpVec2 centre = tp_world_transform(world, entity).position;
-        float zoom = tp_get(world, entity, Camera)->zoom;
-        return tp_camera_clamp((TpCamera){centre.x, centre.y, zoom, size});
+    TpVec2 offset = {sprite->pivot.x * sprite->size.x, sprite->pivot.y * sprite->size.y};
+    return tp_transform_point(place, (TpVec2){sprite->flip_x ? offset.x : -offset.x,
+                                              sprite->flip_y ? offset.y : -offset.y});
+}
+
+TpQuad tp_sprite_frame(const Sprite *sprite, const Transform *place)
+{
+    TpVec2 size = {sprite->size.x * place->scale.x, sprite->size.y * place->scale.y};
+    return (TpQuad){
+        .position = sprite->pivot.x || sprite->pivot.y ? centre_of(sprite, place) : place->position,
+        .size = {sprite->flip_x ? -size.x : size.x, sprite->flip_y ? -size.y : size.y},
+        .rotation = place->rotation,
+        .color = sprite->color,
+    };
+}
+
+static inline void show(TpQuad *quad, const Sprite *sprite, const TpSpriteTexture *texture)
+{
+    quad->origin = texture->origin;
+    quad->extent = texture->extent;
+    if (sprite->texture_rect.width > 0 && texture->region.sheet) {
+        TpQuad part;
+        tp_quad_show(&part, &texture->region, sprite->texture_rect);
+        quad->origin = part.origin;
+        quad->extent = part.extent;
     }
-    if (sand_size.x > 0 && sand_size.y > 0)
-        return tp_camera_framing((TpRect){0, 0, sand_size.x, sand_size.y}, size);
-    return (TpCamera){.zoom = 1, .size = size};
+    if (sprite->smooth && texture->region.sheet)
+        quad->extent |= QUAD_SMOOTH;
+    quad->extent |= tp_quad_blending(sprite->blend);
 }
 
-TpColor tp_view_background(const TpWorld *world)
+/* Moves `position` to the first copy that is in view, and returns how many are. */
+static int repeat(float *position, float size, float centre, float reach)
 {
-    const Camera *camera = tp_get(world, tp_find_type(world, TP_ID(Camera)), Camera);
-    return camera ? camera->background : (TpColor){DEFAULT_BACKGROUND};
+    float step = fabsf(size);
+    float first = floorf((centre - reach - *position) / step + 0.5f);
+    float count = floorf((centre + reach - *position) / step + 0.5f) - first + 1;
+    *position += first * step;
+    return count < MAX_REPEATS ? (int)count : MAX_REPEATS;
 }
 
-static bool covers(const TpStore *store, const Sprite *sprite, const Transform *place, TpVec2 point)
+static void gather_one(const TpGatherer *gatherer, TpEntity entity, const Sprite *sprite)
 {
-    if (place && (place->scale.x == 0 || place->scale.y == 0))
-        return false;
-    TpVec2 local = place ? tp_transform_point_back(place, point) : point;
-    float x = 2 * local.x / sprite->size.x;
-    float y = 2 * local.y / sprite->size.y;
-    if (!(fabsf(x) <= 1 && fabsf(y) <= 1))
-        return false;
-    uint16_t shape = 0;
-    bool round = tp_texture_is_shape(tp_text_string(store, sprite->texture_name), &shape) &&
-                 shape == TP_SPRITE_CIRCLE;
-    return !round || x * x + y * y <= 1;
-}
+    Transform place;
+    if (!tp_place(&gatherer->placing, entity, &place))
+        return;
+    TpQuads *list = gatherer->quads;
+    TpQuad quad = tp_sprite_frame(sprite, &place);
+    const Parallax *parallax = tp_get(gatherer->world, entity, Parallax);
+    TpIVec2 copies = {1, 1};
+    if (parallax && parallax->repeat_x)
+        copies.x = repeat(&quad.position.x, quad.size.x, list->centre.x, list->reach.x);
+    if (parallax && parallax->repeat_y)
+        copies.y = repeat(&quad.position.y, quad.size.y, list->centre.y, list->reach.y);
+    if (!tp_quad_in_view(&quad, list->centre, list->reach))
+        return;
 
-TpEntity tp_pick_sprite(TpWorld *world, TpVec2 point)
-{
-    TpEntity top = 0;
-    uint64_t top_depth = 0;
-    TpRows rows = tp_query(world, .with = {TP_ID(Sprite)});
-    while (tp_rows_next(&rows)) {
-        const Sprite *sprites = tp_column(&rows, Sprite);
-        const Transform *places = tp_sprite_places(&rows);
-        for (uint32_t i = 0; i < rows.count; i++) {
-            TpEntity entity = tp_rows_entity(&rows, i);
-            uint64_t depth = tp_sprite_depth(&sprites[i], entity);
-            if (depth >= top_depth &&
-                covers(tp_world_store(world), &sprites[i], places ? &places[i] : NULL, point)) {
-                top = entity;
-                top_depth = depth;
-            }
+    const TpSpriteTexture *texture =
+        tp_textures_get(gatherer->textures, sprite->texture_name, entity);
+    show(&quad, sprite, texture);
+    TpVec2 first = quad.position;
+    for (int y = 0; y < copies.y; y++) {
+        for (int x = 0; x < copies.x; x++) {
+            quad.position =
+                (TpVec2){first.x + x * fabsf(quad.size.x), first.y + y * fabsf(quad.size.y)};
+            tp_quads_add(list, &quad, texture->region.sheet,
+                         tp_depth(sprite->layer, sprite->order, entity));
         }
     }
-    return top;
+}
+
+/* What tp_quads_add() would do for each row, with the list's state in registers. */
+static void gather_plain(const TpGatherer *gatherer, const TpRows *rows, const Transform *places)
+{
+    const Sprite *sprites = tp_column(rows, Sprite);
+    const TpMoment moment = gatherer->placing.moment;
+    TpTextures *textures = gatherer->textures;
+    TpQuads list = *gatherer->quads;
+    for (uint32_t i = 0, count = rows->count; i < count; i++) {
+        const Sprite *sprite = &sprites[i];
+        TpEntity entity = tp_rows_entity(rows, i);
+        Transform place = places[i];
+        tp_moment_rewind(moment, entity, &place);
+        TpQuad quad = {
+            .position = place.position,
+            .size = {sprite->size.x * place.scale.x, sprite->size.y * place.scale.y},
+            .rotation = place.rotation,
+            .color = sprite->color,
+        };
+        if (sprite->pivot.x || sprite->pivot.y || sprite->flip_x || sprite->flip_y)
+            quad =
+                tp_sprite_frame(sprite, &(Transform){place.position, place.scale, place.rotation});
+        if (!tp_quad_in_view(&quad, list.centre, list.reach))
+            continue;
+
+        const TpSpriteTexture *texture = tp_textures_get(textures, sprite->texture_name, entity);
+        TpDepth depth = tp_depth(sprite->layer, sprite->order, entity);
+        show(&quad, sprite, texture);
+        list.quads[list.count] = quad;
+        list.ranks[list.count] = depth.rank;
+        list.slots[list.count] = depth.slot;
+        list.sheets[list.count++] = texture->region.sheet;
+        list.extents |= quad.extent;
+    }
+    gatherer->quads->count = list.count;
+    gatherer->quads->extents = list.extents;
+}
+
+void tp_gather_sprites(const TpGatherer *gatherer)
+{
+    const TpQuads *list = gatherer->quads;
+    TpRows rows = tp_query(gatherer->world, .with = {TP_ID(Sprite)}, .without = {TP_ID(Hidden)});
+    while (tp_rows_next(&rows)) {
+        const Transform *places = tp_plain_places(&gatherer->placing, &rows);
+        if (places && list->count + rows.count <= list->capacity) {
+            gather_plain(gatherer, &rows, places);
+            continue;
+        }
+        for (uint32_t i = 0; i < rows.count; i++)
+            gather_one(gatherer, tp_rows_entity(&rows, i), &tp_column(&rows, Sprite)[i]);
+    }
 }

@@ -2,31 +2,53 @@
  * is kept, a failure too: that is how a missing texture warns only once. */
 #pragma once
 
-#include "render/sprite-shapes.h"
-#include "rhi/rhi.h"
+#include "render/asset-path.h"
+#include "render/atlas.h"
 
-typedef struct TpTextures TpTextures;
+#include <tephra/store.h>
+
+#define TP_RECENT_TEXTURES 512
 
 typedef struct {
-    TpDescriptorSet *set; /* has the texture at binding 0; NULL for a shape */
-    TpIVec2 size;
-    uint16_t shape; /* TP_SPRITE_..., if there is no set */
+    TpRegion region; /* has no sheet for a built-in shape */
+    uint32_t origin; /* of a quad that shows all of it */
+    uint32_t extent;
 } TpSpriteTexture;
 
-TpTextures *tp_textures_new(TpDevice *device, const char *project_folder, GError **error);
-void tp_textures_free(TpTextures *textures);
+typedef struct {
+    TpAtlas *atlas;
+    const char *project_folder;
+    GHashTable *by_name; /* of TpSpriteTexture */
 
-/* Never fails: what cannot be loaded is the shape TP_SPRITE_MISSING. The warning is about `user`.
- */
-const TpSpriteTexture *tp_textures_get(TpTextures *textures, const char *name, TpEntity user);
+    /* Spares each sprite the hashing of its texture's name. */
+    const TpStore *store;
+    struct {
+        uint32_t handle;
+        const TpSpriteTexture *texture;
+    } recent[TP_RECENT_TEXTURES];
+} TpTextures;
 
-/* A set for draws of shapes alone. */
-TpDescriptorSet *tp_textures_blank(const TpTextures *textures);
+/* The arguments outlive it. With no folder, there are only the built-in shapes. */
+void tp_textures_init(TpTextures *textures, TpAtlas *atlas, const char *project_folder);
+void tp_textures_clear(TpTextures *textures);
 
-/* Whether `name` is a built-in shape, spelt exactly. An empty name is the square. */
-bool tp_texture_is_shape(const char *name, uint16_t *shape);
+/* Starts a picture: the handle of a text may mean another since the last. */
+void tp_textures_begin(TpTextures *textures, const TpStore *store);
 
-/* The project-relative path of the file that `name` stands for: a path, or the name of an image
- * anywhere under assets/. If the name had to be forgiven, or fits several files, `warning` says
- * so. */
-char *tp_texture_find(const char *project_folder, const char *name, char **warning, GError **error);
+/* Neither fails: what cannot be loaded is QUAD_CHECKS, with a warning about `user`. */
+
+const TpSpriteTexture *tp_textures_load(TpTextures *textures, const char *name, TpEntity user);
+
+static inline const TpSpriteTexture *tp_textures_get(TpTextures *textures, TpText name,
+                                                     TpEntity user)
+{
+    __auto_type recent = &textures->recent[(name.handle * 2654435761u >> 16) % TP_RECENT_TEXTURES];
+    if (G_UNLIKELY(recent->handle != name.handle)) {
+        recent->handle = name.handle;
+        recent->texture = tp_textures_load(textures, tp_text_string(textures->store, name), user);
+    }
+    return recent->texture;
+}
+
+/* Whether `name` is "Square" or "Circle", spelt exactly. An empty name is the square. */
+bool tp_texture_is_shape(const char *name);

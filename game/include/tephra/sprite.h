@@ -1,36 +1,44 @@
-/* What is seen of a world in 2D: sprites, and the camera that looks at them. */
+/* Sprites, and what all things that are drawn in 2D have in common.
+ *
+ * Each has a `layer` and an `order`. Higher is in front, layers first, and negative layers are
+ * behind the sand. Ties go by the entities' slots, so adding a component changes nothing. */
 #pragma once
 
-#include <tephra/camera.h>
 #include <tephra/transform.h>
 
-/* A picture centred on its entity's Transform. Within a layer, sprites are drawn in the order of
- * their entities' slots, so adding a component to one does not change which is on top. */
+typedef enum {
+    TP_BLENDING_ALPHA,
+    TP_BLENDING_ADD,
+} TpBlending;
+
+/* A picture at its entity's Transform. */
 typedef struct {
     TpText texture_name; /* "Square", "Circle", a path, or a file's name under assets/ */
     TpVec2 size;
     TpRect texture_rect; /* pixels from the texture's top left; empty for all of it */
     TpColor color;
-    int16_t layer; /* higher is in front; negative is behind the sand */
+    int16_t layer;
+    int16_t order;
+    TpVec2 pivot;   /* the point that is at the Transform, in sizes from the centre */
+    uint32_t blend; /* TpBlending */
+    bool flip_x;    /* about the pivot */
+    bool flip_y;
+    bool smooth; /* else the nearest pixel */
 } Sprite;
 
 TP_EXTERN_TYPE(Sprite);
 
-/* Makes its entity's position the centre of the game's view. */
+/* Nothing of the entity or its descendants is drawn. */
 typedef struct {
-    float zoom; /* pixels to a world unit */
-    TpColor background;
-} Camera;
+} Hidden;
 
-TP_EXTERN_TYPE(Camera);
+TP_EXTERN_TYPE(Hidden);
 
-/* How the game sees the world in a frame of `size`: through its camera entity, else framing the
- * sand, else from the origin at zoom 1. `sand_size` is zero if there is no sand. */
-TpCamera tp_view_camera(const TpWorld *world, TpIVec2 sand_size, TpIVec2 size);
+/* The entity and its descendants are drawn as if they were further away, or nearer. */
+typedef struct {
+    TpVec2 factor; /* 1 moves with the world, and 0 stays with the camera */
+    bool repeat_x; /* the entity's own Sprite fills the view, side by side */
+    bool repeat_y;
+} Parallax;
 
-/* The camera entity's background, or the default one. */
-TpColor tp_view_background(const TpWorld *world);
-
-/* The topmost entity whose sprite covers the world point, or 0. A sprite covers its rectangle, a
- * "Circle" its ellipse. Children are where tp_update_transforms() last put them. */
-TpEntity tp_pick_sprite(TpWorld *world, TpVec2 point);
+TP_EXTERN_TYPE(Parallax);

@@ -14,8 +14,9 @@
 typedef struct {
     double centre_x; /* the world point in the middle of the frame */
     double centre_y;
-    double zoom;  /* frame pixels to a world unit */
-    TpIVec2 size; /* of the frame */
+    double zoom;     /* frame pixels to a world unit */
+    TpIVec2 size;    /* of the frame */
+    TpIVec2 picture; /* if not zero, only this much of its middle is shown, between black bars */
 } TpCamera;
 
 /* Brings the zoom into range, and replaces what is not a finite number. The other functions assume
@@ -31,6 +32,9 @@ TpVec2 tp_camera_to_frame(const TpCamera *camera, TpVec2 world_point);
 /* For a frame that is stretched over a widget of `widget_size`. */
 TpVec2 tp_camera_widget_to_frame(const TpCamera *camera, TpVec2 widget_size, TpVec2 widget_point);
 TpVec2 tp_camera_frame_to_widget(const TpCamera *camera, TpVec2 widget_size, TpVec2 frame_point);
+
+/* The part of the frame that is not under bars, from its top left. */
+TpRect tp_camera_picture(const TpCamera *camera);
 
 /* The part of the world that is seen, from its bottom left. */
 TpRect tp_camera_visible(const TpCamera *camera);

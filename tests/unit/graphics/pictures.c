@@ -1,6 +1,7 @@
 /* Draws small worlds and looks at particular pixels. */
 #include "platform/platform.h"
 #include "render/image.h"
+#include "render/pick.h"
 #include "render/renderer.h"
 #include "render/textures.h"
 
@@ -66,7 +67,8 @@ static void draw(Scene *scene, const TpDrawHook *hook)
     g_autoptr(GError) error = NULL;
     tp_update_transforms(scene->world);
     TpCamera camera = tp_view_camera(scene->world, (TpIVec2){0}, (TpIVec2){SIDE, SIDE});
-    tp_renderer_draw(scene->renderer, scene->canvas, scene->world, &camera, hook, &error);
+    tp_renderer_draw(scene->renderer, scene->canvas, &(TpPicture){scene->world, &camera, hook},
+                     &error);
     g_assert_no_error(error);
     g_assert_true(tp_canvas_read(scene->canvas, &scene->pixels[0][0][0], NULL));
 }
@@ -79,6 +81,11 @@ static uint32_t at(const Scene *scene, int x, int y)
 }
 
 #define assert_at(x, y, color) g_assert_cmphex(at(scene, x, y), ==, color)
+
+static TpEntity pick(const Scene *scene, float x, float y)
+{
+    return tp_pick(scene->world, (TpVec2){x, y}, (TpVec2){0}, scene->project);
+}
 
 /* Red and green over blue and half-clear white. */
 static void write_quarters(const Scene *scene, const char *name)
@@ -117,8 +124,8 @@ static void test_transforms(Scene *scene, const void *data)
     assert_at(5, 5, RED);
     assert_at(5, -6, BLACK);
     assert_at(14, 14, GREEN);
-    g_assert_cmpuint(tp_pick_sprite(scene->world, (TpVec2){14, 14}), ==, child);
-    g_assert_cmpuint(tp_pick_sprite(scene->world, (TpVec2){5, -6}), ==, 0);
+    g_assert_cmpuint(pick(scene, 14, 14), ==, child);
+    g_assert_cmpuint(pick(scene, 5, -6), ==, 0);
 
     tp_get(scene->world, scene->camera, Transform)->position = (TpVec2){14, 14};
     tp_get(scene->world, scene->camera, Camera)->zoom = 8;
@@ -151,11 +158,11 @@ static void test_order(Scene *scene, const void *data)
     }
     draw(scene, NULL);
     assert_at(0, 0, GREEN);
-    g_assert_cmpuint(tp_pick_sprite(scene->world, (TpVec2){0, 0}), ==, top);
+    g_assert_cmpuint(pick(scene, 0, 0), ==, top);
     TpEntity ball = add(scene, "Circle", BLUE, (TpRect){0, 0, 4, 4});
     tp_get(scene->world, ball, Sprite)->layer = 300;
-    g_assert_cmpuint(tp_pick_sprite(scene->world, (TpVec2){1, 1}), ==, ball);
-    g_assert_cmpuint(tp_pick_sprite(scene->world, (TpVec2){1.9f, 1.9f}), ==, top);
+    g_assert_cmpuint(pick(scene, 1, 1), ==, ball);
+    g_assert_cmpuint(pick(scene, 1.9f, 1.9f), ==, top);
 }
 
 static void test_culling(Scene *scene, const void *data)
@@ -166,7 +173,7 @@ static void test_culling(Scene *scene, const void *data)
     TpEntity pole = add(scene, "Square", GREEN, (TpRect){0, 100, 160, 4});
     tp_get(scene->world, pole, Transform)->rotation = 90;
     draw(scene, NULL);
-    g_assert_cmpuint(tp_renderer_counts(scene->renderer).sprites, ==, 1);
+    g_assert_cmpuint(tp_renderer_counts(scene->renderer).quads, ==, 1);
     assert_at(0, 25, GREEN);
     assert_at(0, 0, BLACK);
 }
@@ -193,7 +200,7 @@ static void test_textures(Scene *scene, const void *data)
 static void expect_found(const Scene *scene, const char *name, const char *expected, bool warns)
 {
     g_autofree char *warning = NULL;
-    g_autofree char *path = tp_texture_find(scene->project, name, &warning, NULL);
+    g_autofree char *path = tp_asset_find(scene->project, TP_ASSET_TEXTURE, name, &warning, NULL);
     g_assert_cmpstr(path, ==, expected);
     g_assert_cmpint(warning != NULL, ==, warns);
 }
@@ -213,7 +220,7 @@ static void test_names(Scene *scene, const void *data)
     expect_found(scene, "../Ship.png", NULL, false);
 
     g_autoptr(GError) error = NULL;
-    g_assert_null(tp_texture_find(scene->project, "Shjp", &(char *){NULL}, &error));
+    g_assert_null(tp_asset_find(scene->project, TP_ASSET_TEXTURE, "Shjp", &(char *){NULL}, &error));
     g_assert_nonnull(strstr(error->message, "did you mean 'Ship'?"));
 }
 

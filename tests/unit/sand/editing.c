@@ -317,7 +317,7 @@ static Picture take_picture(TpSand *sand)
     TpDrawHook hook = tp_sand_drawer_hook(drawer, sand);
     TpCamera camera = tp_camera_framing((TpRect){0, 0, 80, 40}, (TpIVec2){80, 40});
     Picture picture = {0};
-    if (tp_renderer_draw(renderer, canvas, world, &camera, &hook, &error))
+    if (tp_renderer_draw(renderer, canvas, &(TpPicture){world, &camera, &hook}, &error))
         tp_canvas_read(canvas, (uint8_t *)&picture, &error);
     g_assert_no_error(error);
     return picture;

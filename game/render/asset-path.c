@@ -1,22 +1,26 @@
-/* From a sprite's texture name to a shape or a file. */
-#include "render/textures.h"
+#include "render/asset-path.h"
 
 #include <string.h>
 #include <tephra/diagnostics.h>
 #include <tephra/files.h>
+#include <tephra/log.h>
 #include <tephra/reflect.h>
 
-#define IMAGE_EXTENSIONS "png|jpg|jpeg|bmp|gif|webp|qoi"
+static const struct {
+    const char *noun;
+    const char *extensions;
+    const char *built_in;
+    const char *expected;
+} sorts[] = {
+    [TP_ASSET_TEXTURE] = {"texture", "png|jpg|jpeg|bmp|gif|webp|qoi", "Square|Circle",
+                          "Square, Circle, a file of the project or an image under assets/"},
+    [TP_ASSET_FONT] = {"font", "ttf|otf|ttc", NULL,
+                       "a file of the project or a font under assets/"},
+};
 
-bool tp_texture_is_shape(const char *name, uint16_t *shape)
-{
-    bool circle = strcmp(name, "Circle") == 0;
-    *shape = circle ? TP_SPRITE_CIRCLE : TP_SPRITE_SQUARE;
-    return circle || strcmp(name, "Square") == 0 || !*name;
-}
-
-/* Adds the project-relative path of every image under `relative`. */
-static void list_images(const char *project_folder, const char *relative, GPtrArray *paths)
+/* Adds the project-relative path of every file of that sort under `relative`. */
+static void list_files(const char *project_folder, TpAssetSort sort, const char *relative,
+                       GPtrArray *paths)
 {
     g_autofree char *folder = g_build_filename(project_folder, relative, NULL);
     g_autoptr(GDir) directory = g_dir_open(folder, 0, NULL);
@@ -30,8 +34,8 @@ static void list_images(const char *project_folder, const char *relative, GPtrAr
         if (g_file_test(full, G_FILE_TEST_IS_DIR)) {
             /* A link may lead in a circle. */
             if (!g_file_test(full, G_FILE_TEST_IS_SYMLINK))
-                list_images(project_folder, path, paths);
-        } else if (dot && tp_names_find(IMAGE_EXTENSIONS, dot + 1) >= 0) {
+                list_files(project_folder, sort, path, paths);
+        } else if (dot && tp_names_find(sorts[sort].extensions, dot + 1) >= 0) {
             g_ptr_array_add(paths, g_steal_pointer(&path));
         }
     }
@@ -63,7 +67,8 @@ static bool is_named(const char *path, const char *name, bool exactly)
     return g_str_has_suffix(text, wanted);
 }
 
-static char *find_named(GPtrArray *paths, const char *name, bool exactly, char **warning)
+static char *find_named(GPtrArray *paths, const char *noun, const char *name, bool exactly,
+                        char **warning)
 {
     const char *found[2] = {0};
     for (guint i = 0, count = 0; i < paths->len && count < 2; i++) {
@@ -71,16 +76,16 @@ static char *find_named(GPtrArray *paths, const char *name, bool exactly, char *
             found[count++] = paths->pdata[i];
     }
     if (found[1])
-        *warning = g_strdup_printf("the texture '%s' could be '%s' or '%s'; using the first", name,
+        *warning = g_strdup_printf("the %s '%s' could be '%s' or '%s'; using the first", noun, name,
                                    found[0], found[1]);
     else if (found[0] && !exactly)
-        *warning = g_strdup_printf("the texture '%s' is spelt '%s' on disk", name, found[0]);
+        *warning = g_strdup_printf("the %s '%s' is spelt '%s' on disk", noun, name, found[0]);
     return g_strdup(found[0]);
 }
 
-static char *suggest(GPtrArray *paths, const char *name)
+static char *suggest(GPtrArray *paths, TpAssetSort sort, const char *name)
 {
-    g_autoptr(GString) names = g_string_new("Square|Circle");
+    g_autoptr(GString) names = g_string_new(sorts[sort].built_in);
     for (guint i = 0; i < paths->len; i++) {
         const char *path = paths->pdata[i];
         const char *stem = strrchr(path, '/') + 1;
@@ -89,7 +94,8 @@ static char *suggest(GPtrArray *paths, const char *name)
     return tp_did_you_mean(name, names->str);
 }
 
-char *tp_texture_find(const char *project_folder, const char *name, char **warning, GError **error)
+char *tp_asset_find(const char *project_folder, TpAssetSort sort, const char *name, char **warning,
+                    GError **error)
 {
     *warning = NULL;
     g_autofree char *forgiven = NULL;
@@ -102,19 +108,31 @@ char *tp_texture_find(const char *project_folder, const char *name, char **warni
         return g_steal_pointer(&path);
     }
 
-    g_autoptr(GPtrArray) images = g_ptr_array_new_with_free_func(g_free);
+    g_autoptr(GPtrArray) files = g_ptr_array_new_with_free_func(g_free);
     g_autofree char *assets = tp_path_resolve(project_folder, "assets", NULL, NULL);
     if (assets)
-        list_images(project_folder, assets, images);
-    g_ptr_array_sort(images, compare_paths);
-    char *found = find_named(images, name, true, warning);
+        list_files(project_folder, sort, assets, files);
+    g_ptr_array_sort(files, compare_paths);
+    char *found = find_named(files, sorts[sort].noun, name, true, warning);
     if (!found)
-        found = find_named(images, name, false, warning);
+        found = find_named(files, sorts[sort].noun, name, false, warning);
     if (!found) {
-        g_autofree char *suggestion = suggest(images, name);
-        tp_fail(error, TP_ERROR_NOT_FOUND,
-                "it is not Square, Circle, a file of the project or an image under assets/%s",
-                suggestion);
+        g_autofree char *suggestion = suggest(files, sort, name);
+        tp_fail(error, TP_ERROR_NOT_FOUND, "it is not %s%s", sorts[sort].expected, suggestion);
     }
     return found;
+}
+
+char *tp_asset_file(const char *project_folder, TpAssetSort sort, const char *name, TpEntity user,
+                    GError **error)
+{
+    if (!project_folder) {
+        tp_fail(error, TP_ERROR_NOT_FOUND, "there is no project to look in");
+        return NULL;
+    }
+    g_autofree char *warning = NULL;
+    g_autofree char *path = tp_asset_find(project_folder, sort, name, &warning, error);
+    if (warning)
+        tp_log(TP_LOG_WARNING, user, "%s", warning);
+    return path ? g_build_filename(project_folder, path, NULL) : NULL;
 }

@@ -1,0 +1,140 @@
+#include "physics/tile-shapes.h"
+
+#include "physics/matter.h"
+
+#include <tephra/tilemap.h>
+
+/* All that a map's shape is made from. It has no padding. */
+typedef struct {
+    TpList tiles;
+    TpList passable;
+    uint32_t collections; /* a handle means the same only until the next */
+    uint32_t columns;
+    TpVec2 tile_size; /* scaled */
+} Source;
+
+typedef struct {
+    TpEntity entity;
+    Source source;
+    GArray *pieces; /* TpPiece */
+} Shaped;
+
+struct TpTileShapes {
+    GHashTable *by_entity; /* Shaped */
+};
+
+static void free_shaped(void *data)
+{
+    g_array_unref(((Shaped *)data)->pieces);
+    g_free(data);
+}
+
+TpTileShapes *tp_tile_shapes_new(void)
+{
+    TpTileShapes *shapes = g_new(TpTileShapes, 1);
+    shapes->by_entity = g_hash_table_new_full(g_int64_hash, g_int64_equal, NULL, free_shaped);
+    return shapes;
+}
+
+void tp_tile_shapes_free(TpTileShapes *shapes)
+{
+    if (!shapes)
+        return;
+    g_hash_table_unref(shapes->by_entity);
+    g_free(shapes);
+}
+
+static bool is_solid(const TpStore *store, const Tilemap *map, TpIVec2 at)
+{
+    uint32_t number = tp_tilemap_get(store, map, at) & TP_TILE_NUMBER;
+    size_t size;
+    const uint32_t *passable = tp_list_items(store, map->passable, &size);
+    for (size_t i = 0; i < size / sizeof *passable; i++) {
+        if (passable[i] == number)
+            return false;
+    }
+    return number != 0;
+}
+
+/* Each run of solid tiles in a row makes a box, or adds to the same run of the row below. */
+static GArray *cover(const TpStore *store, const Tilemap *map, TpVec2 tile)
+{
+    typedef struct {
+        int end_x, end_y;
+        unsigned piece;
+    } Open;
+    TpIVec2 size = tp_tilemap_size(store, map);
+    g_autofree Open *open = g_new0(Open, size.x); /* by the column where it starts */
+    GArray *pieces = g_array_new(false, false, sizeof(TpPiece));
+    for (int y = 0; y < size.y; y++) {
+        for (int x = 0, end; x < size.x; x = end + 1) {
+            for (end = x; is_solid(store, map, (TpIVec2){end, y});)
+                end++;
+            if (end == x)
+                continue;
+            if (open[x].end_x != end || open[x].end_y != y) {
+                TpPiece piece = {{{x * tile.x, y * tile.y}, {end * tile.x, y * tile.y}}, 4};
+                open[x] = (Open){end, .piece = pieces->len};
+                g_array_append_val(pieces, piece);
+            }
+            open[x].end_y = y + 1;
+            TpVec2 *corners = g_array_index(pieces, TpPiece, open[x].piece).points;
+            corners[2] = (TpVec2){corners[1].x, (y + 1) * tile.y};
+            corners[3] = (TpVec2){corners[0].x, corners[2].y};
+        }
+    }
+    return pieces;
+}
+
+static void update_map(TpTileShapes *shapes, TpWorld *world, TpPhysics *physics, TpEntity entity,
+                       const Tilemap *map)
+{
+    const TpStore *store = tp_world_store(world);
+    TpVec2 scale = tp_world_transform(world, entity).scale;
+    Source source = {map->tiles,
+                     map->passable,
+                     tp_store_collections(store),
+                     map->columns,
+                     {map->tile_size.x * scale.x, map->tile_size.y * scale.y}};
+    Shaped *old = g_hash_table_lookup(shapes->by_entity, &entity);
+    /* NOLINTNEXTLINE(bugprone-suspicious-memory-comparison): by its bits, a NaN equals itself */
+    if (old && memcmp(&old->source, &source, sizeof source) == 0)
+        return;
+
+    Shaped *shaped = g_new(Shaped, 1);
+    *shaped = (Shaped){entity, source, cover(store, map, source.tile_size)};
+    const GArray *pieces = shaped->pieces;
+    /* A new shape wakes what rests on it. */
+    if (!old || old->pieces->len != pieces->len ||
+        (pieces->len &&
+         memcmp(old->pieces->data, pieces->data, pieces->len * sizeof(TpPiece)) != 0)) {
+        const RigidBody *body = tp_get(world, entity, RigidBody);
+        TpBodyShape shape = {(const TpPiece *)pieces->data, pieces->len, body ? body->mass : 1};
+        tp_physics_set_shape(physics, entity, &shape);
+    }
+    g_hash_table_replace(shapes->by_entity, &shaped->entity, shaped);
+}
+
+void tp_tile_shapes_update(TpTileShapes *shapes, TpWorld *world, TpPhysics *physics)
+{
+    GHashTableIter each;
+    g_hash_table_iter_init(&each, shapes->by_entity);
+    for (void *key; g_hash_table_iter_next(&each, &key, NULL);) {
+        TpEntity entity = *(TpEntity *)key;
+        const Tilemap *map = tp_get(world, entity, Tilemap);
+        if (map && map->solid)
+            continue;
+        if (tp_alive(world, entity))
+            tp_physics_set_shape(physics, entity, NULL);
+        g_hash_table_iter_remove(&each);
+    }
+
+    TpRows rows = tp_query(world, .with = {TP_ID(Tilemap)});
+    while (tp_rows_next(&rows)) {
+        const Tilemap *maps = tp_column(&rows, Tilemap);
+        for (uint32_t i = 0; i < rows.count; i++) {
+            if (maps[i].solid)
+                update_map(shapes, world, physics, tp_rows_entity(&rows, i), &maps[i]);
+        }
+    }
+}

@@ -1,0 +1,30 @@
+/* What to draw. */
+#pragma once
+
+#include "render/motion.h"
+#include "render/particle-swarms.h"
+#include "rhi/rhi.h"
+
+#include <tephra/camera.h>
+#include <tephra/draw.h>
+
+/* Records what lies between the layers. Either function may be NULL. */
+typedef struct {
+    /* Before the pass: uploads and dispatches. A barrier for everything follows. */
+    bool (*prepare)(void *context, TpCommands *commands, const TpCamera *camera, GError **error);
+    /* Inside the pass, with pipelines for TP_CANVAS_FORMAT. */
+    void (*draw)(void *context, TpCommands *commands, const TpCamera *camera);
+    void *context;
+    const GArray *shapes; /* TpQuad with no texture, drawn next; may be NULL */
+} TpDrawHook;
+
+/* All but the first two may be left out. */
+typedef struct {
+    TpWorld *world; /* it is not written to */
+    const TpCamera *camera;
+    const TpDrawHook *hook;
+    TpMoment moment;
+    TpVec2 eye; /* the centre of the game's own view, which parallax follows in every view */
+    const TpSwarms *particles;
+    const TpDrawList *overlays[2]; /* the world's, and the view's */
+} TpPicture;

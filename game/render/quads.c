@@ -1,0 +1,218 @@
+#include "render/quads.h"
+
+#define DIGIT_BITS 11
+#define DIGITS (1u << DIGIT_BITS)
+
+void tp_quads_init(TpQuads *list)
+{
+    *list = (TpQuads){.batches = g_array_new(false, false, sizeof(TpBatch))};
+}
+
+void tp_quads_clear(TpQuads *list)
+{
+    g_free(list->ranks);
+    g_free(list->slots);
+    g_free(list->sheets);
+    g_free(list->keys[0]);
+    g_free(list->keys[1]);
+    g_array_unref(list->batches);
+}
+
+void tp_quads_begin(TpQuads *list, TpQuad *memory, uint32_t capacity, TpRect visible)
+{
+    if (capacity > list->room) {
+        list->room = capacity;
+        list->ranks = g_renew(uint32_t, list->ranks, capacity);
+        list->slots = g_renew(uint32_t, list->slots, capacity);
+        list->sheets = g_renew(TpSheet, list->sheets, capacity);
+        list->keys[0] = g_renew(uint64_t, list->keys[0], capacity);
+        list->keys[1] = g_renew(uint64_t, list->keys[1], capacity);
+    }
+    list->quads = memory;
+    list->capacity = capacity;
+    list->count = list->overlay = list->extents = 0;
+    list->centre = (TpVec2){visible.x + visible.width / 2, visible.y + visible.height / 2};
+    list->reach = (TpVec2){visible.width / 2, visible.height / 2};
+}
+
+void tp_quads_add(TpQuads *list, const TpQuad *quad, TpSheet sheet, TpDepth depth)
+{
+    if (!tp_quad_in_view(quad, list->centre, list->reach))
+        return;
+    uint32_t index = list->count++;
+    if (index >= list->capacity)
+        return;
+    list->quads[index] = *quad;
+    list->ranks[index] = depth.rank;
+    list->slots[index] = depth.slot;
+    list->sheets[index] = sheet;
+    list->extents |= quad->extent;
+}
+
+/* Sorting. A key is a word to sort by, above a quad's index. */
+
+static bool in_order(const TpQuads *list, uint32_t count)
+{
+    uint64_t previous = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        uint64_t depth = (uint64_t)list->ranks[i] << 32 | list->slots[i];
+        if (depth < previous)
+            return false;
+        previous = depth;
+    }
+    return true;
+}
+
+static void sort_digit(TpQuads *list, uint32_t count, unsigned shift)
+{
+    uint64_t *from = list->keys[0];
+    uint64_t *to = list->keys[1];
+    uint32_t starts[DIGITS + 1] = {0};
+    for (uint32_t i = 0; i < count; i++)
+        starts[(from[i] >> shift) % DIGITS + 1]++;
+    for (unsigned digit = 1; digit < DIGITS; digit++)
+        starts[digit] += starts[digit - 1];
+    for (uint32_t i = 0; i < count; i++)
+        to[starts[(from[i] >> shift) % DIGITS]++] = from[i];
+    list->keys[0] = to;
+    list->keys[1] = from;
+}
+
+/* A stable radix sort of keys[0] by each quad's word, over the bits in which the words differ. */
+static void sort_by(TpQuads *list, uint32_t count, const uint32_t *words)
+{
+    uint64_t *keys = list->keys[0];
+    uint32_t differing = 0;
+    uint32_t previous = 0;
+    bool sorted = true;
+    for (uint32_t i = 0; i < count; i++) {
+        uint32_t word = words[(uint32_t)keys[i]];
+        keys[i] = (uint64_t)word << 32 | (uint32_t)keys[i];
+        differing |= word ^ words[0];
+        sorted &= previous <= word;
+        previous = word;
+    }
+    while (!sorted && differing) {
+        unsigned shift = __builtin_ctz(differing);
+        sort_digit(list, count, 32 + shift);
+        differing &= ~((DIGITS - 1) << shift);
+    }
+}
+
+static inline uint32_t index_at(const TpQuads *list, uint32_t place)
+{
+    return list->reordered && place < list->overlay ? (uint32_t)list->keys[0][place] : place;
+}
+
+static uint32_t first_before_sand(const TpQuads *list)
+{
+    uint32_t sand = tp_depth(0, INT16_MIN, 0).rank;
+    uint32_t low = 0;
+    for (uint32_t high = list->overlay; low < high;) {
+        uint32_t middle = low + (high - low) / 2;
+        if (list->ranks[index_at(list, middle)] < sand)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
+static bool uses_atlas_only(const TpQuads *list)
+{
+    const uint64_t others = ~(0x0001000100010001 * TP_ATLAS_SHEET);
+    uint64_t seen = 0;
+    uint32_t i = 0;
+    for (uint64_t four; i + 4 <= list->count; i += 4, seen |= four)
+        memcpy(&four, &list->sheets[i], sizeof four);
+    for (; i < list->count; i++)
+        seen |= list->sheets[i];
+    return !(seen & others);
+}
+
+static void add_batches(TpQuads *list, TpStratum stratum, uint32_t first, uint32_t end, bool mixed)
+{
+    TpBatch batch = {stratum, mixed ? TP_NO_SHEET : TP_ATLAS_SHEET, first};
+    for (uint32_t place = first; mixed && place < end; place++) {
+        TpSheet sheet = list->sheets[index_at(list, place)];
+        if (sheet && batch.sheet && sheet != batch.sheet) {
+            batch.count = place - batch.first;
+            g_array_append_val(list->batches, batch);
+            batch.first = place;
+        }
+        batch.sheet = sheet ?: batch.sheet;
+    }
+    batch.count = end - batch.first;
+    batch.sheet = batch.sheet ?: TP_ATLAS_SHEET;
+    if (batch.count > 0)
+        g_array_append_val(list->batches, batch);
+}
+
+void tp_quads_sort(TpQuads *list, uint32_t *order)
+{
+    list->count = MIN(list->count, list->capacity);
+    uint32_t count = list->overlay = MIN(list->overlay, list->count);
+    list->reordered = !in_order(list, count);
+    if (list->reordered) {
+        for (uint32_t i = 0; i < count; i++)
+            list->keys[0][i] = i;
+        sort_by(list, count, list->slots);
+        sort_by(list, count, list->ranks);
+        for (uint32_t i = 0; i < count; i++)
+            order[i] = (uint32_t)list->keys[0][i];
+    }
+
+    bool mixed = !uses_atlas_only(list);
+    uint32_t sand = first_before_sand(list);
+    g_array_set_size(list->batches, 0);
+    add_batches(list, TP_BEHIND_SAND, 0, sand, mixed);
+    add_batches(list, TP_BEFORE_SAND, sand, count, mixed);
+    add_batches(list, TP_OVERLAY, count, list->count, mixed);
+}
+
+/* Single quads */
+
+/* The nearest whole number in a range; the lowest for a NaN. */
+static int round_within(float value, int lowest, int highest)
+{
+    return value >= highest ? highest : value > lowest ? (int)lroundf(value) : lowest;
+}
+
+void tp_quad_show(TpQuad *quad, const TpRegion *region, TpRect rect)
+{
+    TpIVec2 from = {0};
+    TpIVec2 size = region->size;
+    if (rect.width > 0 && rect.height > 0) {
+        from = (TpIVec2){round_within(rect.x, 0, size.x - 1), round_within(rect.y, 0, size.y - 1)};
+        size = (TpIVec2){round_within(rect.x + rect.width - from.x, 1, size.x - from.x),
+                         round_within(rect.y + rect.height - from.y, 1, size.y - from.y)};
+    }
+    quad->origin = tp_quad_pair(region->origin) + tp_quad_pair(from);
+    quad->extent = QUAD_NEAREST | tp_quad_pair((TpIVec2){size.x - 1, size.y - 1});
+}
+
+TpQuad tp_shape_quad(TpVec2 centre, float radius, unsigned form, TpColor fill, TpColor outline,
+                     float outline_width)
+{
+    uint32_t width =
+        round_within(outline_width / radius * QUAD_OUTLINE_WHOLE, 0, QUAD_OUTLINE_WHOLE);
+    TpQuad quad = {centre, {2 * radius, 2 * radius}, 0, fill};
+    /* A pixel at the very middle is still partly inside an outline that fills the shape. */
+    if (width == QUAD_OUTLINE_WHOLE)
+        quad.color = outline;
+    memcpy(&quad.origin, &outline, sizeof outline);
+    quad.extent = QUAD_SHAPE | form | width << QUAD_OUTLINE_SHIFT;
+    return quad;
+}
+
+TpQuad tp_line_quad(TpVec2 from, TpVec2 to, float width, TpColor color)
+{
+    TpVec2 way = {to.x - from.x, to.y - from.y};
+    return (TpQuad){
+        .position = {from.x + way.x / 2, from.y + way.y / 2},
+        .size = {hypotf(way.x, way.y) + width, width},
+        .rotation = atan2f(way.y, way.x) * (float)(180 / G_PI),
+        .color = color,
+        .extent = QUAD_SHAPE | QUAD_CAPSULE,
+    };
+}
