@@ -57,6 +57,21 @@ static void turn_to(TpPropertiesPage *self, TpCatalogue *catalogue, TpMaterialIt
     gtk_label_set_text(self->name, tp_material_item_name(item));
 }
 
+/* The form has an entry for the tags, and the game takes them back as one text. */
+static void join_tags(JsonNode *fields)
+{
+    JsonNode *tags = tp_json_member(fields, "tags");
+    if (!tags || !JSON_NODE_HOLDS_ARRAY(tags))
+        return;
+    JsonArray *list = json_node_get_array(tags);
+    g_autoptr(GString) text = g_string_new(NULL);
+    for (unsigned i = 0; i < json_array_get_length(list); i++) {
+        const char *tag = tp_json_string(json_array_get_element(list, i));
+        g_string_append_printf(text, "%s%s", i ? ", " : "", tag ? tag : "");
+    }
+    json_node_init_string(tags, text->str);
+}
+
 void tp_properties_page_show(TpPropertiesPage *self, TpCatalogue *catalogue, TpMaterialItem *item)
 {
     if (item != self->item)
@@ -65,6 +80,7 @@ void tp_properties_page_show(TpPropertiesPage *self, TpCatalogue *catalogue, TpM
     gtk_widget_set_sensitive(GTK_WIDGET(self), fields != NULL);
     tp_swatch_set_color(self->swatch, tp_material_item_color(item));
     tp_value_entry_show(self->description, tp_material_item_text(item, "description"));
+    join_tags(fields);
     tp_form_set_values(TP_FORM(adw_bin_get_child(self->card)), fields);
 }
 

@@ -41,20 +41,12 @@ static char *checksum_on_disk(const TpSceneDocument *document)
     return bytes ? g_compute_checksum_for_bytes(G_CHECKSUM_MD5, bytes) : NULL;
 }
 
-static void warn_of_settings(const TpScene *scene, TpDiagnostics *diagnostics)
-{
-    if (scene->has_sand && scene->sand.edges != TP_SCENE_EDGES_WALL)
-        tp_diagnostics_warn(diagnostics, scene->path, 0,
-                            "this build's sand has only walls for edges, and uses those");
-}
-
 TpSceneDocument *tp_scene_document_load(TpStore *store, const TpProject *project, const char *path,
                                         TpDiagnostics *diagnostics)
 {
     TpScene *scene = tp_scene_load(store, project, path, diagnostics);
     if (!scene)
         return NULL;
-    warn_of_settings(scene, diagnostics);
     tp_update_transforms(scene->world);
 
     TpSceneDocument *document = g_new(TpSceneDocument, 1);
@@ -79,6 +71,7 @@ bool tp_scene_document_load_sand(TpSceneDocument *document, TpSandDesc desc,
         return true;
     g_autoptr(GError) error = NULL;
     desc.size = scene->sand.size;
+    desc.edges = scene->sand.edges;
     document->stage.sand = tp_sand_new(&desc, &error);
     if (!document->stage.sand)
         return tp_diagnostics_add_error(diagnostics, scene->path, 0, error);

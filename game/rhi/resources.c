@@ -52,9 +52,10 @@ static bool check_buffer(const TpBufferDesc *desc, const char *label, GError **e
     if (desc->size > UINT32_MAX)
         return tp_rhi_fail(error, TP_RHI_ERROR_TOO_LARGE,
                            "'%s' has %zu bytes; a buffer must be under 4 GiB", label, desc->size);
-    if (desc->usage & TP_BUFFER_READBACK && desc->usage != TP_BUFFER_READBACK)
+    if (desc->usage & TP_BUFFER_READBACK && desc->usage & ~(TP_BUFFER_READBACK | TP_BUFFER_STORAGE))
         return tp_rhi_fail(error, TP_RHI_ERROR_USAGE,
-                           "'%s' is for reading back, and can have no other use", label);
+                           "'%s' is for reading back, and can have no other use than storage",
+                           label);
     return true;
 }
 

@@ -86,7 +86,7 @@ typedef enum {
     TP_BUFFER_UNIFORM = 1 << 1,
     TP_BUFFER_VERTEX = 1 << 2,
     TP_BUFFER_INDIRECT = 1 << 3,
-    TP_BUFFER_READBACK = 1 << 4, /* lives where the CPU reads it well; combines with nothing */
+    TP_BUFFER_READBACK = 1 << 4, /* lives where the CPU reads it well; may be storage too */
     TP_BUFFER_MAPPED = 1 << 5,   /* the CPU writes it in place, with tp_buffer_map() */
 } TpBufferUsage;
 

@@ -1,28 +1,40 @@
 /* The CPU back end. The blocks of a phase do not overlap, so it works in place, with one copy of
- * the planes, and runs only the chunks that the tick before has marked. */
+ * the planes, and the threads share out each phase's awake chunks. Work runs as it is recorded. */
+#include "sand/crew.h"
 #include "sand/grid.h"
 #include "sand/kernel.h"
-#include "sand/rule/block.h"
 #include "sand/rule/level.h"
+#include "sand/rule/look.h"
+#include "sand/rule/react.h"
 
-typedef struct {
-    Transfer transfer;
-    uint32_t ticket;
-    uint32_t from_claim, to_claim;
-} Bid;
+#include <sys/mman.h>
+
+#define STAGES (MOVE_PHASES + CHANGE_PHASES)
+#define USUAL_MOST_THREADS 16
+
+/* Chunks for each thread that go through all the stages together: 2 MiB of cells. */
+#define SLAB_CHUNKS 256
+
+/* What a thread takes at once. */
+#define CHUNK_GRAIN 4
+#define ITEM_GRAIN 4096
+
+#define CACHE_LINE 64
+#define HUGE_PAGE ((size_t)2 << 20)
 
 typedef struct {
     const TpSandKernel *kernel;
-    TpPlanes planes;
+    TpCrew *crew;
+    unsigned threads;
 
-    /* A flag for each chunk. */
-    uint8_t *awake;   /* runs in this tick */
-    uint8_t *marked;  /* runs in the next */
-    uint8_t *colored; /* is right in the picture */
+    uint64_t motions[TP_MATERIAL_IDS];
+    uint32_t motions_revision;
 
-    uint32_t *claims; /* zeros between ticks */
-    GArray *bids;
-    uint32_t *colors; /* for one row of chunks */
+    uint32_t *row_starts; /* where each row of chunks begins in the awake list, and where it ends */
+    bool *stirring;       /* for each chunk; false between ticks */
+
+    uint32_t *colors;    /* for one row of chunks */
+    uint32_t *sprinkled; /* for each chunk, the first particle in it plus 1, while colouring */
 } Cpu;
 
 static const TpSandKernel *choose_kernel(bool portable)
@@ -38,230 +50,342 @@ static bool cpu_start(TpSand *sand, GError **error)
 {
     Cpu *cpu = sand->state = g_new0(Cpu, 1);
     cpu->kernel = choose_kernel(sand->desc.portable);
-    cpu->awake = g_malloc0(tp_sand_chunk_count(sand));
-    cpu->marked = g_malloc0(tp_sand_chunk_count(sand));
-    cpu->colored = g_malloc0(tp_sand_chunk_count(sand));
-    cpu->claims = g_new0(uint32_t, tp_sand_chunk_count(sand) * CHUNK_SIDE);
-    cpu->bids = g_array_new(false, false, sizeof(Bid));
-    cpu->colors = g_new(uint32_t, sand->pitch * CHUNK_SIDE);
-    cpu->planes.pitch = sand->pitch;
-    cpu->planes.matter = g_try_malloc0(tp_sand_plane_bytes(sand));
-    cpu->planes.heat = g_try_malloc0(tp_sand_plane_bytes(sand));
-    if (!cpu->planes.matter || !cpu->planes.heat) {
-        return tp_fail(error, TP_ERROR_LIMIT,
-                       "sand of %d x %d cells needs %zu MiB, which is not free", sand->desc.size.x,
-                       sand->desc.size.y, tp_sand_plane_bytes(sand) * 2 >> 20);
-    }
+    cpu->threads =
+        sand->desc.threads ? sand->desc.threads : MIN(g_get_num_processors(), USUAL_MOST_THREADS);
+    cpu->crew = tp_crew_new(cpu->threads);
+    cpu->row_starts = g_new(uint32_t, sand->shape.chunk_rows + 1);
+    cpu->stirring = g_new0(bool, tp_sand_chunk_count(sand) + sand->shape.chunk_columns + 1);
+    cpu->colors = g_new(uint32_t, sand->shape.pitch * CHUNK_SIDE);
+    cpu->sprinkled = g_new0(uint32_t, tp_sand_chunk_count(sand));
     return true;
 }
 
 static void cpu_stop(TpSand *sand)
 {
     Cpu *cpu = sand->state;
-    g_free(cpu->planes.matter);
-    g_free(cpu->planes.heat);
-    g_free(cpu->awake);
-    g_free(cpu->marked);
-    g_free(cpu->colored);
-    g_free(cpu->claims);
-    g_array_unref(cpu->bids);
+    tp_crew_free(cpu->crew);
+    g_free(cpu->row_starts);
+    g_free(cpu->stirring);
     g_free(cpu->colors);
+    g_free(cpu->sprinkled);
     g_free(cpu);
 }
 
-static bool cpu_take_palette(TpSand *sand, GError **error)
+/* Buffers */
+
+static bool cpu_make_buffer(TpSandBuffer *buffer, const char *label, GError **error)
 {
-    Cpu *cpu = sand->state;
-    cpu->planes.tables = sand->palette->words;
+    size_t size = buffer->count * sizeof *buffer->words;
+    char *memory = buffer->own = g_try_malloc0(size + CACHE_LINE);
+    if (!memory)
+        return tp_fail(error, TP_ERROR_LIMIT, "%s needs %zu MiB, which is not free", label,
+                       size >> 20);
+    buffer->words = (void *)(memory + -(uintptr_t)memory % CACHE_LINE);
+
+    /* In a wide plane each row of a chunk is on a page of its own. */
+    size_t lead = -(uintptr_t)memory % HUGE_PAGE;
+    if (size >= 8 * HUGE_PAGE)
+        madvise(memory + lead, size - lead, MADV_HUGEPAGE);
     return true;
 }
 
-/* `woken` is as chunks_woken() gives it, for the chunk at `column` and `row`. */
-static void mark(TpSand *sand, uint32_t column, uint32_t row, uint32_t woken)
+static void cpu_free_buffer(TpSandBuffer *buffer)
 {
-    Cpu *cpu = sand->state;
-    for (; woken; woken &= woken - 1) {
-        uint32_t bit = __builtin_ctz(woken);
-        uint32_t x = column + bit % 3 - 1;
-        uint32_t y = row + bit / 3 - 1;
-        if (x < sand->chunk_columns && y < sand->chunk_rows) {
-            cpu->marked[y * sand->chunk_columns + x] = true;
-            cpu->colored[y * sand->chunk_columns + x] = false;
-        }
-    }
+    g_free(buffer->own);
 }
 
-static void run_chunk_row(TpSand *sand, uint32_t row, uint32_t phase, uint32_t key)
+static void cpu_write(TpSandBuffer *buffer, size_t first, size_t count, const uint32_t *words)
 {
-    Cpu *cpu = sand->state;
-    for (uint32_t column = 0; column < sand->chunk_columns; column++) {
-        if (cpu->awake[row * sand->chunk_columns + column]) {
-            mark(sand, column, row,
-                 cpu->kernel->run(&cpu->planes, column * CHUNK_SIDE, row * CHUNK_SIDE, phase, key));
-        }
-    }
+    if (words != buffer->words + first)
+        memcpy(buffer->words + first, words, count * sizeof *words);
 }
 
-static void probe_chunk_row(TpSand *sand, uint32_t row, uint32_t key)
+static void cpu_copy(TpSandBuffer *from, size_t from_first, TpSandBuffer *to, size_t first,
+                     size_t count)
 {
-    Cpu *cpu = sand->state;
-    uint32_t bottom = row * CHUNK_SIDE;
-    for (uint32_t column = 0; column < sand->chunk_columns; column++) {
-        if (!cpu->awake[row * sand->chunk_columns + column])
-            continue;
-        uint32_t restless =
-            cpu->kernel->restless_columns(&cpu->planes, column * CHUNK_SIDE, bottom);
-        for (; restless; restless &= restless - 1) {
-            uint32_t x = column * CHUNK_SIDE + __builtin_ctz(restless);
-            Transfer transfer =
-                probe(cpu->planes.tables, cpu->planes.matter, sand->pitch, x, bottom, key);
-            if (transfer.from == NOWHERE)
-                continue;
-            Bid bid = {transfer, ticket_of(x, bottom, key), claim_of(transfer.from, sand->pitch),
-                       claim_of(transfer.to, sand->pitch)};
-            cpu->claims[bid.from_claim] = MAX(cpu->claims[bid.from_claim], bid.ticket);
-            cpu->claims[bid.to_claim] = MAX(cpu->claims[bid.to_claim], bid.ticket);
-            g_array_append_val(cpu->bids, bid);
-        }
-    }
+    cpu_write(to, first, count, from->words + from_first);
 }
 
-static void put_cell(TpSand *sand, uint32_t index, uint32_t matter, uint32_t heat)
+static uint32_t *cpu_open(TpSandBuffer *buffer, size_t first, size_t count, GError **error)
 {
-    Cpu *cpu = sand->state;
-    cpu->planes.matter[index] = matter;
-    cpu->planes.heat[index] = heat;
-    uint32_t x = index % sand->pitch;
-    uint32_t y = index / sand->pitch;
-    mark(sand, x / CHUNK_SIDE, y / CHUNK_SIDE, chunks_woken(x, y));
+    return buffer->words + first;
 }
 
-static void settle_bids(TpSand *sand)
+static bool cpu_submit(TpSand *sand, GError **error)
 {
-    Cpu *cpu = sand->state;
-    const Bid *bids = (const void *)cpu->bids->data;
-    for (unsigned i = 0; i < cpu->bids->len; i++) {
-        Bid bid = bids[i];
-        if (cpu->claims[bid.from_claim] != bid.ticket || cpu->claims[bid.to_claim] != bid.ticket)
-            continue;
-        uint32_t from = bid.transfer.from;
-        uint32_t to = bid.transfer.to;
-        Cell liquid = {cpu->planes.matter[from], cpu->planes.heat[from]};
-        put_cell(sand, from, cpu->planes.matter[to], cpu->planes.heat[to]);
-        put_cell(sand, to, liquid.matter | CELL_UNREST, liquid.heat);
-    }
-    for (unsigned i = 0; i < cpu->bids->len; i++) {
-        cpu->claims[bids[i].from_claim] = 0;
-        cpu->claims[bids[i].to_claim] = 0;
-    }
-    g_array_set_size(cpu->bids, 0);
-}
-
-static bool cpu_step(TpSand *sand, const TpTickKeys *keys, GError **error)
-{
-    Cpu *cpu = sand->state;
-    size_t chunks = tp_sand_chunk_count(sand);
-    if (!memchr(cpu->marked, true, chunks))
-        return true;
-    memcpy(cpu->awake, cpu->marked, chunks);
-    memset(cpu->marked, false, chunks);
-
-    /* Each phase follows one row of chunks behind the last, so all four find the cells in cache. */
-    for (uint32_t front = 0; front < sand->chunk_rows + PHASES - 1; front++) {
-        for (uint32_t phase = 0; phase < PHASES; phase++) {
-            if (front - phase < sand->chunk_rows)
-                run_chunk_row(sand, front - phase, phase, keys->phases[phase]);
-        }
-    }
-    for (uint32_t row = 0; row < sand->chunk_rows; row++)
-        probe_chunk_row(sand, row, keys->levelling);
-    settle_bids(sand);
-    sand->revision++;
     return true;
 }
 
-static bool cpu_write(TpSand *sand, const Write *write, const uint32_t *spans, GError **error)
+/* Operations */
+
+static TpGridView view_of(const TpSand *sand)
 {
-    const TpPlanes *planes = &((Cpu *)sand->state)->planes;
-    for (uint32_t row = 0; row < write->height; row++) {
-        uint32_t y = write->y + row;
-        uint32_t end = spans ? spans[row] >> 16 : write->x + write->width;
-        for (uint32_t x = spans ? spans[row] & 0xffff : write->x; x < end; x++) {
-            size_t index = (size_t)y * sand->pitch + x;
-            Cell cell = {planes->matter[index], planes->heat[index]};
-            cell = written(planes->tables, *write, cell, x, y);
-            planes->matter[index] = cell.matter;
-            planes->heat[index] = cell.heat;
-        }
-    }
-    return true;
+    return (TpGridView){
+        .shape = sand->shape,
+        .tables = sand->tables->words,
+        .matter = sand->matter->words,
+        .heat = sand->heat->words,
+        .ledger = sand->ledger->words,
+        .pool = sand->pool->words,
+    };
 }
 
-static bool cpu_load(TpSand *sand, TpSandRows *rows, GError **error)
+typedef struct {
+    TpGridView view;
+    const TpSandOperation *operation;
+} Running;
+
+static void run_range(void *context, uint32_t first, uint32_t end)
+{
+    const Running *running = context;
+    running->operation->run(&running->view, first, end);
+}
+
+static void cpu_run(TpSand *sand, const TpSandOperation *operation, const TpSandWork *work)
 {
     const Cpu *cpu = sand->state;
-    rows->matter = cpu->planes.matter + (size_t)rows->first * sand->pitch;
-    rows->heat = cpu->planes.heat + (size_t)rows->first * sand->pitch;
-    return true;
+    Running running = {view_of(sand), operation};
+    running.view.shape.items = work->items;
+    memcpy(running.view.arguments, work->arguments, sizeof work->arguments);
+    for (size_t i = 0; i < G_N_ELEMENTS(work->buffers); i++)
+        running.view.buffers[i] = work->buffers[i] ? work->buffers[i]->words : NULL;
+    if (operation->over_list)
+        tp_crew_run(cpu->crew, list_count(&running.view, operation->list), 4 * CHUNK_GRAIN,
+                    run_range, &running);
+    else
+        tp_crew_run(cpu->crew, work->items, ITEM_GRAIN, run_range, &running);
 }
 
-/* The rows were the planes themselves. */
-static bool cpu_store(TpSand *sand, const TpSandRows *rows, GError **error)
-{
-    return true;
-}
+/* The tick */
 
-static bool cpu_wake(TpSand *sand, TpSandArea chunks, GError **error)
+typedef struct {
+    TpGridView view;
+    TpPlanes planes;
+    Cpu *cpu;
+    const uint32_t *chunks;
+    uint32_t phase, key;
+} Sweep;
+
+static Sweep sweep_of(const TpSand *sand)
 {
     Cpu *cpu = sand->state;
-    for (uint32_t row = chunks.y; row < chunks.y + chunks.height; row++) {
-        memset(cpu->marked + row * sand->chunk_columns + chunks.x, true, chunks.width);
-        memset(cpu->colored + row * sand->chunk_columns + chunks.x, false, chunks.width);
+    Sweep sweep = {view_of(sand), .cpu = cpu};
+    Grid grid = &sweep.view;
+    if (cpu->motions_revision != sand->tables_revision) {
+        for (size_t id = 0; id < TP_MATERIAL_IDS; id++)
+            memcpy(&cpu->motions[id], grid->tables + id * TP_RECORD_WORDS, sizeof *cpu->motions);
+        cpu->motions_revision = sand->tables_revision;
     }
-    return true;
+    sweep.planes = (TpPlanes){grid->tables,      cpu->motions,   grid->matter,  grid->heat,
+                              grid->shape.pitch, period_x(grid), period_y(grid)};
+    sweep.chunks = &list_entry(grid, LIST_AWAKE, 0);
+    return sweep;
 }
 
-static bool cpu_count_awake(TpSand *sand, uint32_t *count, GError **error)
+/* In order, row by row. */
+static void list_awake(Cpu *cpu, Grid grid)
 {
-    const Cpu *cpu = sand->state;
-    *count = 0;
-    for (uint32_t chunk = 0; chunk < tp_sand_chunk_count(sand); chunk++)
-        *count += cpu->marked[chunk];
-    return true;
+    Shape shape = shape_of(grid);
+    uint32_t *flags = &array_at(grid, LEDGER_FLAGS, 0);
+    uint32_t *awake = &list_entry(grid, LIST_AWAKE, 0);
+    uint32_t count = 0;
+    for (uint32_t row = 0, chunk = 0; row < shape.chunk_rows; row++) {
+        cpu->row_starts[row] = count;
+        for (uint32_t end = chunk + shape.chunk_columns; chunk < end; chunk++) {
+            if (flags[chunk] & FLAG_WAKE) {
+                flags[chunk] &= ~FLAG_WAKE;
+                awake[count++] = chunk;
+            }
+        }
+    }
+    cpu->row_starts[shape.chunk_rows] = count;
+    set_list_count(grid, LIST_AWAKE, count);
+}
+
+static void move_chunks(void *context, uint32_t first, uint32_t end)
+{
+    const Sweep *sweep = context;
+    Grid grid = &sweep->view;
+    for (const uint32_t *chunk = sweep->chunks + first; chunk < sweep->chunks + end; chunk++) {
+        uint32_t x = chunk_left(grid, *chunk);
+        uint32_t y = chunk_bottom(grid, *chunk);
+        uint32_t found = sweep->cpu->kernel->move(&sweep->planes, x, y, sweep->phase, sweep->key);
+        mark_around(grid, x, y, found & ~TP_FOUND_STIRRING);
+        if (found & TP_FOUND_STIRRING)
+            sweep->cpu->stirring[*chunk] = true;
+    }
+}
+
+static void change_chunks(void *context, uint32_t first, uint32_t end)
+{
+    const Sweep *sweep = context;
+    Grid grid = &sweep->view;
+    size_t above = shape_of(grid).chunk_columns;
+    for (const uint32_t *chunk = sweep->chunks + first; chunk < sweep->chunks + end; chunk++) {
+        /* The second phase's blocks reach into three more chunks. */
+        const bool *stirring = sweep->cpu->stirring + *chunk;
+        if (!stirring[0] &&
+            !(sweep->phase == 1 && (stirring[1] || stirring[above] || stirring[above + 1])))
+            continue;
+        uint32_t x = chunk_left(grid, *chunk);
+        uint32_t y = chunk_bottom(grid, *chunk);
+        TpBlockJobs blocks[TP_CHUNK_BLOCKS];
+        uint32_t count;
+        uint32_t woken = sweep->cpu->kernel->conduct(&sweep->planes, x, y, sweep->phase, sweep->key,
+                                                     blocks, &count);
+        for (const TpBlockJobs *block = blocks; block < blocks + count; block++) {
+            if (react(grid, block->x, block->y, block->jobs, block->draw, sweep->phase))
+                woken |= chunks_woken(block->x, block->y);
+        }
+        mark_around(grid, x, y, woken);
+    }
+}
+
+/* Runs the rows of chunks from `first` to `end`. Each stage keeps one row behind the last, on which
+ * it depends, so a slab goes through all of them while its cells are in the cache. */
+static void advance_slab(Sweep sweep, const TpTickKeys *keys, int first, int end)
+{
+    const Cpu *cpu = sweep.cpu;
+    const uint32_t *awake = sweep.chunks;
+    int rows = sweep.view.shape.chunk_rows;
+    for (int stage = 0; stage < (int)STAGES; stage++) {
+        bool moves = stage < (int)MOVE_PHASES;
+        uint32_t start = cpu->row_starts[CLAMP(first - stage, 0, rows)];
+        sweep.chunks = awake + start;
+        sweep.phase = moves ? (uint32_t)stage : stage - MOVE_PHASES;
+        sweep.key = moves ? keys->moves[sweep.phase] : keys->changes[sweep.phase];
+        tp_crew_run(cpu->crew, cpu->row_starts[CLAMP(end - stage, 0, rows)] - start, CHUNK_GRAIN,
+                    moves ? move_chunks : change_chunks, &sweep);
+    }
+}
+
+static void cpu_advance(TpSand *sand, const TpTickKeys *keys)
+{
+    Cpu *cpu = sand->state;
+    Sweep sweep = sweep_of(sand);
+    list_awake(cpu, &sweep.view);
+    int rows = sand->shape.chunk_rows;
+    for (int first = 0, end = 0; first < rows; first = end) {
+        while (end < rows &&
+               cpu->row_starts[end] - cpu->row_starts[first] < SLAB_CHUNKS * cpu->threads)
+            end++;
+        advance_slab(sweep, keys, first, end < rows ? end : end + (int)STAGES);
+    }
+    for (uint32_t place = 0; place < cpu->row_starts[rows]; place++)
+        cpu->stirring[sweep.chunks[place]] = false;
+}
+
+static void probe_chunks(void *context, uint32_t first, uint32_t end)
+{
+    const Sweep *sweep = context;
+    Grid grid = &sweep->view;
+    for (uint32_t place = first; place < end; place++) {
+        uint32_t left = chunk_left(grid, sweep->chunks[place]);
+        uint32_t bottom = chunk_bottom(grid, sweep->chunks[place]);
+        uint32_t probers[CHUNK_SIDE];
+        sweep->cpu->kernel->find_probers(&sweep->planes, left, MAX(bottom, BORDER),
+                                         MIN(bottom + CHUNK_SIDE, BORDER + shape_of(grid).height),
+                                         argument(grid, 0), probers);
+        memset(&transfer_end(grid, place, 0, 0), NOWHERE, sizeof probers);
+        for (uint32_t lane = 0; lane < CHUNK_SIDE; lane++) {
+            if (is_inside(grid, left + lane, probers[lane]))
+                bid(grid, place, left + lane, probers[lane]);
+        }
+    }
+}
+
+static void cpu_probe(TpSand *sand, uint32_t key)
+{
+    Sweep sweep = sweep_of(sand);
+    sweep.view.arguments[0] = key;
+    tp_crew_run(sweep.cpu->crew, list_count(&sweep.view, LIST_AWAKE), CHUNK_GRAIN, probe_chunks,
+                &sweep);
+}
+
+static bool cpu_was_idle(const TpSand *sand)
+{
+    TpGridView view = view_of(sand);
+    return list_count(&view, LIST_AWAKE) == 0 && list_count(&view, LIST_FLYING) == 0;
+}
+
+/* Colour */
+
+/* Chains the particles of each chunk, and returns the links. */
+static uint32_t *chain_particles(Cpu *cpu, Grid grid)
+{
+    uint32_t high = ledger_at(grid, POOL_HIGH);
+    uint32_t *next = g_new(uint32_t, high + 1);
+    for (uint32_t slot = 0; slot < high; slot++) {
+        uint32_t x = particle_word(grid, slot, PARTICLE_X) >> 8;
+        if (x == 0)
+            continue;
+        uint32_t chunk = chunk_at(grid, x, particle_word(grid, slot, PARTICLE_Y) >> 8);
+        next[slot] = cpu->sprinkled[chunk];
+        cpu->sprinkled[chunk] = slot + 1;
+        array_at(grid, LEDGER_FLAGS, chunk) |= FLAG_PICTURE;
+    }
+    return next;
+}
+
+/* One with particles in it stays out of date, so that they are wiped when they have left. */
+static void color_chunk(const Sweep *sweep, uint32_t chunk, const uint32_t *next, uint32_t *colors,
+                        uint32_t pitch)
+{
+    Grid grid = &sweep->view;
+    const Cpu *cpu = sweep->cpu;
+    cpu->kernel->color(&sweep->planes, chunk_left(grid, chunk), chunk_bottom(grid, chunk), colors,
+                       pitch);
+    if (!cpu->sprinkled[chunk])
+        array_at(grid, LEDGER_FLAGS, chunk) &= ~FLAG_PICTURE;
+    for (uint32_t link = cpu->sprinkled[chunk]; link; link = next[link - 1]) {
+        const uint32_t *words = &particle_word(grid, link - 1, 0);
+        colors[(words[PARTICLE_Y] >> 8) % CHUNK_SIDE * pitch +
+               (words[PARTICLE_X] >> 8) % CHUNK_SIDE] =
+            color_of(grid->tables, words[PARTICLE_MATTER], words[PARTICLE_HEAT]);
+    }
 }
 
 /* One upload for each run of changed chunks in a row. */
 static bool cpu_color(TpSand *sand, TpCommands *commands, TpSandArea chunks, GError **error)
 {
     Cpu *cpu = sand->state;
+    Sweep sweep = sweep_of(sand);
+    g_autofree uint32_t *next = chain_particles(cpu, &sweep.view);
     for (uint32_t row = chunks.y; row < chunks.y + chunks.height; row++) {
-        uint8_t *colored = cpu->colored + row * sand->chunk_columns;
+        uint32_t row_start = row * sand->shape.chunk_columns;
+        const uint32_t *flags = &array_at(&sweep.view, LEDGER_FLAGS, row_start);
         for (uint32_t first = chunks.x, end; first < chunks.x + chunks.width; first = end + 1) {
             end = first;
-            while (end < chunks.x + chunks.width && !colored[end])
-                colored[end++] = true;
+            while (end < chunks.x + chunks.width && flags[end] & FLAG_PICTURE)
+                end++;
             uint32_t width = (end - first) * CHUNK_SIDE;
             if (width == 0)
                 continue;
-            TpIVec2 origin = {first * CHUNK_SIDE, row * CHUNK_SIDE};
             for (uint32_t x = 0; x < width; x += CHUNK_SIDE)
-                cpu->kernel->color(&cpu->planes, origin.x + x, origin.y, cpu->colors + x, width);
-            tp_commands_upload_texture(commands, sand->picture, origin,
+                color_chunk(&sweep, row_start + first + x / CHUNK_SIDE, next, cpu->colors + x,
+                            width);
+            tp_commands_upload_texture(commands, sand->picture,
+                                       (TpIVec2){first * CHUNK_SIDE, row * CHUNK_SIDE},
                                        (TpIVec2){width, CHUNK_SIDE}, cpu->colors);
         }
     }
+    if (ledger_at(&sweep.view, POOL_HIGH) > 0)
+        memset(cpu->sprinkled, 0, tp_sand_chunk_count(sand) * sizeof *cpu->sprinkled);
     return true;
 }
 
 const TpSandMethods tp_sand_cpu = {
     .start = cpu_start,
     .stop = cpu_stop,
-    .take_palette = cpu_take_palette,
-    .step = cpu_step,
+    .make_buffer = cpu_make_buffer,
+    .free_buffer = cpu_free_buffer,
     .write = cpu_write,
-    .load = cpu_load,
-    .store = cpu_store,
-    .wake = cpu_wake,
-    .count_awake = cpu_count_awake,
+    .copy = cpu_copy,
+    .open = cpu_open,
+    .run = cpu_run,
+    .advance = cpu_advance,
+    .probe = cpu_probe,
+    .submit = cpu_submit,
+    .was_idle = cpu_was_idle,
     .color = cpu_color,
 };

@@ -58,7 +58,7 @@ static bool make_picture(const TpSandDrawer *drawer, TpSand *sand, GError **erro
     if (!sand->picture) {
         TpTextureDesc desc = {
             .label = "the sand's picture",
-            .size = {sand->pitch, sand->chunk_rows * CHUNK_SIDE},
+            .size = {sand->shape.pitch, sand->shape.chunk_rows * CHUNK_SIDE},
             .format = TP_FORMAT_RGBA8,
             .usage = TP_TEXTURE_STORAGE,
         };
@@ -83,10 +83,7 @@ static bool prepare(void *context, TpCommands *commands, const TpCamera *camera,
         return true;
     if (!sand->picture_set && !make_picture(drawer, sand, error))
         return false;
-    TpSandArea chunks = {cells.x / CHUNK_SIDE, cells.y / CHUNK_SIDE};
-    chunks.width = (cells.x + cells.width - 1) / CHUNK_SIDE + 1 - chunks.x;
-    chunks.height = (cells.y + cells.height - 1) / CHUNK_SIDE + 1 - chunks.y;
-    return sand->methods->color(sand, commands, chunks, error);
+    return sand->methods->color(sand, commands, tp_sand_chunks_of(cells), error);
 }
 
 static void draw(void *context, TpCommands *commands, const TpCamera *camera)
@@ -103,7 +100,8 @@ static void draw(void *context, TpCommands *commands, const TpCamera *camera)
     for (unsigned far_side = 0; far_side < 2; far_side++) {
         float x = cells.x + far_side * cells.width;
         float y = cells.y + far_side * cells.height;
-        corners[far_side] = (TpVec2){(x - 1 - clip.x) * clip.z, (y - 1 - clip.y) * clip.w};
+        corners[far_side] =
+            (TpVec2){(x - BORDER - clip.x) * clip.z, (y - BORDER - clip.y) * clip.w};
         corners[2 + far_side] = (TpVec2){x / size.x, y / size.y};
     }
     tp_commands_bind_pipeline(commands, drawer->pipeline);

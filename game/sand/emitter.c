@@ -3,6 +3,7 @@
 #include "sand/emitter.h"
 
 #include "sand/grid.h"
+#include "sand/rule/write.h"
 
 #include <tephra/log.h>
 #include <tephra/transform.h>
@@ -53,7 +54,7 @@ static bool run_emitter(TpWorld *world, TpSand *sand, TpEntity entity, const Emi
         !find_box(emitter, tp_world_transform(world, entity), &box))
         return true;
 
-    Write write =
+    TpSandWrite write =
         tp_sand_plain_write(sand, drains ? AIR : (uint32_t)material, tp_sand_clip(sand, &box));
     write.over = drains ? (uint32_t)material : OVER_GAS;
     write.chance = ceil(fmin(emitter->rate / 60.0 / box.width / box.height, 1) * TP_CERTAIN);

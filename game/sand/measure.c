@@ -1,5 +1,6 @@
 /* Questions about the cells as they are now: counts, samples and the hash. */
-#include "sand/grid.h"
+#include "sand/motion.h"
+#include "sand/rule/particle.h"
 
 static void count_row(void *context, uint32_t *matter, uint32_t *heat, uint32_t width)
 {
@@ -20,6 +21,12 @@ GArray *tp_sand_count(TpSand *sand, const TpSandRect *rect, GError **error)
     g_autofree uint64_t *census = tp_sand_census(sand, tp_sand_clip(sand, rect), error);
     if (!census)
         return NULL;
+    if (!rect) {
+        g_autoptr(TpMotion) motion = tp_motion_take(sand, false, error);
+        if (!motion)
+            return NULL;
+        tp_motion_census(motion, census);
+    }
     g_autoptr(GArray) ids = tp_palette_used(sand->palette, census);
     GArray *counts = g_array_new(false, false, sizeof(TpSandCount));
     for (unsigned i = 0; i < ids->len; i++) {
@@ -29,6 +36,24 @@ GArray *tp_sand_count(TpSand *sand, const TpSandRect *rect, GError **error)
         g_array_append_val(counts, count);
     }
     return counts;
+}
+
+bool tp_sand_count_particles(TpSand *sand, uint32_t *count, GError **error)
+{
+    const uint32_t *header = sand->methods->open(sand->ledger, 0, LEDGER_ROW_EVENTS, error);
+    *count = header ? header[POOL_HIGH] - header[POOL_STACKED] : 0;
+    return header;
+}
+
+bool tp_sand_awake_chunks(TpSand *sand, uint32_t *count, GError **error)
+{
+    G_STATIC_ASSERT(LEDGER_FLAGS == 0);
+    const uint32_t *flags =
+        sand->methods->open(sand->ledger, LEDGER_HEADER, tp_sand_chunk_count(sand), error);
+    *count = 0;
+    for (uint32_t chunk = 0; flags && chunk < tp_sand_chunk_count(sand); chunk++)
+        *count += sand->desc.never_sleep || flags[chunk] & FLAG_WAKE;
+    return flags;
 }
 
 static void take_cell(void *context, uint32_t *matter, uint32_t *heat, uint32_t width)
@@ -48,9 +73,8 @@ bool tp_sand_sample(TpSand *sand, TpIVec2 place, TpSandSample *sample, GError **
     if (!tp_sand_read_rows(sand, area, take_cell, &cell, error))
         return false;
     uint32_t id = cell.matter & CELL_MATERIAL;
-    int32_t warmth = warmth_of(cell.heat, tp_palette_response(sand->palette, id));
     g_strlcpy(sample->material, tp_palette_name(sand->palette, id), sizeof sample->material);
-    sample->temperature = TP_ROOM_TEMPERATURE + (double)warmth / TP_WARMTH_PER_DEGREE;
+    sample->temperature = tp_sand_degrees(sand, cell);
     return true;
 }
 
@@ -84,8 +108,16 @@ bool tp_sand_hash(TpSand *sand, uint64_t *hash, GError **error)
             hashing->names[id] = absorb(hashing->names[id], (uint8_t)*at);
     }
     hashing->hash = absorb(absorb(0, sand->desc.size.x), sand->desc.size.y);
-    if (!tp_sand_read_rows(sand, tp_sand_clip(sand, NULL), hash_row, hashing, error))
+    g_autoptr(TpMotion) motion = tp_motion_take(sand, false, error);
+    if (!motion || !tp_sand_read_rows(sand, tp_sand_clip(sand, NULL), hash_row, hashing, error))
         return false;
+    for (unsigned i = 0; i < motion->particles->len; i++) {
+        TpFlyingCell *particle = &g_array_index(motion->particles, TpFlyingCell, i);
+        hashing->hash = absorb(hashing->hash, (uint64_t)particle->x << 32 | particle->y);
+        hashing->hash =
+            absorb(hashing->hash, (uint64_t)particle->velocity << 32 | particle->serial);
+        hash_row(hashing, &particle->cell.matter, &particle->cell.heat, 1);
+    }
     *hash = hashing->hash;
     return true;
 }

@@ -1,10 +1,14 @@
 game_sources += files(
-  'cpu.c', 'draw.c', 'emitter.c', 'gpu.c', 'measure.c', 'paint.c', 'palette.c', 'sand.c',
-  'snapshot.c')
-game_sources += shader.process(
-  'shaders/sand-carry.comp', 'shaders/sand-color.comp', 'shaders/sand-draw.frag',
-  'shaders/sand-draw.vert', 'shaders/sand-list.comp', 'shaders/sand-probe.comp',
-  'shaders/sand-step.comp', 'shaders/sand-write.comp')
+  'cpu.c', 'crew.c', 'draw.c', 'emitter.c', 'gpu.c', 'import.c', 'measure.c', 'mirror.c',
+  'motion.c', 'operation.c', 'paint.c', 'palette.c', 'query.c', 'sand.c', 'snapshot.c', 'throw.c',
+  'tick.c')
+game_sources += shader.process('shaders/sand-draw.frag', 'shaders/sand-draw.vert')
+foreach name : [
+  'carry', 'change', 'collect', 'color', 'count', 'detonate', 'explode', 'fly', 'forget', 'ghosts',
+  'land', 'launch', 'list', 'move', 'pack', 'probe', 'settle', 'spawn', 'sprinkle', 'touch', 'write',
+]
+  game_sources += shader.process('shaders/sand-@0@.comp'.format(name))
+endforeach
 
 # The inner loops, once for each set of vector instructions; cpu.c chooses at run time.
 sand_kernels = {'portable': []}
@@ -13,8 +17,8 @@ if host_machine.cpu_family() == 'x86_64'
 endif
 foreach name, flags : sand_kernels
   game_dependencies += declare_dependency(
-    link_with: static_library('sand-kernel-' + name, 'kernel.c',
-      c_args: [flags, '-DKERNEL_NAME=tp_sand_kernel_' + name],
+    link_with: static_library('sand-kernel-' + name, 'kernel-cells.c', 'kernel-move.c',
+      c_args: [flags, '-DKERNEL_NAME=tp_sand_kernel_' + name, '-DMOVE_NAME=tp_sand_move_' + name],
       include_directories: [include_directories('..'), world_headers],
       pic: true))
 endforeach

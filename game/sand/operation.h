@@ -21,6 +21,8 @@
 typedef struct {
     const TpShader *shader;
     void (*run)(Grid grid, uint32_t first, uint32_t end);
+    bool over_list; /* its items come from a list of the ledger, and not from the host */
+    uint32_t list;
 } TpSandOperation;
 
 #define TP_SAND_OPERATION(name, function, shader_name)              \
@@ -31,6 +33,18 @@ typedef struct {
             function(grid, item);                                   \
     }                                                               \
     static const TpSandOperation name = {TP_SHADER(shader_name), name##_run}
+
+/* The C side of LIST_MAIN. */
+#define TP_SAND_LIST_OPERATION(name, function, shader_name, list)   \
+    TP_EXTERN_SHADER(shader_name);                                  \
+    static void name##_run(Grid grid, uint32_t first, uint32_t end) \
+    {                                                               \
+        for (uint32_t place = first; place < end; place++) {        \
+            for (uint32_t lane = 0; lane < LIST_WIDTH; lane++)      \
+                function(grid, place, lane);                        \
+        }                                                           \
+    }                                                               \
+    static const TpSandOperation name = {TP_SHADER(shader_name), name##_run, true, list}
 
 /* Words that live where the cells do. Free them before their sand. */
 typedef struct TpSandBuffer TpSandBuffer;

@@ -1,6 +1,9 @@
-/* Filling and painting. A shape is worked out here, as one span for each row, so that a back end
- * needs no geometry and both get exactly the same cells. */
+/* Filling, and all that follows a stroke. A shape is worked out here, as one span for each row, so
+ * that a back end needs no geometry and both get exactly the same cells. */
 #include "sand/grid.h"
+#include "sand/rule/write.h"
+
+TP_SAND_OPERATION(writing, write_run, sand_write_comp);
 
 /* Strokes lie within this of the origin, where a float still tells cells apart. */
 #define FARTHEST 4e6
@@ -8,23 +11,86 @@
 /* So that the thinnest stroke has no gaps: no point is further than this from a cell's centre. */
 #define LEAST_RADIUS 0.7072
 
-static bool prepare_write(const TpSand *sand, const char *material, const TpSandRect *rect,
-                          const double *temperature, Write *write, GError **error)
+TpSandWrite tp_sand_plain_write(const TpSand *sand, uint32_t material, TpSandArea area)
 {
-    int id = tp_material_tables_find(sand->desc.tables, material, error);
-    if (id < 0)
+    return (TpSandWrite){
+        .area = area,
+        .action = ACTION_PUT,
+        .material = material,
+        .heat = new_heat(sand->palette->words, material),
+        .over = OVER_ANYTHING,
+        .chance = TP_CERTAIN,
+        /* At tick 0 a cell's shade then depends on its place alone, which snapshots make use of. */
+        .key = scramble(sand->tick),
+    };
+}
+
+static bool record_write(TpSand *sand, const TpSandWrite *write, const uint32_t *spans,
+                         GError **error)
+{
+    TpSandArea area = write->area;
+    if (area.width == 0 || area.height == 0)
+        return true;
+    if (spans && !tp_sand_give_input(sand, spans, area.height, error))
         return false;
-    if (temperature &&
-        !(*temperature >= TP_MIN_TEMPERATURE && *temperature <= TP_MAX_TEMPERATURE)) {
+    TpSandWork work = {
+        .items = runs_in_row(area.x, area.width) * area.height,
+        .arguments = {[WRITE_X] = area.x,
+                      [WRITE_Y] = area.y,
+                      [WRITE_WIDTH] = area.width,
+                      [WRITE_HAS_SPANS] = spans != NULL,
+                      [WRITE_ACTION] = write->action,
+                      [WRITE_MATERIAL] = write->material,
+                      [WRITE_HEAT] = write->heat,
+                      [WRITE_OVER] = write->over,
+                      [WRITE_CHANCE] = write->chance,
+                      [WRITE_KEY] = write->key},
+        .buffers = {spans ? sand->input : NULL},
+    };
+    sand->methods->run(sand, &writing, &work);
+    sand->revision++;
+    return true;
+}
+
+bool tp_sand_write(TpSand *sand, const TpSandWrite *write, const uint32_t *spans, GError **error)
+{
+    return record_write(sand, write, spans, error) && sand->methods->submit(sand, error);
+}
+
+bool tp_sand_heat_word(const TpSand *sand, uint32_t material, const double *temperature,
+                       uint32_t *heat, GError **error)
+{
+    Tables tables = sand->palette->words;
+    *heat = new_heat(tables, material);
+    if (!temperature)
+        return true;
+    if (!(*temperature >= TP_MIN_TEMPERATURE && *temperature <= TP_MAX_TEMPERATURE)) {
         return tp_fail(error, TP_ERROR_INVALID, "the temperature must be from %d to %d °C",
                        TP_MIN_TEMPERATURE, TP_MAX_TEMPERATURE);
     }
-    *write = tp_sand_plain_write(sand, id, tp_sand_clip(sand, rect));
-    uint32_t thermal = material_word(sand->palette->words, id, TP_MATERIAL_THERMAL);
-    if (temperature && !(thermal & TP_THERMAL_FIXED))
-        write->heat =
-            heat_for(lround((*temperature - TP_ROOM_TEMPERATURE) * TP_WARMTH_PER_DEGREE), thermal);
+    *heat = heat_for(tables, material,
+                     lround((*temperature - TP_ROOM_TEMPERATURE) * TP_WARMTH_PER_DEGREE));
     return true;
+}
+
+bool tp_sand_velocity_word(TpVec2 velocity, uint32_t *word, GError **error)
+{
+    if (!(fabsf(velocity.x) <= TP_SAND_MAX_SPEED && fabsf(velocity.y) <= TP_SAND_MAX_SPEED)) {
+        return tp_fail(error, TP_ERROR_INVALID,
+                       "a velocity's parts must be within %d cells a second", TP_SAND_MAX_SPEED);
+    }
+    *word = velocity_of(lround(velocity.x * TP_STEP * 256), lround(velocity.y * TP_STEP * 256));
+    return true;
+}
+
+static bool prepare_write(const TpSand *sand, const char *material, const TpSandRect *rect,
+                          const double *temperature, TpSandWrite *write, GError **error)
+{
+    int id = tp_sand_find_material(sand, material, error);
+    if (id < 0)
+        return false;
+    *write = tp_sand_plain_write(sand, id, tp_sand_clip(sand, rect));
+    return tp_sand_heat_word(sand, id, temperature, &write->heat, error);
 }
 
 bool tp_sand_fill(TpSand *sand, const char *material, const TpSandRect *rect,
@@ -32,7 +98,7 @@ bool tp_sand_fill(TpSand *sand, const char *material, const TpSandRect *rect,
 {
     if (rect && (rect->width < 0 || rect->height < 0))
         return tp_fail(error, TP_ERROR_INVALID, "a rect's width and height cannot be negative");
-    Write write;
+    TpSandWrite write;
     return prepare_write(sand, material, rect, temperature, &write, error) &&
            tp_sand_write(sand, &write, NULL, error);
 }
@@ -96,23 +162,66 @@ static double capsule_reach(const Capsule *capsule, double y, double side)
     return capsule->x + part * capsule->along_x + side * half_chord;
 }
 
+/* Records the write, for the cells of the stroke. */
+static bool follow_stroke(TpSand *sand, TpSandWrite write, const TpSandStroke *stroke,
+                          GError **error)
+{
+    if (!check_stroke(stroke, error))
+        return false;
+    TpSandRect bounds = tp_sand_stroke_bounds(stroke);
+    TpSandArea area = write.area = tp_sand_clip(sand, &bounds);
+    Capsule capsule = capsule_of(stroke);
+    g_autofree uint32_t *spans = g_new(uint32_t, area.height);
+    for (uint32_t row = 0; row < area.height; row++) {
+        double y = area.y + row - BORDER;
+        double first = ceil(capsule_reach(&capsule, y, -1)) + BORDER;
+        double end = floor(capsule_reach(&capsule, y, 1)) + BORDER + 1;
+        spans[row] = (uint32_t)CLAMP(first, area.x, area.x + area.width) |
+                     (uint32_t)CLAMP(end, area.x, area.x + area.width) << 16;
+    }
+    return record_write(sand, &write, spans, error);
+}
+
 bool tp_sand_paint(TpSand *sand, const char *material, const TpSandStroke *stroke,
                    const double *temperature, GError **error)
 {
-    TpSandRect bounds = tp_sand_stroke_bounds(stroke);
-    Write write;
-    if (!check_stroke(stroke, error) ||
-        !prepare_write(sand, material, &bounds, temperature, &write, error))
-        return false;
+    TpSandWrite write;
+    return prepare_write(sand, material, NULL, temperature, &write, error) &&
+           follow_stroke(sand, write, stroke, error) && sand->methods->submit(sand, error);
+}
 
-    Capsule capsule = capsule_of(stroke);
-    g_autofree uint32_t *spans = g_new(uint32_t, write.height);
-    for (uint32_t row = 0; row < write.height; row++) {
-        double y = write.y + row - 1.0;
-        double first = ceil(capsule_reach(&capsule, y, -1)) + 1;
-        double end = floor(capsule_reach(&capsule, y, 1)) + 2;
-        spans[row] = (uint32_t)CLAMP(first, write.x, write.x + write.width) |
-                     (uint32_t)CLAMP(end, write.x, write.x + write.width) << 16;
+bool tp_sand_dig(TpSand *sand, const TpSandStroke *stroke, float strength, GError **error)
+{
+    if (!(strength >= 0 && strength <= TP_MAX_HARDNESS))
+        return tp_fail(error, TP_ERROR_INVALID, "the strength must be from 0 to %d",
+                       TP_MAX_HARDNESS);
+    TpSandWrite write = tp_sand_plain_write(sand, AIR, (TpSandArea){0});
+    write.over = OVER_SOFTER + lroundf(strength * TP_HARDNESS_STEPS);
+    return follow_stroke(sand, write, stroke, error) && sand->methods->submit(sand, error);
+}
+
+bool tp_sand_heat(TpSand *sand, const TpSandStroke *stroke, float degrees, GError **error)
+{
+    if (!(fabsf(degrees) <= TP_MAX_TEMPERATURE)) {
+        return tp_fail(error, TP_ERROR_INVALID, "the degrees must be from -%d to %d",
+                       TP_MAX_TEMPERATURE, TP_MAX_TEMPERATURE);
     }
-    return tp_sand_write(sand, &write, spans, error);
+    TpSandWrite write = {.action = ACTION_HEAT,
+                         .heat = lroundf(degrees * TP_WARMTH_PER_DEGREE),
+                         .over = OVER_ANYTHING,
+                         .chance = TP_CERTAIN};
+    return follow_stroke(sand, write, stroke, error) && sand->methods->submit(sand, error);
+}
+
+bool tp_sand_throw(TpSand *sand, const TpSandStroke *stroke, TpVec2 velocity, GError **error)
+{
+    TpSandWrite write = {.action = ACTION_THROW,
+                         .over = OVER_KINDS | KIND_LIQUID | KIND_POWDER,
+                         .chance = TP_CERTAIN};
+    uint32_t word = 0;
+    if (!tp_sand_velocity_word(velocity, &word, error) ||
+        !follow_stroke(sand, write, stroke, error))
+        return false;
+    tp_sand_launch(sand, word);
+    return sand->methods->submit(sand, error);
 }

@@ -2,10 +2,11 @@
  * written into it. */
 #include "sand/palette.h"
 
-#include "sand/rule/cell.h"
-
 #define PLACEHOLDER_COLOR 0xffc83cc8u
 #define PLACEHOLDER_VARIATION 64u
+
+/* Rounding may leave a cell this far past the range of temperatures. */
+#define ENERGY_SLACK 64
 
 static TpPalette *palette_of(char *const *names, uint32_t count, const uint32_t *words,
                              uint32_t word_count)
@@ -45,16 +46,6 @@ const char *tp_palette_name(const TpPalette *palette, uint32_t id)
     return palette->names->pdata[id];
 }
 
-static uint32_t *record_of(const TpPalette *palette, uint32_t id)
-{
-    return palette->words + TP_TABLE_MATERIALS + id * TP_RECORD_WORDS;
-}
-
-uint32_t tp_palette_response(const TpPalette *palette, uint32_t id)
-{
-    return record_of(palette, id)[TP_MATERIAL_THERMAL] & TP_THERMAL_RESPONSE;
-}
-
 static int compare_by_name(const void *a, const void *b, void *palette)
 {
     return strcmp(tp_palette_name(palette, *(const uint32_t *)a),
@@ -72,9 +63,33 @@ GArray *tp_palette_used(const TpPalette *palette, const uint64_t *census)
     return ids;
 }
 
-bool tp_palette_admit(TpPalette *palette, const char *name, uint32_t response,
+static uint32_t coarse_pair(int low, int high)
+{
+    return (uint16_t)(low >> TP_COARSE_SHIFT) | (uint32_t)(high >> TP_COARSE_SHIFT) << 16;
+}
+
+static void add_placeholder(TpPalette *palette, const char *name, Thermal thermal)
+{
+    uint32_t *record = palette->words + (size_t)palette->names->len * TP_RECORD_WORDS;
+    g_ptr_array_add(palette->names, g_strdup(name));
+    record[TP_MATERIAL_THERMAL] = response_of(thermal);
+    record[TP_MATERIAL_PLATEAUS] = coarse_pair(thermal.lower, thermal.upper);
+    record[TP_MATERIAL_LATENT] = coarse_pair(thermal.lower_length, thermal.upper_length);
+    record[TP_MATERIAL_COLOR] = PLACEHOLDER_COLOR;
+    record[TP_MATERIAL_NATURE] |= PLACEHOLDER_VARIATION << TP_NATURE_VARIATION_SHIFT;
+}
+
+static bool same_scale(Thermal one, Thermal other)
+{
+    return response_of(one) == response_of(other) && one.lower == other.lower &&
+           one.upper == other.upper && one.lower_length == other.lower_length &&
+           one.upper_length == other.upper_length;
+}
+
+bool tp_palette_admit(TpPalette *palette, const char *name, Thermal thermal,
                       TpTranslation *translation, GError **error)
 {
+    thermal.flags &= TP_THERMAL_RESPONSE;
     unsigned id = 0;
     if (!g_ptr_array_find_with_equal_func(palette->names, name, g_str_equal, &id)) {
         id = palette->names->len;
@@ -82,13 +97,19 @@ bool tp_palette_admit(TpPalette *palette, const char *name, uint32_t response,
             return tp_fail(error, TP_ERROR_LIMIT,
                            "a grid has room for %u materials, the missing ones included", EDGE);
         }
-        g_ptr_array_add(palette->names, g_strdup(name));
-        uint32_t *record = record_of(palette, id);
-        record[TP_MATERIAL_THERMAL] = response;
-        record[TP_MATERIAL_COLOR] = PLACEHOLDER_COLOR;
-        record[TP_MATERIAL_FINISH] = PLACEHOLDER_VARIATION;
+        add_placeholder(palette, name, thermal);
     }
-    *translation = (TpTranslation){id, response};
+    Thermal after = thermal_of(palette->words, id);
+    *translation = (TpTranslation){id,
+                                   thermal,
+                                   after,
+                                   same_scale(thermal, after),
+                                   energy_for(thermal, TP_COLDEST),
+                                   energy_for(thermal, TP_HOTTEST)};
+    if (is_fixed(after)) {
+        translation->keeps_energy = true;
+        translation->least_energy = translation->most_energy = energy_for(after, 0);
+    }
     return true;
 }
 
@@ -97,38 +118,34 @@ bool tp_palette_compatible(const TpPalette *a, const TpPalette *b)
     if (a->names->len != b->names->len)
         return false;
     for (uint32_t id = 0; id < a->names->len; id++) {
-        const uint32_t *one = record_of(a, id);
-        const uint32_t *other = record_of(b, id);
-        uint32_t thermal = one[TP_MATERIAL_THERMAL];
+        Thermal one = thermal_of(a->words, id);
+        Thermal other = thermal_of(b->words, id);
         if (!g_str_equal(tp_palette_name(a, id), tp_palette_name(b, id)) ||
-            (thermal ^ other[TP_MATERIAL_THERMAL]) & (TP_THERMAL_RESPONSE | TP_THERMAL_FIXED) ||
-            (thermal & TP_THERMAL_FIXED && one[TP_MATERIAL_WARMTH] != other[TP_MATERIAL_WARMTH]))
+            !same_scale(one, other) || is_fixed(one) != is_fixed(other) ||
+            (is_fixed(one) && one.own_warmth != other.own_warmth))
             return false;
     }
     return true;
 }
 
-static uint32_t translate_heat(const uint32_t *record, uint32_t response, uint32_t heat)
+static uint32_t translate_heat(const TpTranslation *translation, uint32_t heat)
 {
-    uint32_t thermal = record[TP_MATERIAL_THERMAL];
-    int64_t energy = (int32_t)heat >> CELL_ENERGY_SHIFT;
-    int64_t before = energy * response >> TP_RESPONSE_SHIFT;
-    int64_t after = CLAMP(before, (TP_MIN_TEMPERATURE - TP_ROOM_TEMPERATURE) * TP_WARMTH_PER_DEGREE,
-                          (TP_MAX_TEMPERATURE - TP_ROOM_TEMPERATURE) * TP_WARMTH_PER_DEGREE);
-    if (thermal & TP_THERMAL_FIXED)
-        after = (int32_t)record[TP_MATERIAL_WARMTH];
-    if (after == before && (heat <= CELL_AGE || response == (thermal & TP_THERMAL_RESPONSE)))
+    int energy = energy_of(heat);
+    int slack = is_fixed(translation->after) ? 0 : ENERGY_SLACK;
+    if (energy < translation->least_energy - slack || energy > translation->most_energy + slack)
+        heat =
+            with_energy(heat, CLAMP(energy, translation->least_energy, translation->most_energy));
+    if (translation->keeps_energy)
         return heat;
-    return heat_for(after, thermal) | (heat & CELL_AGE);
+    return with_energy(heat, energy_for(translation->after, warmth_of(translation->before, heat)));
 }
 
-void tp_palette_translate(const TpPalette *palette, const TpTranslation *translations,
-                          uint32_t *matter, uint32_t *heat, uint32_t count)
+void tp_translate_cells(const TpTranslation *translations, uint32_t *matter, uint32_t *heat,
+                        uint32_t count)
 {
     for (uint32_t i = 0; i < count; i++) {
-        TpTranslation translation = translations[matter[i] & CELL_MATERIAL];
-        matter[i] = (matter[i] & ~CELL_MATERIAL) | translation.material;
-        heat[i] =
-            translate_heat(record_of(palette, translation.material), translation.response, heat[i]);
+        const TpTranslation *translation = &translations[matter[i] & CELL_MATERIAL];
+        matter[i] = (matter[i] & ~CELL_MATERIAL) | translation->material;
+        heat[i] = translate_heat(translation, heat[i]);
     }
 }

@@ -1,88 +1,65 @@
-/* A grid's life: making, copying, stepping and changing its tables, whichever back end holds the
- * cells. What is rare goes through whole rows on the CPU, so that it is written once for both. */
+/* A grid's life: making, copying and changing its tables, whichever back end holds the cells. What
+ * is rare goes through whole rows on the host, so that it is written once for both. */
 #include "sand/grid.h"
+#include "sand/mirror.h"
+#include "sand/motion.h"
+#include "sand/rule/particle.h"
 
 /* Rows come from a back end in bands of about this many cells, which bounds the memory it takes. */
 #define BAND_CELLS (1u << 20)
 
+#define MOST_PARTICLES (1u << 22)
+
+G_STATIC_ASSERT(EDGES_VOID == TP_SCENE_EDGES_VOID && EDGES_WRAP == TP_SCENE_EDGES_WRAP);
+
 static TpSandArea whole_plane(const TpSand *sand)
 {
-    return (TpSandArea){0, 0, sand->pitch, sand->chunk_rows * CHUNK_SIDE + TP_SAND_SPARE_ROWS};
+    return (TpSandArea){0, 0, sand->shape.pitch, tp_sand_plane_words(sand) / sand->shape.pitch};
 }
 
 TpSandArea tp_sand_clip(const TpSand *sand, const TpSandRect *rect)
 {
     TpIVec2 size = sand->desc.size;
     if (!rect)
-        return (TpSandArea){1, 1, size.x, size.y};
+        return (TpSandArea){BORDER, BORDER, size.x, size.y};
     int64_t left = MAX(rect->x, 0);
     int64_t bottom = MAX(rect->y, 0);
     int64_t right = MIN((int64_t)rect->x + rect->width, size.x);
     int64_t top = MIN((int64_t)rect->y + rect->height, size.y);
     if (right <= left || top <= bottom)
-        return (TpSandArea){1, 1, 0, 0};
-    return (TpSandArea){left + 1, bottom + 1, right - left, top - bottom};
+        return (TpSandArea){BORDER, BORDER, 0, 0};
+    return (TpSandArea){left + BORDER, bottom + BORDER, right - left, top - bottom};
 }
 
-uint32_t tp_sand_key(const TpSand *sand, uint32_t purpose)
+TpSandArea tp_sand_chunks_of(TpSandArea area)
 {
-    uint32_t seed = scramble(sand->desc.seed) ^ sand->desc.seed >> 32;
-    return redraw(scramble(scramble(seed + 1) + sand->tick), purpose);
+    if (area.width == 0 || area.height == 0)
+        return (TpSandArea){0};
+    TpSandArea chunks = {area.x / CHUNK_SIDE, area.y / CHUNK_SIDE};
+    chunks.width = (area.x + area.width - 1) / CHUNK_SIDE + 1 - chunks.x;
+    chunks.height = (area.y + area.height - 1) / CHUNK_SIDE + 1 - chunks.y;
+    return chunks;
 }
 
-static bool wake_around(TpSand *sand, TpSandArea area, GError **error)
-{
-    uint32_t left = (MAX(area.x, WAKE_MARGIN) - WAKE_MARGIN) / CHUNK_SIDE;
-    uint32_t bottom = (MAX(area.y, WAKE_MARGIN) - WAKE_MARGIN) / CHUNK_SIDE;
-    uint32_t right = MIN((area.x + area.width + WAKE_MARGIN) / CHUNK_SIDE + 1, sand->chunk_columns);
-    uint32_t top = MIN((area.y + area.height + WAKE_MARGIN) / CHUNK_SIDE + 1, sand->chunk_rows);
-    sand->revision++;
-    return sand->methods->wake(sand, (TpSandArea){left, bottom, right - left, top - bottom}, error);
-}
-
-Write tp_sand_plain_write(const TpSand *sand, uint32_t material, TpSandArea area)
-{
-    Tables tables = sand->palette->words;
-    return (Write){
-        .x = area.x,
-        .y = area.y,
-        .width = area.width,
-        .height = area.height,
-        .material = material,
-        .heat = heat_for(material_word(tables, material, TP_MATERIAL_WARMTH),
-                         material_word(tables, material, TP_MATERIAL_THERMAL)),
-        .over = OVER_ANYTHING,
-        .chance = TP_CERTAIN,
-        /* At tick 0 a cell's shade then depends on its place alone, which snapshots make use of. */
-        .key = scramble(sand->tick),
-    };
-}
-
-bool tp_sand_write(TpSand *sand, const Write *write, const uint32_t *spans, GError **error)
-{
-    if (write->width == 0 || write->height == 0)
-        return true;
-    return sand->methods->write(sand, write, spans, error) &&
-           wake_around(sand, (TpSandArea){write->x, write->y, write->width, write->height}, error);
-}
-
-/* The band of `area` that starts at row `first`. */
-static TpSandRows band_at(const TpSand *sand, TpSandArea area, uint32_t first)
-{
-    return (TpSandRows){first, MIN(BAND_CELLS / sand->pitch, area.y + area.height - first)};
-}
+/* Rows */
 
 static bool visit_rows(TpSand *sand, TpSandArea area, bool store, TpRowVisit visit, void *context,
                        GError **error)
 {
-    for (TpSandRows rows = band_at(sand, area, area.y); rows.count > 0;
-         rows = band_at(sand, area, rows.first + rows.count)) {
-        if (!sand->methods->load(sand, &rows, error))
+    size_t pitch = sand->shape.pitch;
+    for (size_t y = area.y, end = area.y + area.height; y < end; y += BAND_CELLS / pitch) {
+        size_t first = y * pitch + area.x;
+        size_t count = (MIN(BAND_CELLS / pitch, end - y) - 1) * pitch + area.width;
+        uint32_t *matter = sand->methods->open(sand->matter, first, count, error);
+        uint32_t *heat = matter ? sand->methods->open(sand->heat, first, count, error) : NULL;
+        if (!heat)
             return false;
-        for (size_t start = area.x; start < rows.count * sand->pitch; start += sand->pitch)
-            visit(context, rows.matter + start, rows.heat + start, area.width);
-        if (store && !sand->methods->store(sand, &rows, error))
-            return false;
+        for (size_t start = 0; start < count; start += pitch)
+            visit(context, matter + start, heat + start, area.width);
+        if (store) {
+            sand->methods->write(sand->matter, first, count, matter);
+            sand->methods->write(sand->heat, first, count, heat);
+        }
     }
     return true;
 }
@@ -96,17 +73,70 @@ bool tp_sand_read_rows(TpSand *sand, TpSandArea area, TpRowVisit visit, void *co
 bool tp_sand_edit_rows(TpSand *sand, TpSandArea area, TpRowVisit visit, void *context,
                        GError **error)
 {
-    return visit_rows(sand, area, true, visit, context, error) && wake_around(sand, area, error);
+    G_STATIC_ASSERT(WAKE_MARGIN <= BORDER);
+    if (!visit_rows(sand, area, true, visit, context, error))
+        return false;
+    tp_sand_touch(sand, tp_sand_chunks_of((TpSandArea){area.x - WAKE_MARGIN, area.y - WAKE_MARGIN,
+                                                       area.width + 2 * WAKE_MARGIN,
+                                                       area.height + 2 * WAKE_MARGIN}));
+    return sand->methods->submit(sand, error);
 }
+
+/* Making */
 
 bool tp_sand_take_palette(TpSand *sand, TpPalette *palette, GError **error)
 {
+    TpSandBuffer *tables =
+        tp_sand_make_buffer(sand, "material tables", palette->word_count, false, error);
+    if (!tables) {
+        tp_palette_free(palette);
+        return false;
+    }
+    tp_sand_buffer_free(sand->tables);
     tp_palette_free(sand->palette);
+    sand->tables = tables;
     sand->palette = palette;
-    return sand->methods->take_palette(sand, error) && wake_around(sand, whole_plane(sand), error);
+    sand->tables_revision++;
+    sand->methods->write(tables, 0, palette->word_count, palette->words);
+    tp_sand_touch(sand, tp_sand_all_chunks(sand));
+    if (sand->mirror)
+        tp_mirror_outdate(sand->mirror);
+    return sand->methods->submit(sand, error);
 }
 
-/* Takes the palette. The border is still to be made. */
+static Shape shape_for(const TpSandDesc *desc)
+{
+    Shape shape = {desc->size.x, desc->size.y, .edges = desc->edges};
+    shape.chunk_columns = (shape.width + 2 * BORDER + CHUNK_SIDE - 1) / CHUNK_SIDE;
+    shape.chunk_rows = (shape.height + 2 * BORDER + CHUNK_SIDE - 1) / CHUNK_SIDE;
+    shape.pitch = shape.chunk_columns * CHUNK_SIDE;
+    uint32_t slots = desc->particles ? desc->particles : TP_SAND_PARTICLES;
+    shape.slots = (slots + LIST_WIDTH - 1) / LIST_WIDTH * LIST_WIDTH;
+    return shape;
+}
+
+static bool make_buffers(TpSand *sand, GError **error)
+{
+    const struct {
+        TpSandBuffer **buffer;
+        const char *label;
+        size_t words;
+    } parts[] = {
+        {&sand->matter, "a plane of cells", tp_sand_plane_words(sand)},
+        {&sand->heat, "a plane of cells", tp_sand_plane_words(sand)},
+        {&sand->ledger, "the ledger",
+         LEDGER_HEADER + (size_t)LEDGER_CHUNK_WORDS * tp_sand_chunk_count(sand)},
+        {&sand->pool, "the particles", sand->shape.slots * (PARTICLE_WORDS + 1) + LANDING_CLAIMS},
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(parts); i++) {
+        *parts[i].buffer = tp_sand_make_buffer(sand, parts[i].label, parts[i].words, false, error);
+        if (!*parts[i].buffer)
+            return false;
+    }
+    return true;
+}
+
+/* Takes the palette. The planes are all zeros. */
 static TpSand *start(const TpSandDesc *desc, TpPalette *palette, GError **error)
 {
     g_autoptr(TpPalette) owned = palette;
@@ -114,42 +144,59 @@ static TpSand *start(const TpSandDesc *desc, TpPalette *palette, GError **error)
     sand->desc = *desc;
     tp_material_tables_ref(desc->tables);
     sand->methods = desc->backend == TP_SAND_GPU ? &tp_sand_gpu : &tp_sand_cpu;
-    sand->chunk_columns = (desc->size.x + 1) / CHUNK_SIDE + 1;
-    sand->chunk_rows = (desc->size.y + 1) / CHUNK_SIDE + 1;
-    sand->pitch = sand->chunk_columns * CHUNK_SIDE;
+    sand->shape = shape_for(desc);
+    sand->watched = tp_sand_chunks_of(tp_sand_clip(sand, NULL));
     sand->warned = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    if (!sand->methods->start(sand, error) ||
-        !tp_sand_take_palette(sand, g_steal_pointer(&owned), error))
+    if (!sand->methods->start(sand, error) || !make_buffers(sand, error) ||
+        !tp_sand_take_palette(sand, g_steal_pointer(&owned), error)) {
+        g_prefix_error(error, "sand of %d x %d cells: ", desc->size.x, desc->size.y);
         return NULL;
+    }
+    tp_sand_settle_pool(sand, 0);
     return g_steal_pointer(&sand);
+}
+
+static bool check_desc(const TpSandDesc *desc, GError **error)
+{
+    g_assert(desc->tables && (desc->device || desc->backend == TP_SAND_CPU));
+    g_assert(desc->particles <= MOST_PARTICLES && desc->threads <= TP_SAND_MAX_THREADS);
+    TpIVec2 size = desc->size;
+    if (MIN(size.x, size.y) < 1 || MAX(size.x, size.y) > TP_SAND_MAX_SIDE) {
+        return tp_fail(error, TP_ERROR_LIMIT,
+                       "sand of %d x %d cells: each side must be from 1 to %d", size.x, size.y,
+                       TP_SAND_MAX_SIDE);
+    }
+    /* Blocks of 2 x 2 have to meet across the seam. */
+    if (desc->edges == TP_SCENE_EDGES_WRAP &&
+        ((size.x | size.y) & 1 || MIN(size.x, size.y) < (int)BORDER)) {
+        return tp_fail(error, TP_ERROR_LIMIT,
+                       "sand of %d x %d cells: to wrap, each side must be even and at least %u",
+                       size.x, size.y, BORDER);
+    }
+    return true;
 }
 
 TpSand *tp_sand_new(const TpSandDesc *desc, GError **error)
 {
-    g_assert(desc->tables && (desc->device || desc->backend == TP_SAND_CPU));
-    TpIVec2 size = desc->size;
-    if (MIN(size.x, size.y) < 1 || MAX(size.x, size.y) > TP_SAND_MAX_SIDE) {
-        tp_fail(error, TP_ERROR_LIMIT, "sand of %d x %d cells: each side must be from 1 to %d",
-                size.x, size.y, TP_SAND_MAX_SIDE);
-        return NULL;
-    }
-    g_autoptr(TpSand) sand = start(desc, tp_palette_new(desc->tables), error);
+    g_autoptr(TpSand) sand =
+        check_desc(desc, error) ? start(desc, tp_palette_new(desc->tables), error) : NULL;
     if (!sand)
         return NULL;
 
     TpSandArea plane = whole_plane(sand);
+    TpSandArea grid = tp_sand_clip(sand, NULL);
     const TpSandArea border[] = {
-        {0, 0, plane.width, 1},
-        {0, 0, 1, plane.height},
-        {size.x + 1, 0, plane.width - size.x - 1, plane.height},
-        {0, size.y + 1, plane.width, plane.height - size.y - 1},
+        {0, 0, plane.width, BORDER},
+        {0, 0, BORDER, plane.height},
+        {BORDER + grid.width, 0, plane.width - BORDER - grid.width, plane.height},
+        {0, BORDER + grid.height, plane.width, plane.height - BORDER - grid.height},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(border); i++) {
-        Write edge = tp_sand_plain_write(sand, EDGE, border[i]);
+        TpSandWrite edge = tp_sand_plain_write(sand, EDGE, border[i]);
         if (!tp_sand_write(sand, &edge, NULL, error))
             return NULL;
     }
-    Write air = tp_sand_plain_write(sand, AIR, tp_sand_clip(sand, NULL));
+    TpSandWrite air = tp_sand_plain_write(sand, AIR, grid);
     if (air.heat != 0 && !tp_sand_write(sand, &air, NULL, error))
         return NULL;
     return g_steal_pointer(&sand);
@@ -159,27 +206,24 @@ TpSand *tp_sand_copy(TpSand *sand, uint64_t seed, GError **error)
 {
     TpSandDesc desc = sand->desc;
     desc.seed = seed;
-    g_autoptr(TpSand) copy = start(&desc, tp_palette_copy(sand->palette), error);
+    g_autoptr(TpMotion) motion = tp_motion_take(sand, true, error);
+    g_autoptr(TpSand) copy = motion ? start(&desc, tp_palette_copy(sand->palette), error) : NULL;
     if (!copy)
         return NULL;
-    TpSandArea plane = whole_plane(sand);
-    for (TpSandRows from = band_at(sand, plane, 0); from.count > 0;
-         from = band_at(sand, plane, from.first + from.count)) {
-        TpSandRows to = from;
-        if (!sand->methods->load(sand, &from, error) || !copy->methods->load(copy, &to, error))
-            return NULL;
-        memcpy(to.matter, from.matter, from.count * sand->pitch * sizeof *to.matter);
-        memcpy(to.heat, from.heat, from.count * sand->pitch * sizeof *to.heat);
-        if (!copy->methods->store(copy, &to, error))
-            return NULL;
-    }
-    return g_steal_pointer(&copy);
+    copy->methods->copy(sand->matter, 0, copy->matter, 0, tp_sand_plane_words(sand));
+    copy->methods->copy(sand->heat, 0, copy->heat, 0, tp_sand_plane_words(sand));
+    return tp_motion_put(copy, motion, error) ? g_steal_pointer(&copy) : NULL;
 }
 
 void tp_sand_free(TpSand *sand)
 {
     if (!sand)
         return;
+    tp_mirror_free(sand->mirror);
+    TpSandBuffer *buffers[] = {sand->tables, sand->matter, sand->heat,
+                               sand->ledger, sand->pool,   sand->input};
+    for (size_t i = 0; i < G_N_ELEMENTS(buffers); i++)
+        tp_sand_buffer_free(buffers[i]);
     sand->methods->stop(sand);
     tp_descriptor_set_free(sand->picture_set);
     tp_texture_free(sand->picture);
@@ -192,6 +236,11 @@ void tp_sand_free(TpSand *sand)
 TpIVec2 tp_sand_size(const TpSand *sand)
 {
     return sand->desc.size;
+}
+
+uint64_t tp_sand_tick(const TpSand *sand)
+{
+    return sand->tick;
 }
 
 TpSandBackend tp_sand_backend(const TpSand *sand)
@@ -209,53 +258,32 @@ uint64_t tp_sand_revision(const TpSand *sand)
     return sand->revision;
 }
 
-bool tp_sand_step(TpSand *sand, GError **error)
-{
-    if (sand->desc.never_sleep && !wake_around(sand, whole_plane(sand), error))
-        return false;
-    TpTickKeys keys = {.levelling = tp_sand_key(sand, 0)};
-    for (uint32_t phase = 0; phase < G_N_ELEMENTS(keys.phases); phase++)
-        keys.phases[phase] = scramble(keys.levelling + phase + 1);
-    if (!sand->methods->step(sand, &keys, error))
-        return false;
-    sand->tick++;
-    sand->chance_writes = 0;
-    return true;
-}
+/* Changing the tables */
 
-bool tp_sand_awake_chunks(TpSand *sand, uint32_t *count, GError **error)
+static void renumber_row(void *translations, uint32_t *matter, uint32_t *heat, uint32_t width)
 {
-    *count = tp_sand_chunk_count(sand);
-    return sand->desc.never_sleep || sand->methods->count_awake(sand, count, error);
-}
-
-typedef struct {
-    const TpPalette *palette;
-    TpTranslation translations[TP_MATERIAL_IDS];
-} Renumbering;
-
-static void renumber_row(void *context, uint32_t *matter, uint32_t *heat, uint32_t width)
-{
-    const Renumbering *renumbering = context;
-    tp_palette_translate(renumbering->palette, renumbering->translations, matter, heat, width);
+    tp_translate_cells(translations, matter, heat, width);
 }
 
 /* Makes the cells mean in `palette` what they mean now. */
 static bool renumber(TpSand *sand, TpPalette *palette, GError **error)
 {
     TpSandArea area = tp_sand_clip(sand, NULL);
-    g_autofree uint64_t *census = tp_sand_census(sand, area, error);
+    g_autoptr(TpMotion) motion = tp_motion_take(sand, true, error);
+    g_autofree uint64_t *census = motion ? tp_sand_census(sand, area, error) : NULL;
     if (!census)
         return false;
-    g_autofree Renumbering *renumbering = g_new0(Renumbering, 1);
-    renumbering->palette = palette;
+    tp_motion_census(motion, census);
+    g_autofree TpTranslation *translations = g_new0(TpTranslation, TP_MATERIAL_IDS);
     for (uint32_t id = 0; id < sand->palette->names->len; id++) {
-        if (census[id] > 0 && !tp_palette_admit(palette, tp_palette_name(sand->palette, id),
-                                                tp_palette_response(sand->palette, id),
-                                                &renumbering->translations[id], error))
+        if (census[id] > 0 &&
+            !tp_palette_admit(palette, tp_palette_name(sand->palette, id),
+                              thermal_of(sand->palette->words, id), &translations[id], error))
             return false;
     }
-    return tp_sand_edit_rows(sand, area, renumber_row, renumbering, error);
+    tp_motion_translate(motion, translations);
+    return tp_sand_edit_rows(sand, area, renumber_row, translations, error) &&
+           tp_motion_put(sand, motion, error);
 }
 
 bool tp_sand_set_tables(TpSand *sand, TpMaterialTables *tables, GError **error)
@@ -263,8 +291,10 @@ bool tp_sand_set_tables(TpSand *sand, TpMaterialTables *tables, GError **error)
     g_autoptr(TpPalette) palette = tp_palette_new(tables);
     if (!tp_palette_compatible(palette, sand->palette) && !renumber(sand, palette, error))
         return false;
+    if (!tp_sand_take_palette(sand, g_steal_pointer(&palette), error))
+        return false;
     tp_material_tables_ref(tables);
     tp_material_tables_unref(sand->desc.tables);
     sand->desc.tables = tables;
-    return tp_sand_take_palette(sand, g_steal_pointer(&palette), error);
+    return true;
 }

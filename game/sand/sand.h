@@ -1,14 +1,19 @@
-/* The sand: a grid of cells, each of one material, that fall, flow, conduct heat and react.
+/* The sand, for the engine: making and stepping it, and reading and saving it as it is now.
+ * <tephra/sand.h> has what gameplay uses.
  *
- * Cell (0, 0) is the bottom left, and covers the world from (0, 0) to (1, 1). The edges are walls.
- * Writes and steps take effect in the order of the calls, and a read sees all that came before it.
- * The same calls give the same cells on either back end. With the GPU's, a read waits for the
- * device, and any call fails if the device does. */
+ * A read here sees all that came before it, and leaves the mirror alone. The same calls give the
+ * same cells on either back end. With the GPU's, a read waits for the device, and any call fails if
+ * the device does. */
 #pragma once
 
+#include "render/image.h"
 #include "rhi/rhi.h"
 
 #include <tephra/sand.h>
+#include <tephra/scene.h>
+
+#define TP_SAND_PARTICLES 262144 /* in flight at once, by default */
+#define TP_SAND_MAX_THREADS 64
 
 typedef enum {
     TP_SAND_CPU,
@@ -21,16 +26,19 @@ typedef struct {
     TpDevice *device;         /* for TP_SAND_GPU; it outlives the sand */
     TpMaterialTables *tables; /* the sand takes a reference of its own */
     uint64_t seed;
+    TpSceneEdges edges; /* to wrap, both sides must be even and at least 8 */
+    uint32_t particles; /* slots, rounded up to a multiple of 32; 0 is TP_SAND_PARTICLES */
 
     /* These change the speed and never the result. */
     bool never_sleep; /* runs every chunk in every tick */
     bool portable;    /* the CPU back end keeps to the vector instructions that every CPU has */
+    unsigned threads; /* of the CPU back end; 0 is one for each processor, up to 16 */
 } TpSandDesc;
 
 /* A grid of air. A size past TP_SAND_MAX_SIDE or the device's limit is refused. */
 TpSand *tp_sand_new(const TpSandDesc *desc, GError **error);
 
-/* The same cells on the same back end, at tick 0. */
+/* The same state on the same back end, with another seed. */
 TpSand *tp_sand_copy(TpSand *sand, uint64_t seed, GError **error);
 
 void tp_sand_free(TpSand *sand);
@@ -52,6 +60,17 @@ bool tp_sand_set_tables(TpSand *sand, TpMaterialTables *tables, GError **error);
 /* Holds every cell that the stroke paints: what to take a snapshot of beforehand. */
 TpSandRect tp_sand_stroke_bounds(const TpSandStroke *stroke);
 
+typedef struct {
+    TpColor color; /* its alpha is ignored */
+    const char *material;
+} TpSandSwatch;
+
+/* Makes a cell of each pixel, with the image's bottom left at `corner`. Pixels that are more than
+ * half clear leave their cells alone. With a palette, a colour that it lacks is refused; with none,
+ * each takes the material that is nearest in colour. */
+bool tp_sand_import(TpSand *sand, const TpImage *image, TpIVec2 corner, const TpSandSwatch *palette,
+                    size_t palette_size, GError **error);
+
 /* Reading */
 
 typedef struct {
@@ -59,7 +78,7 @@ typedef struct {
     uint64_t cells;
 } TpSandCount;
 
-/* An array of TpSandCount, sorted by name, with no zeros. */
+/* An array of TpSandCount, sorted by name, with no zeros. With no `rect`, particles count too. */
 GArray *tp_sand_count(TpSand *sand, const TpSandRect *rect, GError **error);
 
 typedef struct {
@@ -70,14 +89,21 @@ typedef struct {
 /* Fails for a cell outside the grid. */
 bool tp_sand_sample(TpSand *sand, TpIVec2 cell, TpSandSample *sample, GError **error);
 
-/* Of all that the cells hold. It does not depend on which other materials exist. */
+/* As tp_sand_ray_cast(). It sets `hit->distance` to infinity if there is none. */
+bool tp_sand_ray_cast_now(TpSand *sand, TpVec2 from, TpVec2 to, TpSandFilter filter, TpSandHit *hit,
+                          GError **error);
+
+bool tp_sand_count_particles(TpSand *sand, uint32_t *count, GError **error);
+
+/* Of all that the cells and particles hold. It does not depend on which other materials exist. */
 bool tp_sand_hash(TpSand *sand, uint64_t *hash, GError **error);
 
 /* How many chunks of 32 x 32 cells the next tick will run. */
 bool tp_sand_awake_chunks(TpSand *sand, uint32_t *count, GError **error);
 
 /* Snapshots: compressed cells that know their place and their materials' names, for undo and for
- * a scene's .sand file. The same cells give the same bytes. */
+ * a scene's .sand file. The same cells give the same bytes; a body's are saved as air. With no
+ * `rect` it is the whole state but the seed: also the tick, the particles and the mirror. */
 
 GBytes *tp_sand_snapshot(TpSand *sand, const TpSandRect *rect, GError **error);
 

@@ -1,21 +1,26 @@
-/* Snapshots, which are also the .sand file. Numbers are little-endian.
+/* Snapshots, which are also the .sand file. Numbers are little-endian, and of 32 bits.
  *
- *   "TEPHSAND", the version (32 bits), and one zlib stream of:
- *     x, y, width, height and the number of materials (32 bits each)
- *     for each material, in the order of their names: 64 bytes of name, padded with zeros, and its
- *       response to heat (32 bits)
+ *   "TEPHSAND", the version, and one zlib stream of:
+ *     x, y, width, height and the number of materials
+ *     for each material, in the order of their names: an Entry
  *     for each row, from the bottom: byte 0 of every cell's matter, then byte 1, and so on to byte
  *       3 of its heat
+ *     a Trailer, and the three arrays of a TpMotion whose lengths it gives
  *
- * A cell's material is its place in that list. Its shade is stored as the difference from
- * the one that painting would give it there, so a painted scene compresses well. */
-#include "sand/grid.h"
+ * A cell's material is its place in that list. Its shade is stored as the difference from the one
+ * that painting would give it there, so a painted scene compresses well. Version 1 has no plateaus
+ * in its entries, counts responses double, and ends after the rows. */
+#include "sand/mirror.h"
+#include "sand/motion.h"
+#include "sand/rule/particle.h"
 
 #include <gio/gio.h>
 
 #define MAGIC "TEPHSAND"
-#define VERSION 1
+#define VERSION 2
 #define CELL_BYTES 8
+
+G_STATIC_ASSERT(G_BYTE_ORDER == G_LITTLE_ENDIAN);
 
 typedef struct {
     char magic[8];
@@ -30,12 +35,23 @@ typedef struct {
 typedef struct {
     char name[TP_MAX_MATERIAL_NAME];
     uint32_t response;
+    int32_t lower, upper, lower_length, upper_length; /* warmth */
 } Entry;
 
-static Header with_byte_order_changed(Header header)
+typedef struct {
+    uint32_t whole; /* if not, the rest is zeros */
+    uint32_t tick[2];
+    uint32_t next_serial;
+    uint32_t mirrored;
+    TpSandArea watched;
+    uint32_t lengths[3];
+} Trailer;
+
+static void list_arrays(const TpMotion *motion, GArray *arrays[3])
 {
-    return (Header){GUINT32_TO_LE(header.x), GUINT32_TO_LE(header.y), GUINT32_TO_LE(header.width),
-                    GUINT32_TO_LE(header.height), GUINT32_TO_LE(header.material_count)};
+    arrays[0] = motion->particles;
+    arrays[1] = motion->past_cells;
+    arrays[2] = motion->past_blasts;
 }
 
 /* The shade that painting gives a cell of `material` at (x, y) of the planes. */
@@ -50,6 +66,7 @@ typedef struct {
     GOutputStream *stream;
     TpSandArea area; /* what is left of it */
     uint8_t *row;
+    uint32_t air_heat;
     uint16_t places[TP_MATERIAL_IDS];
 } Writer;
 
@@ -63,10 +80,12 @@ static void write_row(void *context, uint32_t *matter, uint32_t *heat, uint32_t 
 {
     Writer *writer = context;
     for (uint32_t x = 0; x < width; x++) {
-        uint32_t material = matter[x] & CELL_MATERIAL;
+        Cell kept =
+            matter[x] & CELL_BODY ? (Cell){AIR, writer->air_heat} : (Cell){matter[x], heat[x]};
+        uint32_t material = kept.matter & CELL_MATERIAL;
         uint32_t state =
-            (matter[x] - material) ^ painted_shade(material, writer->area.x + x, writer->area.y);
-        uint64_t cell = (uint64_t)heat[x] << 32 | state | writer->places[material];
+            (kept.matter - material) ^ painted_shade(material, writer->area.x + x, writer->area.y);
+        uint64_t cell = (uint64_t)kept.heat << 32 | state | writer->places[material];
         for (unsigned byte = 0; byte < CELL_BYTES; byte++)
             writer->row[byte * width + x] = cell >> 8 * byte;
     }
@@ -74,45 +93,88 @@ static void write_row(void *context, uint32_t *matter, uint32_t *heat, uint32_t 
     writer->area.y++;
 }
 
+static void write_entries(Writer *writer, const TpPalette *palette, const GArray *ids)
+{
+    for (unsigned place = 0; place < ids->len; place++) {
+        uint32_t id = g_array_index(ids, uint32_t, place);
+        const char *name = tp_palette_name(palette, id);
+        Thermal thermal = thermal_of(palette->words, id);
+        Entry entry = {"",
+                       response_of(thermal),
+                       thermal.lower,
+                       thermal.upper,
+                       thermal.lower_length,
+                       thermal.upper_length};
+        memcpy(entry.name, name, strnlen(name, sizeof entry.name));
+        put(writer->stream, &entry, sizeof entry);
+        writer->places[id] = place;
+    }
+}
+
+static void give_place(void *context, Cell *cell)
+{
+    const Writer *writer = context;
+    cell->matter = (cell->matter & ~CELL_MATERIAL) | writer->places[cell->matter & CELL_MATERIAL];
+}
+
+static void write_motion(Writer *writer, TpMotion *motion, bool whole)
+{
+    tp_motion_each_cell(motion, give_place, writer);
+    GArray *arrays[3];
+    list_arrays(motion, arrays);
+    Trailer trailer = {whole,
+                       {motion->tick, motion->tick >> 32},
+                       motion->next_serial,
+                       motion->mirrored,
+                       motion->watched,
+                       {arrays[0]->len, arrays[1]->len, arrays[2]->len}};
+    put(writer->stream, &trailer, sizeof trailer);
+    for (size_t i = 0; i < G_N_ELEMENTS(arrays); i++) {
+        if (arrays[i]->len > 0)
+            put(writer->stream, arrays[i]->data,
+                (size_t)arrays[i]->len * g_array_get_element_size(arrays[i]));
+    }
+}
+
 GBytes *tp_sand_snapshot(TpSand *sand, const TpSandRect *rect, GError **error)
 {
     TpSandArea area = tp_sand_clip(sand, rect);
-    g_autofree uint64_t *census = tp_sand_census(sand, area, error);
+    g_autoptr(TpMotion) motion = rect ? tp_motion_new() : tp_motion_take(sand, true, error);
+    g_autofree uint64_t *census = motion ? tp_sand_census(sand, area, error) : NULL;
     if (!census)
         return NULL;
+    tp_motion_census(motion, census);
+    census[AIR]++; /* for the cells of bodies */
     g_autoptr(GArray) ids = tp_palette_used(sand->palette, census);
 
     g_autoptr(GOutputStream) memory = g_memory_output_stream_new_resizable();
-    put(memory, &(Preamble){MAGIC, GUINT32_TO_LE(VERSION)}, sizeof(Preamble));
+    put(memory, &(Preamble){MAGIC, VERSION}, sizeof(Preamble));
     g_autoptr(GZlibCompressor) compressor = g_zlib_compressor_new(G_ZLIB_COMPRESSOR_FORMAT_ZLIB, 2);
     g_autoptr(GOutputStream) stream =
         g_converter_output_stream_new(memory, G_CONVERTER(compressor));
     g_autofree uint8_t *row = g_malloc(area.width * CELL_BYTES);
-    Writer writer = {stream, area, row};
+    Writer writer = {stream, area, row, new_heat(sand->palette->words, AIR)};
 
-    Header header = with_byte_order_changed(
-        (Header){area.x - 1, area.y - 1, area.width, area.height, ids->len});
-    put(stream, &header, sizeof header);
-    for (unsigned place = 0; place < ids->len; place++) {
-        uint32_t id = g_array_index(ids, uint32_t, place);
-        const char *name = tp_palette_name(sand->palette, id);
-        Entry entry = {.response = GUINT32_TO_LE(tp_palette_response(sand->palette, id))};
-        memcpy(entry.name, name, strnlen(name, sizeof entry.name));
-        put(stream, &entry, sizeof entry);
-        writer.places[id] = place;
-    }
-    if (!tp_sand_read_rows(sand, area, write_row, &writer, error) ||
-        !g_output_stream_close(stream, NULL, error))
+    put(stream, &(Header){area.x - BORDER, area.y - BORDER, area.width, area.height, ids->len},
+        sizeof(Header));
+    write_entries(&writer, sand->palette, ids);
+    if (!tp_sand_read_rows(sand, area, write_row, &writer, error))
+        return NULL;
+    write_motion(&writer, motion, rect == NULL);
+    if (!g_output_stream_close(stream, NULL, error))
         return NULL;
     return g_memory_output_stream_steal_as_bytes(G_MEMORY_OUTPUT_STREAM(memory));
 }
 
 /* Reading. It goes through a snapshot twice, to check all of it and then to use it, and so never
- * holds more than a row. */
+ * holds more than a row of cells. */
 
 typedef struct {
     GInputStream *stream;
+    uint32_t version;
     Header header;
+    TpMotion *motion; /* NULL if it is only of cells */
+    bool bad_cell;
     uint32_t rows_read;
     uint8_t row[TP_SAND_MAX_SIDE * CELL_BYTES];
     TpPalette *palette;
@@ -122,6 +184,7 @@ typedef struct {
 static void free_reader(Reader *reader)
 {
     g_clear_object(&reader->stream);
+    tp_motion_free(reader->motion);
     g_free(reader);
 }
 
@@ -140,20 +203,46 @@ static bool get(Reader *reader, void *bytes, size_t size, GError **error)
     return true;
 }
 
-static bool check_preamble(GBytes *snapshot, GError **error)
+static bool check_preamble(Reader *reader, GBytes *snapshot, GError **error)
 {
     Preamble preamble = {0};
     if (g_bytes_get_size(snapshot) >= sizeof preamble)
         memcpy(&preamble, g_bytes_get_data(snapshot, NULL), sizeof preamble);
     if (memcmp(preamble.magic, MAGIC, sizeof preamble.magic) != 0)
         return tp_fail(error, TP_ERROR_INVALID, "this is not a file of sand cells");
-    uint32_t version = GUINT32_FROM_LE(preamble.version);
-    if (version != VERSION) {
+    reader->version = preamble.version;
+    if (preamble.version < 1 || preamble.version > VERSION) {
         return tp_fail(error, TP_ERROR_VERSION,
-                       "the cells are of version %u, and this program reads version %d", version,
-                       VERSION);
+                       "the cells are of version %u, and this program reads up to version %d",
+                       preamble.version, VERSION);
     }
     return true;
+}
+
+static bool is_plateau(int32_t at, int32_t length, int32_t none)
+{
+    return (at == none || (at >= TP_COLDEST && at <= TP_HOTTEST)) && length >= 0 &&
+           length <= TP_LONGEST_PLATEAU << TP_COARSE_SHIFT &&
+           (at | length) % (1 << TP_COARSE_SHIFT) == 0;
+}
+
+static bool read_entry(Reader *reader, TpTranslation *translation, GError **error)
+{
+    const int32_t no_lower = INT16_MIN * (1 << TP_COARSE_SHIFT);
+    const int32_t no_upper = INT16_MAX * (1 << TP_COARSE_SHIFT);
+    Entry entry = {.lower = no_lower, .upper = no_upper};
+    if (!get(reader, &entry, reader->version == 1 ? offsetof(Entry, lower) : sizeof entry, error))
+        return false;
+    entry.response /= reader->version == 1 ? 2 : 1;
+    g_autofree char *name = g_strndup(entry.name, sizeof entry.name);
+    if (!tp_material_name_is_valid(name) || entry.response < TP_LEAST_RESPONSE ||
+        entry.response > 1u << TP_RESPONSE_SHIFT || entry.lower > entry.upper ||
+        !is_plateau(entry.lower, entry.lower_length, no_lower) ||
+        !is_plateau(entry.upper, entry.upper_length, no_upper))
+        return damaged(error, "a material's name, heat capacity or latent heat is impossible");
+    Thermal thermal = {entry.response, entry.lower, entry.upper, entry.lower_length,
+                       entry.upper_length};
+    return tp_palette_admit(reader->palette, name, thermal, translation, error);
 }
 
 /* Reads up to the first row, and admits the materials to the reader's palette. */
@@ -171,7 +260,7 @@ static bool begin_reading(Reader *reader, GBytes *snapshot, GError **error)
     Header header;
     if (!get(reader, &header, sizeof header, error))
         return false;
-    reader->header = header = with_byte_order_changed(header);
+    reader->header = header;
     if ((uint64_t)header.x + header.width > TP_SAND_MAX_SIDE ||
         (uint64_t)header.y + header.height > TP_SAND_MAX_SIDE || header.material_count > EDGE) {
         return tp_fail(error, TP_ERROR_LIMIT,
@@ -179,15 +268,7 @@ static bool begin_reading(Reader *reader, GBytes *snapshot, GError **error)
                        EDGE);
     }
     for (uint32_t place = 0; place < header.material_count; place++) {
-        Entry entry;
-        if (!get(reader, &entry, sizeof entry, error))
-            return false;
-        g_autofree char *name = g_strndup(entry.name, sizeof entry.name);
-        uint32_t response = GUINT32_FROM_LE(entry.response);
-        if (!tp_material_name_is_valid(name) || response < TP_LEAST_RESPONSE ||
-            response > 1u << TP_RESPONSE_SHIFT)
-            return damaged(error, "a material's name or heat capacity is impossible");
-        if (!tp_palette_admit(reader->palette, name, response, &reader->translations[place], error))
+        if (!read_entry(reader, &reader->translations[place], error))
             return false;
     }
     return true;
@@ -201,21 +282,95 @@ static uint64_t cell_in_row(const Reader *reader, uint32_t x)
     return cell;
 }
 
+static void check_cell(void *context, Cell *cell)
+{
+    Reader *reader = context;
+    reader->bad_cell |= (cell->matter & CELL_MATERIAL) >= reader->header.material_count ||
+                        cell->matter & CELL_SPARE;
+}
+
 static bool check_rows(Reader *reader, GError **error)
 {
     for (uint32_t y = 0; y < reader->header.height; y++) {
         if (!get(reader, reader->row, reader->header.width * CELL_BYTES, error))
             return false;
         for (uint32_t x = 0; x < reader->header.width; x++) {
-            uint32_t matter = cell_in_row(reader, x);
-            if ((matter & CELL_MATERIAL) >= reader->header.material_count || matter & CELL_SPARE)
+            Cell cell = {cell_in_row(reader, x)};
+            check_cell(reader, &cell);
+            if (reader->bad_cell || cell.matter & CELL_BODY)
                 return damaged(error, "a cell is of no material in their list");
         }
     }
-    /* Only reading to the end has the checksum tested. */
-    if (g_input_stream_read(reader->stream, reader->row, 1, NULL, NULL) != 0)
-        return damaged(error, "their length or checksum is wrong");
     return true;
+}
+
+/* The array grows only as fast as the stream delivers, whatever length it was promised. */
+static bool read_array(Reader *reader, GArray *array, uint32_t length, GError **error)
+{
+    size_t size = g_array_get_element_size(array);
+    while (array->len < length) {
+        uint32_t count = MIN(length - array->len, sizeof reader->row / size);
+        if (!get(reader, reader->row, count * size, error))
+            return false;
+        g_array_append_vals(array, reader->row, count);
+    }
+    return true;
+}
+
+static bool check_motion(Reader *reader, GError **error)
+{
+    const TpMotion *motion = reader->motion;
+    tp_motion_each_cell(motion, check_cell, reader);
+    bool bad = reader->bad_cell;
+    for (unsigned i = 0; i < motion->particles->len; i++) {
+        const TpFlyingCell *particle = &g_array_index(motion->particles, TpFlyingCell, i);
+        uint32_t velocity = particle->velocity;
+        bad |= particle->cell.matter > (CELL_SHADE | CELL_MATERIAL) ||
+               particle->cell.matter == EDGE || particle->serial > SERIAL_MASK ||
+               velocity != velocity_of(signed_low(velocity), signed_high(velocity));
+    }
+    for (unsigned i = 0; i < motion->past_blasts->len; i++) {
+        const TpPastBlast *past = &g_array_index(motion->past_blasts, TpPastBlast, i);
+        bad |= past->age > TP_MIRROR_AGES || !tp_sand_check_blast(past->blast, NULL);
+    }
+    return !bad || damaged(error, "a particle, a blast or a cell of the mirror is impossible");
+}
+
+static bool read_motion(Reader *reader, const TpSand *sand, GError **error)
+{
+    Trailer trailer = {0};
+    if (reader->version > 1 && !get(reader, &trailer, sizeof trailer, error))
+        return false;
+    if (!trailer.whole)
+        return true;
+    if (trailer.lengths[0] > sand->shape.slots) {
+        return tp_fail(error, TP_ERROR_LIMIT,
+                       "the cells come with %u particles, and there is room for %u",
+                       trailer.lengths[0], sand->shape.slots);
+    }
+    uint64_t cells = (uint64_t)reader->header.width * reader->header.height;
+    if (trailer.lengths[1] > cells || trailer.lengths[2] > cells + UINT16_MAX)
+        return damaged(error, "their mirror is larger than they are");
+
+    TpMotion *motion = reader->motion = tp_motion_new();
+    motion->tick = trailer.tick[0] | (uint64_t)trailer.tick[1] << 32;
+    motion->next_serial = trailer.next_serial;
+    motion->mirrored = trailer.mirrored;
+    motion->watched = trailer.watched;
+    GArray *arrays[3];
+    list_arrays(motion, arrays);
+    for (size_t i = 0; i < G_N_ELEMENTS(arrays); i++) {
+        if (!read_array(reader, arrays[i], trailer.lengths[i], error))
+            return false;
+    }
+    return check_motion(reader, error);
+}
+
+/* Only reading to the end has the checksum tested. */
+static bool check_end(Reader *reader, GError **error)
+{
+    return g_input_stream_read(reader->stream, reader->row, 1, NULL, NULL) == 0 ||
+           damaged(error, "their length or checksum is wrong");
 }
 
 /* A grid starts at the origin, so it only ever cuts a snapshot short at the top and the right. */
@@ -224,14 +379,14 @@ static void restore_row(void *context, uint32_t *matter, uint32_t *heat, uint32_
     Reader *reader = context;
     if (!get(reader, reader->row, reader->header.width * CELL_BYTES, NULL))
         g_assert_not_reached();
-    uint32_t y = reader->header.y + ++reader->rows_read;
+    uint32_t y = BORDER + reader->header.y + reader->rows_read++;
     for (uint32_t x = 0; x < width; x++) {
         uint64_t cell = cell_in_row(reader, x);
         uint32_t material = reader->translations[cell & CELL_MATERIAL].material;
-        matter[x] = cell ^ painted_shade(material, reader->header.x + x + 1, y);
+        matter[x] = cell ^ painted_shade(material, BORDER + reader->header.x + x, y);
         heat[x] = cell >> 32;
     }
-    tp_palette_translate(reader->palette, reader->translations, matter, heat, width);
+    tp_translate_cells(reader->translations, matter, heat, width);
 }
 
 bool tp_sand_restore(TpSand *sand, GBytes *snapshot, GError **error)
@@ -239,8 +394,9 @@ bool tp_sand_restore(TpSand *sand, GBytes *snapshot, GError **error)
     g_autoptr(TpPalette) palette = tp_palette_copy(sand->palette);
     g_autoptr(Reader) reader = g_new0(Reader, 1);
     reader->palette = palette;
-    if (!check_preamble(snapshot, error) || !begin_reading(reader, snapshot, error) ||
-        !check_rows(reader, error) || !begin_reading(reader, snapshot, error))
+    if (!check_preamble(reader, snapshot, error) || !begin_reading(reader, snapshot, error) ||
+        !check_rows(reader, error) || !read_motion(reader, sand, error) ||
+        !check_end(reader, error) || !begin_reading(reader, snapshot, error))
         return false;
 
     if (palette->names->len > sand->palette->names->len &&
@@ -249,5 +405,10 @@ bool tp_sand_restore(TpSand *sand, GBytes *snapshot, GError **error)
     Header header = reader->header;
     TpSandArea area =
         tp_sand_clip(sand, &(TpSandRect){header.x, header.y, header.width, header.height});
-    return tp_sand_edit_rows(sand, area, restore_row, reader, error);
+    if (!tp_sand_edit_rows(sand, area, restore_row, reader, error))
+        return false;
+    if (!reader->motion)
+        return true;
+    tp_motion_translate(reader->motion, reader->translations);
+    return tp_motion_put(sand, reader->motion, error);
 }

@@ -1,32 +1,72 @@
 <?xml version="1.0" encoding="UTF-8"?>
 <gresources>
   <gresource prefix="/tephra">
+    <file>categories/fume.json</file>
     <file>categories/gas.json</file>
     <file>categories/liquid.json</file>
     <file>categories/powder.json</file>
+    <file>categories/rising.json</file>
     <file>categories/solid.json</file>
     <file>materials/acid.json</file>
     <file>materials/air.json</file>
     <file>materials/ash.json</file>
     <file>materials/brine.json</file>
+    <file>materials/cement.json</file>
+    <file>materials/cinder.json</file>
+    <file>materials/coal.json</file>
+    <file>materials/concrete.json</file>
+    <file>materials/dirt.json</file>
     <file>materials/ember.json</file>
     <file>materials/fire.json</file>
+    <file>materials/flash.json</file>
+    <file>materials/flower.json</file>
+    <file>materials/frost.json</file>
+    <file>materials/fuse.json</file>
     <file>materials/glass.json</file>
+    <file>materials/gravel.json</file>
     <file>materials/gunpowder.json</file>
+    <file>materials/hydrogen.json</file>
     <file>materials/ice.json</file>
     <file>materials/lava.json</file>
+    <file>materials/lit-fuse.json</file>
+    <file>materials/mercury.json</file>
     <file>materials/metal.json</file>
+    <file>materials/methane.json</file>
+    <file>materials/mist.json</file>
+    <file>materials/molten-metal.json</file>
+    <file>materials/molten-wax.json</file>
+    <file>materials/mortar.json</file>
+    <file>materials/nitro.json</file>
+    <file>materials/nitrogen.json</file>
+    <file>materials/obsidian.json</file>
     <file>materials/oil.json</file>
     <file>materials/plant.json</file>
     <file>materials/rock.json</file>
+    <file>materials/rust.json</file>
     <file>materials/salt.json</file>
     <file>materials/sand.json</file>
+    <file>materials/sawdust.json</file>
+    <file>materials/scrap.json</file>
+    <file>materials/seed.json</file>
+    <file>materials/shards.json</file>
+    <file>materials/shock.json</file>
+    <file>materials/shoot.json</file>
+    <file>materials/silt.json</file>
+    <file>materials/sinkhole.json</file>
     <file>materials/smoke.json</file>
     <file>materials/snow.json</file>
+    <file>materials/sodium.json</file>
+    <file>materials/spark.json</file>
+    <file>materials/spring.json</file>
+    <file>materials/stardust.json</file>
     <file>materials/steam.json</file>
+    <file>materials/syrup.json</file>
+    <file>materials/thermite.json</file>
+    <file>materials/tnt.json</file>
     <file>materials/torch.json</file>
     <file>materials/wall.json</file>
     <file>materials/water.json</file>
+    <file>materials/wax.json</file>
     <file>materials/wood.json</file>
   </gresource>
 </gresources>

@@ -11,22 +11,9 @@ TP_SETTINGS(Category, TP_FIELD(description, .initial_text = "", .help = "What it
             TP_FIELD(displaces, .choices = "lighter|heavier", .help = "Which cells make way"),
             TP_FIELD(mixes, .help = "Its cells diffuse among others that do, as gases"),
             TP_FIELD(levels, .help = "Its cells seek their own level, as liquids"),
-            TP_FIELD(slumps,
-                     .help = "A pile of it that is steeper than 45° gives way at its foot"));
-
-/* Where a list is wanted, a single value stands for a list of one. `node` may be NULL. */
-static unsigned item_count(JsonNode *node)
-{
-    if (!node || JSON_NODE_HOLDS_NULL(node))
-        return 0;
-    return JSON_NODE_HOLDS_ARRAY(node) ? json_array_get_length(json_node_get_array(node)) : 1;
-}
-
-static JsonNode *item_at(JsonNode *node, unsigned index)
-{
-    return JSON_NODE_HOLDS_ARRAY(node) ? json_array_get_element(json_node_get_array(node), index)
-                                       : node;
-}
+            TP_FIELD(slumps, .help = "A pile of it keeps to the slope that its friction gives"),
+            TP_FIELD(dissipation, .min = 0, .max = 1,
+                     .help = "The chance in each tick that a cell vanishes"));
 
 static const char *read_name(const TpReading *reading, JsonNode *node, const char *field)
 {
@@ -59,15 +46,15 @@ static void read_direction(TpCategory *category, const TpReading *reading, JsonN
 
 static void read_moves(TpCategory *category, const TpReading *reading, JsonNode *moves)
 {
-    if (item_count(moves) > TP_FIRST_URGE) {
+    if (tp_item_count(moves) > TP_FIRST_URGE) {
         tp_reading_fail(reading, moves, "moves: there may be %u groups of directions, not %u",
-                        TP_FIRST_URGE, item_count(moves));
+                        TP_FIRST_URGE, tp_item_count(moves));
         return;
     }
-    for (unsigned choice = 0; choice < item_count(moves); choice++) {
-        JsonNode *group = item_at(moves, choice);
-        for (unsigned i = 0; i < item_count(group); i++)
-            read_direction(category, reading, item_at(group, i), TP_FIRST_URGE - choice);
+    for (unsigned choice = 0; choice < tp_item_count(moves); choice++) {
+        JsonNode *group = tp_item_at(moves, choice);
+        for (unsigned i = 0; i < tp_item_count(group); i++)
+            read_direction(category, reading, tp_item_at(group, i), TP_FIRST_URGE - choice);
     }
 }
 
@@ -84,10 +71,10 @@ TpCategory *tp_category_read(const TpReading *reading, JsonNode *root, const cha
     read_moves(category, reading, tp_json_member(root, "moves"));
 
     JsonNode *partners = tp_json_member(root, "swapsWith");
-    for (unsigned i = 0; i < item_count(partners); i++) {
-        JsonNode *node = item_at(partners, i);
+    for (unsigned i = 0; i < tp_item_count(partners); i++) {
+        JsonNode *node = tp_item_at(partners, i);
         tp_definition_mention(&category->definition, reading, node,
-                              read_name(reading, node, "swapsWith"), true);
+                              read_name(reading, node, "swapsWith"), TP_MENTION_CATEGORY);
     }
     return category;
 }

@@ -53,13 +53,46 @@ void tp_definition_clear(TpDefinition *definition)
 }
 
 void tp_definition_mention(TpDefinition *definition, const TpReading *reading, JsonNode *node,
-                           const char *name, bool is_category)
+                           const char *name, TpMentionSort sort)
 {
     if (!tp_is_named(name))
         return;
     unsigned line = reading->json && node ? tp_json_line(reading->json, node) : 0;
-    TpMention mention = {g_strdup(name), is_category, line};
+    TpMention mention = {g_strdup(name), sort, line};
     g_array_append_val(definition->mentions, mention);
+}
+
+void tp_definition_mention_fields(TpDefinition *definition, const TpReading *reading,
+                                  JsonNode *object, const TpType *type, const void *value)
+{
+    for (const TpField *field = type->fields; field < type->fields + type->field_count; field++) {
+        if (field->asset) {
+            tp_definition_mention(
+                definition, reading, tp_json_member(object, field->name),
+                *(char *const *)(const void *)((const char *)value + field->offset),
+                tp_names_find("material|category|tag", field->asset));
+        }
+    }
+}
+
+/* A tag exists by being carried, so one that nothing carries yet is no error. */
+static void check_tag(const TpDefinition *definition, const TpMention *mention,
+                      const TpMaterials *materials, TpDiagnostics *diagnostics)
+{
+    g_autoptr(GHashTable) tags = g_hash_table_new(g_str_hash, g_str_equal);
+    GHashTableIter each;
+    g_hash_table_iter_init(&each, materials->materials);
+    for (void *material; g_hash_table_iter_next(&each, NULL, &material);) {
+        for (char **tag = ((TpMaterial *)material)->tags; *tag; tag++) {
+            if (g_str_equal(*tag, mention->name))
+                return;
+            g_hash_table_add(tags, *tag);
+        }
+    }
+    g_auto(GStrv) names = tp_sorted_names(tags);
+    g_autoptr(GError) error = NULL;
+    tp_fail_unknown(&error, "tag", mention->name, names);
+    tp_diagnostics_warn(diagnostics, definition->file, mention->line, "%s", error->message);
 }
 
 void tp_definition_check(const TpDefinition *definition, const TpMaterials *materials,
@@ -67,18 +100,35 @@ void tp_definition_check(const TpDefinition *definition, const TpMaterials *mate
 {
     for (unsigned i = 0; i < definition->mentions->len; i++) {
         const TpMention *mention = &g_array_index(definition->mentions, TpMention, i);
-        GHashTable *known = mention->is_category ? materials->categories : materials->materials;
+        if (mention->sort == TP_MENTION_TAG) {
+            check_tag(definition, mention, materials, diagnostics);
+            continue;
+        }
+        bool is_category = mention->sort == TP_MENTION_CATEGORY;
+        GHashTable *known = is_category ? materials->categories : materials->materials;
         if (g_hash_table_contains(known, mention->name) ||
-            (!mention->is_category && g_str_equal(mention->name, definition->name)))
+            (!is_category && g_str_equal(mention->name, definition->name)))
             continue;
         /* Looking for a suggestion is slow, and past the limit nobody would see it. */
         g_auto(GStrv) names =
             diagnostics->errors < TP_MAX_DIAGNOSTICS ? tp_sorted_names(known) : g_new0(char *, 1);
         g_autoptr(GError) error = NULL;
-        tp_fail_unknown(&error, mention->is_category ? "category" : "material", mention->name,
-                        names);
+        tp_fail_unknown(&error, is_category ? "category" : "material", mention->name, names);
         tp_diagnostics_add_error(diagnostics, definition->file, mention->line, error);
     }
+}
+
+unsigned tp_item_count(JsonNode *node)
+{
+    if (!node || JSON_NODE_HOLDS_NULL(node))
+        return 0;
+    return JSON_NODE_HOLDS_ARRAY(node) ? json_array_get_length(json_node_get_array(node)) : 1;
+}
+
+JsonNode *tp_item_at(JsonNode *node, unsigned index)
+{
+    return JSON_NODE_HOLDS_ARRAY(node) ? json_array_get_element(json_node_get_array(node), index)
+                                       : node;
 }
 
 int tp_compare_names(const void *a, const void *b)

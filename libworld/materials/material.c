@@ -1,96 +1,70 @@
-/* The schema of a material, and a material to and from JSON. The declarations here are the only
- * list of its fields: files, commands and the material editor's form all follow them. */
+/* The schema of a material. Its fields are declared once, and reading, writing, range checks and
+ * the material editor's form all follow them. */
 #include "materials/definitions.h"
 
-#define DEGREES .min = TP_MIN_TEMPERATURE, .max = TP_MAX_TEMPERATURE, .unit = "°C"
+#define LATENT .min = 0, .max = 4000, .unit = "J/g"
 
-TP_SETTINGS(Material,
-            TP_FIELD(description, .initial_text = "", .help = "What it is, in a sentence"),
-            TP_FIELD(category, .initial_text = "solid", .asset = "category",
-                     .help = "How it moves, and what it swaps with"),
-            TP_FIELD(color, .initial = {160, 160, 160, 255},
-                     .help = "With less alpha, what is behind shows through"),
-            TP_FIELD(color_variation, .initial = 0.1, .min = 0, .max = 1,
-                     .help = "How much lighter or darker a cell may be"),
-            TP_FIELD(glow, .min = 0, .max = 1, .help = "Light that it gives off in its own colour"),
-            TP_FIELD(density, .initial = 1000, .min = 0, .max = 100000, .unit = "kg/m³",
-                     .help = "The denser of two cells sinks"),
-            TP_FIELD(viscosity, .min = 0, .max = 1,
-                     .help = "How slowly it slides and spreads, and lets others through"),
-            TP_FIELD(temperature, .initial = TP_ROOM_TEMPERATURE, DEGREES, .help = "Of a new cell"),
-            TP_FIELD(fixed_temperature, .help = "It heats or cools others, and never changes"),
-            TP_FIELD(conductivity, .initial = 0.1, .min = 0, .max = 1,
-                     .help = "How fast heat passes; the poorer of two neighbours decides"),
-            TP_FIELD(heat_capacity, .initial = 1, .min = 0.25, .max = 4, .unit = "J/(g·K)",
-                     .help = "The heat that it takes to warm a cell"),
-            TP_FIELD(lifetime, .min = 0, .max = 3600, .unit = "s",
-                     .help = "How long a cell lasts, on average; 0 is for ever"),
-            TP_FIELD(decays_to, .initial_text = TP_EMPTY_MATERIAL, .asset = "material",
-                     .help = "What is left when its lifetime is over"));
+TP_SETTINGS(
+    Material, TP_FIELD(description, .initial_text = "", .help = "What it is, in a sentence"),
+    TP_FIELD(inherits, .initial_text = "", .asset = "material",
+             .help = "Gives it every field that it does not set"),
+    TP_FIELD(inherit_rules, .initial = true, .help = "Its parent's rules follow its own"),
+    TP_FIELD(category, .initial_text = "solid", .asset = "category",
+             .help = "How it moves, and what it swaps with"),
+    TP_FIELD(tags, .initial_text = "", .help = "Words for rules to know it by"),
+    TP_FIELD(color, .initial = {160, 160, 160, 255},
+             .help = "With less alpha, what is behind shows through"),
+    TP_FIELD(color_variation, .initial = 0.1, .min = 0, .max = 1,
+             .help = "How much lighter or darker a cell may be"),
+    TP_FIELD(glow, .min = 0, .max = 1, .help = "Light that it gives off in its own colour"),
+    TP_FIELD(density, .initial = 1000, .min = 0, .max = 100000, .unit = "kg/m³",
+             .help = "The denser of two cells sinks"),
+    TP_FIELD(friction, .initial = 0.5, .min = 0, .max = 1,
+             .help = "A powder piles up at 20° with none, and at 70° with all"),
+    TP_FIELD(viscosity, .min = 0, .max = 1,
+             .help = "How slowly it slides and spreads, and lets others through"),
+    TP_FIELD(hardness, .initial = 2, .min = 0, .max = TP_MAX_HARDNESS,
+             .help = "It takes a greater force to dig it or blast it"),
+    TP_FIELD(breaks_into, .initial_text = "", .asset = "material",
+             .help = "What a blast makes of it; with none it flies as it is"),
+    TP_FIELD(temperature, .initial = TP_ROOM_TEMPERATURE, TP_DEGREES, .help = "Of a new cell"),
+    TP_FIELD(fixed_temperature, .help = "It heats or cools others, and never changes"),
+    TP_FIELD(conductivity, .initial = 0.1, .min = 0, .max = 1,
+             .help = "How fast heat passes; the poorer of two neighbours decides"),
+    TP_FIELD(heat_capacity, .initial = 1, .min = 0.25, .max = 4, .unit = "J/(g·K)",
+             .help = "The heat that it takes to warm a cell"),
+    TP_FIELD(melting_point, TP_DEGREES, .help = "Where it melts or freezes"),
+    TP_FIELD(melting_heat, LATENT, .help = "Taken in or given out at the melting point"),
+    TP_FIELD(melts_to, .initial_text = "", .asset = "material",
+             .help = "What it becomes above its melting point"),
+    TP_FIELD(freezes_to, .initial_text = "", .asset = "material",
+             .help = "What it becomes below its melting point"),
+    TP_FIELD(boiling_point, .initial = 100, TP_DEGREES, .help = "Where it boils or condenses"),
+    TP_FIELD(boiling_heat, LATENT, .help = "Taken in or given out at the boiling point"),
+    TP_FIELD(boils_to, .initial_text = "", .asset = "material",
+             .help = "What it becomes above its boiling point"),
+    TP_FIELD(condenses_to, .initial_text = "", .asset = "material",
+             .help = "What it becomes below its boiling point"),
+    TP_FIELD(lifetime, .min = 0, .max = TP_MAX_AGE, .unit = "s",
+             .help = "How long a cell lasts, on average; 0 is for ever"),
+    TP_FIELD(decays_to, .initial_text = TP_EMPTY_MATERIAL, .asset = "material",
+             .help = "What is left when its lifetime is over"));
 
-TP_SETTINGS(RuleCondition,
-            TP_FIELD(touching, .asset = "material", .help = "One of the four neighbours"),
-            TP_FIELD(above, .initial = -INFINITY, DEGREES, .help = "The cell is hotter than this"),
-            TP_FIELD(below, .initial = INFINITY, DEGREES, .help = "The cell is colder than this"));
-
-TP_SETTINGS(RuleEffect,
-            TP_FIELD(chance, .initial = 1, .min = 0, .max = 1,
-                     .help = "For each tick and touching pair, or cell"),
-            TP_FIELD(become, .asset = "material", .help = "What the cell turns into"),
-            TP_FIELD(temperature, .initial = INFINITY, DEGREES, .help = "What the cell is set to"),
-            TP_FIELD(other_becomes, .asset = "material", .help = "What the neighbour turns into"),
-            TP_FIELD(other_temperature, .initial = INFINITY, DEGREES,
-                     .help = "What the neighbour is set to"));
+static TpType type_of_one(const TpField *field)
+{
+    return (TpType){.name = TP_TYPE(Material)->name,
+                    .size = sizeof(Material),
+                    .field_count = 1,
+                    .fields = field};
+}
 
 /* Reading */
-
-static void clear_rule(void *data)
-{
-    TpRule *rule = data;
-    tp_settings_clear(TP_TYPE(RuleCondition), &rule->when);
-    tp_settings_clear(TP_TYPE(RuleEffect), &rule->effect);
-    g_string_free(rule->unknown_in_when, true);
-    g_string_free(rule->unknown, true);
-}
-
-static void check_rule(const TpRule *rule, const TpReading *reading, JsonNode *node)
-{
-    const RuleEffect *effect = &rule->effect;
-    bool changes_other = tp_is_named(effect->other_becomes) || isfinite(effect->other_temperature);
-    if (rule->unknown_in_when->len > 0)
-        tp_reading_warn(reading, node, "this rule never fires: it has an unknown condition");
-    else if (changes_other && !tp_is_named(rule->when.touching))
-        tp_reading_fail(reading, node, "a rule that changes a neighbour needs \"touching\"");
-    else if (rule->when.above >= rule->when.below)
-        tp_reading_warn(reading, node, "this rule never fires: \"above\" is not under \"below\"");
-    else if (!changes_other && !tp_is_named(effect->become) && !isfinite(effect->temperature))
-        tp_reading_warn(reading, node, "this rule changes nothing");
-}
-
-static void read_rule(TpMaterial *material, const TpReading *reading, JsonNode *node)
-{
-    TpRule rule = {.unknown_in_when = g_string_new(NULL), .unknown = g_string_new(NULL)};
-    tp_settings_init(TP_TYPE(RuleCondition), &rule.when);
-    tp_settings_init(TP_TYPE(RuleEffect), &rule.effect);
-
-    JsonNode *when = tp_json_member(node, "when");
-    bool good =
-        tp_fields_read(reading, TP_TYPE(RuleEffect), node, &rule.effect, "when", rule.unknown);
-    if (when)
-        good &= tp_fields_read(reading, TP_TYPE(RuleCondition), when, &rule.when, NULL,
-                               rule.unknown_in_when);
-    if (good)
-        check_rule(&rule, reading, node);
-    g_array_append_val(material->rules, rule);
-}
 
 static void read_rules(TpMaterial *material, const TpReading *reading, JsonNode *node)
 {
     g_array_set_size(material->rules, 0);
     if (!JSON_NODE_HOLDS_ARRAY(node)) {
-        g_autoptr(GError) error = NULL;
-        tp_json_expected(node, "a list", &error);
-        tp_reading_fail(reading, node, "rules: %s", error->message);
+        tp_reading_expected(reading, node, "rules", "a list");
         return;
     }
     JsonArray *list = json_node_get_array(node);
@@ -100,8 +74,69 @@ static void read_rules(TpMaterial *material, const TpReading *reading, JsonNode 
                         TP_MAX_MATERIAL_RULES);
         return;
     }
-    for (unsigned i = 0; i < count; i++)
-        read_rule(material, reading, json_array_get_element(list, i));
+    for (unsigned i = 0; i < count; i++) {
+        TpRule rule = tp_rule_read(reading, json_array_get_element(list, i));
+        g_array_append_val(material->rules, rule);
+    }
+}
+
+/* A list, or one text with commas, which is what a person types. */
+static void read_tags(TpMaterial *material, const TpReading *reading, JsonNode *node)
+{
+    g_autoptr(GStrvBuilder) tags = g_strv_builder_new();
+    for (unsigned i = 0; i < tp_item_count(node); i++) {
+        const char *text = tp_json_string(tp_item_at(node, i));
+        if (!text) {
+            tp_reading_expected(reading, tp_item_at(node, i), "tags", "a name");
+            continue;
+        }
+        g_auto(GStrv) parts = g_strsplit(text, ",", -1);
+        for (char **part = parts; *part; part++) {
+            if (tp_material_name_is_valid(g_strstrip(*part)))
+                g_strv_builder_add(tags, *part);
+            else if (**part)
+                tp_reading_fail(reading, node, "tags: a tag is spelt as a material's name is");
+        }
+    }
+    g_strfreev(material->tags);
+    g_free(material->fields.tags);
+    material->tags = g_strv_builder_end(tags);
+    material->fields.tags = g_strjoinv(", ", material->tags);
+}
+
+static void reset_field(TpMaterial *material, const TpField *field)
+{
+    TpType one_field = type_of_one(field);
+    Material fresh;
+    tp_settings_init(&one_field, &fresh);
+    void *value = (char *)&material->fields + field->offset;
+    if (field->kind == TP_KIND_STRING)
+        g_free(*(char **)value);
+    memcpy(value, (char *)&fresh + field->offset, tp_field_size(field));
+}
+
+static void read_fields(TpMaterial *material, const TpReading *reading, JsonNode *changes)
+{
+    const TpType *type = TP_TYPE(Material);
+    g_autoptr(GString) taken = g_string_new("version|name|rules|tags");
+    JsonObjectIter each;
+    json_object_iter_init_ordered(&each, json_node_get_object(changes));
+    const char *name;
+    for (JsonNode *node; json_object_iter_next_ordered(&each, &name, &node);) {
+        const TpField *field = tp_type_find_field(type, name);
+        if (!field)
+            continue;
+        uint64_t bit = (uint64_t)1 << (field - type->fields);
+        material->given |= bit;
+        if (JSON_NODE_HOLDS_NULL(node)) {
+            material->given &= ~bit;
+            reset_field(material, field);
+            g_string_append_printf(taken, "|%s", name);
+        }
+        if (field->offset == offsetof(Material, tags))
+            read_tags(material, reading, node);
+    }
+    tp_fields_read(reading, type, changes, &material->fields, taken->str, material->unknown);
 }
 
 /* `root` only gives the lines. */
@@ -109,38 +144,28 @@ static void list_mentions(TpMaterial *material, const TpReading *reading, JsonNo
 {
     TpDefinition *definition = &material->definition;
     g_array_set_size(definition->mentions, 0);
-    tp_definition_mention(definition, reading, tp_json_member(root, "category"),
-                          material->fields.category, true);
-    tp_definition_mention(definition, reading, tp_json_member(root, "decaysTo"),
-                          material->fields.decays_to, false);
-
+    tp_definition_mention_fields(definition, reading, root, TP_TYPE(Material), &material->fields);
     JsonNode *list = tp_json_member(root, "rules");
     for (unsigned i = 0; i < material->rules->len; i++) {
-        const TpRule *rule = &g_array_index(material->rules, TpRule, i);
-        JsonNode *node = list ? json_array_get_element(json_node_get_array(list), i) : NULL;
-        tp_definition_mention(definition, reading,
-                              tp_json_member(tp_json_member(node, "when"), "touching"),
-                              rule->when.touching, false);
-        tp_definition_mention(definition, reading, tp_json_member(node, "become"),
-                              rule->effect.become, false);
-        tp_definition_mention(definition, reading, tp_json_member(node, "otherBecomes"),
-                              rule->effect.other_becomes, false);
+        tp_rule_mention(&g_array_index(material->rules, TpRule, i), definition, reading,
+                        list ? tp_item_at(list, i) : NULL);
     }
 }
 
 void tp_material_change(TpMaterial *material, const TpReading *reading, JsonNode *changes)
 {
-    tp_fields_read(reading, TP_TYPE(Material), changes, &material->fields, "version|name|rules",
-                   material->unknown);
+    read_fields(material, reading, changes);
     if (!tp_is_named(material->fields.category))
         tp_reading_fail(reading, tp_json_member(changes, "category"), "category: expected a name");
     JsonNode *rules = tp_json_member(changes, "rules");
     if (rules)
         read_rules(material, reading, rules);
     list_mentions(material, reading, changes);
+    JsonNode *parent = tp_json_member(changes, "inherits");
+    material->line = reading->json ? tp_json_line(reading->json, parent ? parent : changes) : 0;
 
     g_free(material->text);
-    material->text = tp_material_write(material, TP_MATERIAL_AS_FILE);
+    material->text = tp_material_write(material, &material->fields, TP_MATERIAL_AS_FILE);
 }
 
 TpMaterial *tp_material_read(const TpReading *reading, JsonNode *root, const char *fallback_name)
@@ -150,9 +175,10 @@ TpMaterial *tp_material_read(const TpReading *reading, JsonNode *root, const cha
         return NULL;
     TpMaterial *material = g_new0(TpMaterial, 1);
     material->definition = definition;
+    material->tags = g_new0(char *, 1);
     material->unknown = g_string_new(NULL);
     material->rules = g_array_new(false, false, sizeof(TpRule));
-    g_array_set_clear_func(material->rules, clear_rule);
+    g_array_set_clear_func(material->rules, tp_rule_clear);
     tp_settings_init(TP_TYPE(Material), &material->fields);
     tp_material_change(material, reading, root);
     return material;
@@ -164,6 +190,7 @@ void tp_material_free(TpMaterial *material)
         return;
     tp_definition_clear(&material->definition);
     tp_settings_clear(TP_TYPE(Material), &material->fields);
+    g_strfreev(material->tags);
     g_array_unref(material->rules);
     g_string_free(material->unknown, true);
     g_free(material->text);
@@ -172,30 +199,43 @@ void tp_material_free(TpMaterial *material)
 
 /* Writing */
 
-/* The members that differ from their defaults, then the unknown ones. */
-static void write_members(GString *out, const TpType *type, const void *value,
-                          const GString *unknown)
+static void write_tags(const char *text, GString *out)
 {
-    g_autofree void *defaults = g_malloc(type->size);
-    tp_settings_init(type, defaults);
-    tp_fields_write(NULL, type, value, defaults, out);
-    tp_settings_clear(type, defaults);
-    if (unknown->len > 0)
-        g_string_append_printf(out, "%s%s", out->str[out->len - 1] == '{' ? "" : ", ",
-                               unknown->str);
+    g_auto(GStrv) tags = g_strsplit(text, ", ", -1);
+    g_string_assign(out, "\"tags\": [");
+    for (char **tag = tags; *tag; tag++) {
+        g_string_append(out, tag == tags ? "" : ", ");
+        tp_json_write_string(out, *tag);
+    }
+    g_string_append_c(out, ']');
 }
 
-static void write_rule(GString *out, const TpRule *rule)
+/* A file leaves out what would be the same without it: defaults, or all that it inherits. */
+static void write_fields(const TpMaterial *material, const Material *fields, bool file,
+                         const char *separator, GString *out)
 {
-    g_string_append(out, "{\"when\": {");
-    write_members(out, TP_TYPE(RuleCondition), &rule->when, rule->unknown_in_when);
-    g_string_append_c(out, '}');
-    write_members(out, TP_TYPE(RuleEffect), &rule->effect, rule->unknown);
-    g_string_append_c(out, '}');
+    const TpType *type = TP_TYPE(Material);
+    bool inherits = tp_is_named(fields->inherits);
+    Material defaults;
+    tp_settings_init(type, &defaults);
+    g_autoptr(GString) member = g_string_new(NULL);
+    for (uint32_t i = 0; i < type->field_count; i++) {
+        const TpField *field = &type->fields[i];
+        TpType one_field = type_of_one(field);
+        g_string_truncate(member, 0);
+        if ((file && !(material->given >> i & 1)) ||
+            !tp_fields_write(NULL, &one_field, fields, file && !inherits ? &defaults : NULL,
+                             member))
+            continue;
+        if (field->offset == offsetof(Material, tags))
+            write_tags(fields->tags, member);
+        g_string_append_printf(out, "%s%s", separator, member->str);
+    }
+    tp_settings_clear(type, &defaults);
 }
 
 /* A file has a line for each field and each rule, so that branches merge. */
-char *tp_material_write(const TpMaterial *material, TpMaterialForm form)
+char *tp_material_write(const TpMaterial *material, const Material *fields, TpMaterialForm form)
 {
     bool file = form == TP_MATERIAL_AS_FILE;
     const char *separator = file ? ",\n  " : ", ";
@@ -204,18 +244,7 @@ char *tp_material_write(const TpMaterial *material, TpMaterialForm form)
         g_string_append_printf(out, "\n  \"version\": %d%s", TP_MATERIAL_VERSION, separator);
     g_string_append(out, "\"name\": ");
     tp_json_write_string(out, material->definition.name);
-
-    const TpType *type = TP_TYPE(Material);
-    Material defaults;
-    tp_settings_init(type, &defaults);
-    g_autoptr(GString) member = g_string_new(NULL);
-    for (uint32_t i = 0; i < type->field_count; i++) {
-        TpType one_field = {.name = type->name, .field_count = 1, .fields = &type->fields[i]};
-        g_string_truncate(member, 0);
-        if (tp_fields_write(NULL, &one_field, &material->fields, file ? &defaults : NULL, member))
-            g_string_append_printf(out, "%s%s", separator, member->str);
-    }
-    tp_settings_clear(type, &defaults);
+    write_fields(material, fields, file, separator, out);
 
     if (!file || material->rules->len > 0) {
         g_string_append_printf(out, "%s\"rules\": [", separator);
@@ -223,7 +252,7 @@ char *tp_material_write(const TpMaterial *material, TpMaterialForm form)
             if (i > 0)
                 g_string_append(out, file ? "," : ", ");
             g_string_append(out, file ? "\n    " : "");
-            write_rule(out, &g_array_index(material->rules, TpRule, i));
+            tp_rule_write(&g_array_index(material->rules, TpRule, i), out);
         }
         g_string_append(out, file ? "\n  ]" : "]");
     }

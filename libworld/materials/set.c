@@ -68,7 +68,10 @@ char *tp_materials_get(const TpMaterials *materials, const char *name, TpMateria
                        GError **error)
 {
     const TpMaterial *material = find(materials, name, error);
-    return material ? tp_material_write(material, form) : NULL;
+    if (!material)
+        return NULL;
+    Material fields = tp_material_resolve(materials, material);
+    return tp_material_write(material, &fields, form);
 }
 
 /* Returns NULL after adding an error to `diagnostics`. */
@@ -85,6 +88,14 @@ static TpMaterial *read_text(const char *text, const char *name, TpDiagnostics *
     return material;
 }
 
+static bool affects_whole(const TpMaterial *material)
+{
+    bool names_tag = false;
+    for (unsigned i = 0; i < material->rules->len; i++)
+        names_tag |= tp_is_named(g_array_index(material->rules, TpRule, i).when.touching_tag);
+    return names_tag || tp_is_named(material->fields.inherits);
+}
+
 /* Takes the material, which is NULL if `diagnostics` say why. */
 static bool adopt(TpMaterials *materials, TpMaterial *candidate, TpDiagnostics *diagnostics,
                   GError **error)
@@ -99,8 +110,21 @@ static bool adopt(TpMaterials *materials, TpMaterial *candidate, TpDiagnostics *
         !g_hash_table_contains(materials->materials, name))
         return tp_fail(error, TP_ERROR_LIMIT, "there may be at most %d materials",
                        TP_MAX_MATERIALS);
-    g_hash_table_replace(materials->materials, name, g_steal_pointer(&material));
-    return true;
+
+    g_autoptr(TpMaterial) old = NULL;
+    g_hash_table_steal_extended(materials->materials, name, NULL, (void **)&old);
+    g_hash_table_insert(materials->materials, name, material);
+    if (affects_whole(material))
+        tp_materials_check_whole(materials, diagnostics);
+    if (tp_diagnostics_check(diagnostics, error)) {
+        material = NULL;
+        return true;
+    }
+    g_hash_table_steal(materials->materials, name);
+    if (old)
+        g_hash_table_insert(materials->materials, old->definition.name, old);
+    old = NULL;
+    return false;
 }
 
 bool tp_materials_set(TpMaterials *materials, JsonNode *changes, GError **error)
@@ -122,7 +146,7 @@ static bool mentions_material(const TpDefinition *definition, const char *name)
 {
     for (unsigned i = 0; i < definition->mentions->len; i++) {
         const TpMention *mention = &g_array_index(definition->mentions, TpMention, i);
-        if (!mention->is_category && g_str_equal(mention->name, name))
+        if (mention->sort == TP_MENTION_MATERIAL && g_str_equal(mention->name, name))
             return true;
     }
     return false;

@@ -130,6 +130,7 @@ TpMaterials *tp_materials_load(const char *project_folder, TpDiagnostics *diagno
     }
     check_mentions(materials, materials->categories, diagnostics);
     check_mentions(materials, materials->materials, diagnostics);
+    tp_materials_check_whole(materials, diagnostics);
     return diagnostics->errors == errors ? g_steal_pointer(&materials) : NULL;
 }
 

@@ -21,9 +21,10 @@ def test_denser_water_floats_sand_and_is_saved(desk, launch):
     assert sand_on_the_floor() == 128
     tool = launch(MATERIALS, project)
     tool.shows("acid")
+    tool.shows("Touching anything tagged organic")
     tool.type("Search materials", "wat", then=None)
     tool.holds("Material density", "1000")
-    tool.shows("Becomes steam")
+    tool.holds("Material tags", "wet")
     assert tool.labels(tool.find("Materials", "list")) == ["water", "liquid"]
 
     tool.type("Material density", "3000")

@@ -1,10 +1,12 @@
 /* The files in this folder are the simulation, and each compiles both as GLSL and as C. This one
- * makes up the difference between the two languages.
+ * makes up the difference between the two languages. There are no floats, and values go in and out
+ * of functions by copy.
  *
- * `Lanes` is one 32-bit word in a shader, and LANE_COUNT of them side by side in C. So the rules do
- * not branch on a cell: a test gives a mask of all ones or all zeros in each lane, pick() chooses
- * by it, and any_lane() only skips work that would change nothing. Comparisons are signed. Values
- * go in and out of functions by copy, and there are no floats. */
+ * What happens to every cell (move.h, conduct.h, look.h) is written in `Lanes`: one word in a
+ * shader, and many side by side in C. That code does not branch on a cell: a test gives a mask of
+ * all ones or all zeros in each lane, pick() chooses by it, and any_lane() only skips work that
+ * would change nothing. Comparisons are signed. What happens to few cells is plain code, for which
+ * a lane is one `uint`. */
 #ifndef TP_SAND_LANES_H
 #define TP_SAND_LANES_H
 
@@ -12,31 +14,38 @@
 
 #ifdef GL_core_profile
 
-#define Lanes uint
-#define Tables uint /* a place in the buffer `table_words`, which the shader declares */
-#define SHARED
-#define SELDOM
+layout(std430, binding = 0) readonly buffer TableQuads
+{
+    uvec4 table_quads[];
+};
 
+#define SHARED
+#define Lanes uint
+#define Words uint
+#define Quad uvec4
+#define Tables uint /* a stand-in: a shader has only the one buffer */
+
+#define to_int(word) int(word)
+#define to_uint(number) uint(number)
+#define lowest_bit(word) uint(findLSB(word))
 #define splat(word) uint(word)
 #define same(a, b) ((a) == (b) ? ~0u : 0u)
 #define exceeds(a, b) (int(a) > int(b) ? ~0u : 0u)
+#define pick(mask, if_set, if_clear) (((mask) & (if_set)) | (~(mask) & (if_clear)))
 #define any_lane(mask) ((mask) != 0u)
 #define signed_shift(a, bits) uint(int(a) >> (bits))
-#define signed_quotient(a, b) uint(sign(int(a)) * (abs(int(a)) / int(b)))
 #define least(a, b) uint(min(int(a), int(b)))
 #define most(a, b) uint(max(int(a), int(b)))
-#define table_word(tables, index) table_words[(tables) + (index)]
-#define look_up(tables, index) table_word(tables, index)
-#define look_up_category(tables, index) look_up(tables, TP_TABLE_CATEGORIES + (index))
+#define record_quad(tables, record, word) \
+    table_quads[(record) * (TP_RECORD_WORDS / 4u) + (word) / 4u]
+#define record_word(tables, record, word) record_quad(tables, record, word)[(word) % 4u]
+
+/* C needs a typedef to call a struct by its name. */
+#define STRUCT(Name) struct Name
 
 #else
 #include "sand/lanes-c.h"
 #endif
-
-SHARED Lanes pick(Lanes mask, Lanes if_set, Lanes if_clear)
-{
-    return if_clear ^ ((if_set ^ if_clear) & mask);
-}
 
 SHARED Lanes is_zero(Lanes word)
 {
@@ -46,11 +55,11 @@ SHARED Lanes is_zero(Lanes word)
 /* `bits` is one flag, or several that must all be set. */
 SHARED Lanes has(Lanes word, uint bits)
 {
-    return same(word & bits, splat(bits));
+    return same(word & splat(bits), splat(bits));
 }
 
 /* A permutation of the 32-bit words that looks random. The constants are MurmurHash3's. */
-SHARED Lanes scramble(Lanes word)
+SHARED Words scramble(Words word)
 {
     word = (word ^ (word >> 16u)) * 0x85ebca6bu;
     word = (word ^ (word >> 13u)) * 0xc2b2ae35u;
@@ -58,13 +67,13 @@ SHARED Lanes scramble(Lanes word)
 }
 
 /* All randomness starts here: `key` stands for the seed and the moment. */
-SHARED Lanes draw_at(Lanes x, Lanes y, uint key)
+SHARED Words draw_at(Words x, Words y, uint key)
 {
     return scramble((x | (y << 16u)) ^ key);
 }
 
 /* A further draw for each `purpose`. */
-SHARED Lanes redraw(Lanes draw, uint purpose)
+SHARED Words redraw(Words draw, uint purpose)
 {
     return scramble(draw + purpose * 0x9e3779b9u);
 }

@@ -3,7 +3,7 @@
 #ifndef TP_SAND_LOOK_H
 #define TP_SAND_LOOK_H
 
-#include "sand/rule/cell.h"
+#include "sand/rule/conduct.h"
 
 /* 0 to 255 as the temperature goes from `from` degrees above the room's to 256 << `slowness` more.
  */
@@ -22,18 +22,21 @@ SHARED Lanes channel(Lanes color, uint shift, Lanes brightness, Lanes coverage, 
 
 SHARED Lanes color_of(Tables tables, Lanes matter, Lanes heat)
 {
-    Lanes color = material_word(tables, matter, TP_MATERIAL_COLOR);
-    Lanes traits = material_word(tables, matter, TP_MATERIAL_TRAITS);
-    Lanes finish = material_word(tables, matter, TP_MATERIAL_FINISH);
-    Lanes warmth = warmth_of(heat, material_word(tables, matter, TP_MATERIAL_THERMAL));
-    Lanes glow = (finish >> 8u) & 255u;
+    Lanes material = matter & CELL_MATERIAL;
+    Quad motion = record_quad(tables, material, TP_MATERIAL_TRAITS);
+    Quad rules = record_quad(tables, material, TP_MATERIAL_RULES);
+    Lanes color = rules.w;
+    Lanes warmth = held_warmth(heat, record_quad(tables, material, TP_MATERIAL_THERMAL));
+    Lanes traits = motion.x;
+    Lanes variation = (motion.z >> TP_NATURE_VARIATION_SHIFT) & 255u;
+    Lanes glow = motion.z >> TP_NATURE_GLOW_SHIFT;
 
     Lanes shade = ((matter & CELL_SHADE) >> (CELL_SHADE_SHIFT - 1u)) - 15u;
-    Lanes brightness = signed_shift(shade * (finish & 255u), 4u) + 256u;
+    Lanes brightness = signed_shift(shade * variation, 4u) + 256u;
     brightness += has(matter, CELL_SURFACE) & has(traits, TP_TRAIT_LEVELS) & 56u;
 
-    /* Gases thin out as they age, and what glows dies down through red. */
-    Lanes age = heat & CELL_AGE;
+    /* Over a lifetime gases thin out, and what glows dies down through red. */
+    Lanes age = heat & CELL_AGE & has(rules.z, TP_AGEING_VARIES);
     Lanes gas = has(traits, TP_TRAIT_MIXES);
     Lanes alpha = (color >> 24u) * (256u - ((age * age >> 8u) & gas)) >> 8u;
     Lanes cooled = 256u - (age * glow * 3u >> 10u);

@@ -1,25 +1,20 @@
 #version 450
-/* Sends the probe of each column of an awake chunk, and claims the ends of its transfer. */
-#include "tick.glsl"
-
-layout(local_size_x = CHUNK_SIDE) in;
-
-layout(std430, binding = BINDING_MATTER) readonly buffer Matter { uint matter_words[]; };
-layout(std430, binding = BINDING_SCRATCH) buffer Scratch { uint scratch[]; };
-
+/* Finds the prober of each column of an awake chunk, and sends its probe. */
 #include "sand/rule/level.h"
 
-void main()
+void probe_column(Grid grid, uint place, uint lane)
 {
-    if (list_place() >= awake_count)
-        return;
-    uvec2 foot = listed_chunk() * CHUNK_SIDE + uvec2(gl_LocalInvocationID.x, 0u);
-    Transfer transfer = probe(0u, 0u, plane_pitch(), foot.x, foot.y, levelling_key);
-    scratch[transfer_place()] = transfer.from;
-    scratch[transfer_place() + 1u] = transfer.to;
-    if (transfer.from != NOWHERE) {
-        uint ticket = ticket_of(foot.x, foot.y, levelling_key);
-        atomicMax(scratch[claim_of(transfer.from, plane_pitch())], ticket);
-        atomicMax(scratch[claim_of(transfer.to, plane_pitch())], ticket);
-    }
+    uint chunk = list_entry(grid, LIST_AWAKE, place);
+    uint x = chunk_left(grid, chunk) + lane;
+    uint bottom = chunk_bottom(grid, chunk);
+    uint wanted = wanted_of_prober(x, bottom, argument(grid, 0u));
+    uint end = min(bottom + CHUNK_SIDE, BORDER + shape_of(grid).height);
+    uint found = NO_PROBER;
+    for (uint y = max(bottom, BORDER); y < end && found == NO_PROBER; y++)
+        found = lower_prober(found, matter_at(grid, index_of(grid, x, y)), y, wanted);
+    transfer_end(grid, place, lane, 0u) = NOWHERE;
+    if (is_inside(grid, x, found))
+        bid(grid, place, x, found);
 }
+
+LIST_MAIN(probe_column, LIST_AWAKE)

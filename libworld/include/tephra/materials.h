@@ -9,9 +9,13 @@
 #include <tephra/reflect.h>
 
 #define TP_MAX_MATERIALS 2048
-#define TP_MAX_CATEGORIES 15
-#define TP_MAX_MATERIAL_RULES 64 /* of one material */
-#define TP_MAX_MATERIAL_NAME 64  /* bytes */
+#define TP_MAX_CATEGORIES 12
+#define TP_MAX_MATERIAL_RULES 64    /* of one material */
+#define TP_MAX_MATERIAL_NAME 64     /* bytes */
+#define TP_MAX_ANCESTORS 8          /* of one material */
+#define TP_MAX_RULE_TAGS 64         /* different tags that rules name */
+#define TP_MAX_RULE_BLAST_RADIUS 63 /* cells */
+#define TP_MAX_SPAWN_SPEED 420      /* cells a second */
 
 #define TP_MAX_HARDNESS 100 /* nothing breaks or digs a cell that is this hard */
 
@@ -26,16 +30,30 @@
 /* The plain fields of a material. Its file also has a "name" and "rules". */
 typedef struct {
     char *description;
+    char *inherits;
+    bool inherit_rules;
     char *category;
+    char *tags; /* with commas between them; a list in JSON */
     TpColor color;
     float color_variation;
     float glow;
     float density;
+    float friction;
     float viscosity;
+    float hardness;
+    char *breaks_into;
     float temperature;
     bool fixed_temperature;
     float conductivity;
     float heat_capacity;
+    float melting_point;
+    float melting_heat;
+    char *melts_to;
+    char *freezes_to;
+    float boiling_point;
+    float boiling_heat;
+    char *boils_to;
+    char *condenses_to;
     float lifetime;
     char *decays_to;
 } Material;
@@ -59,7 +77,7 @@ char **tp_materials_category_names(const TpMaterials *materials);
 
 typedef enum {
     TP_MATERIAL_AS_FILE,     /* canonical, without the fields that have their default */
-    TP_MATERIAL_EVERY_FIELD, /* on one line */
+    TP_MATERIAL_EVERY_FIELD, /* on one line, with the values that it inherits */
 } TpMaterialForm;
 
 /* A material as JSON text, unknown fields included. */
@@ -67,7 +85,8 @@ char *tp_materials_get(const TpMaterials *materials, const char *name, TpMateria
                        GError **error);
 
 /* `changes` is an object with a "name" and the fields to change; "rules" replaces all the rules.
- * A new name creates a material. All or nothing. */
+ * A field of null goes back to its inherited value or its default. A new name creates a material.
+ * All or nothing. */
 bool tp_materials_set(TpMaterials *materials, JsonNode *changes, GError **error);
 
 /* For undo: makes the material exactly what tp_materials_get() gave as `text`, or removes it if
@@ -83,11 +102,17 @@ bool tp_materials_unsaved(const TpMaterials *materials);
  * After a failure, what was not written is still unsaved. */
 bool tp_materials_save(TpMaterials *materials, GError **error);
 
+/* What gameplay asks of a material, as its file has it. */
+typedef struct {
+    float density, friction, viscosity, hardness;
+} TpMaterialFacts;
+
 /* Compiled materials: immutable, and counted by reference. A material's id is its place in `names`,
  * where TP_EMPTY_MATERIAL is first and the others are sorted. */
 typedef struct {
     uint32_t count;
-    char **names; /* ends in NULL */
+    char **names;           /* ends in NULL */
+    TpMaterialFacts *facts; /* by id */
     uint32_t word_count;
     uint32_t *words; /* laid out as <tephra/material-layout.h> says */
 } TpMaterialTables;

@@ -73,6 +73,19 @@ static void test_rules(void)
     assert_takes(tp_rule_effect_text(full),
                  "Becomes rock at 650\u00a0°C\nThe water goes to 99\u00a0°C");
 
+    g_autoptr(JsonNode) lively = tp_json_from_text(
+        "{\"when\": {\"touchingCategory\": \"liquid\", \"touchingTag\": \"wet\", \"olderThan\": "
+        "1.5}, "
+        "\"priority\": 2, \"destroy\": \"self\", \"otherHeat\": -20, \"exchangeHeat\": 0.5, "
+        "\"spawn\": \"spark\", \"spawnSpeed\": 90, \"explodeRadius\": 6, \"explodeForce\": 10}",
+        -1, NULL);
+    assert_takes(tp_rule_condition_text(lively),
+                 "Touching any liquid tagged wet, older than 1.5\u00a0s (priority 2)");
+    assert_takes(tp_rule_effect_text(lively),
+                 "Evens out 50% of the difference in temperature\nIs destroyed\n"
+                 "The neighbour cools by 20\u00a0°C\nThrows spark at 90\u00a0cells/s\n"
+                 "Explodes with a radius of 6 and a force of 10");
+
     g_autoptr(JsonNode) bare = tp_json_from_text("{\"become\": \"smoke\"}", -1, NULL);
     assert_takes(tp_rule_condition_text(bare), "At any time");
     assert_takes(tp_rule_chance_text(bare), "at once");

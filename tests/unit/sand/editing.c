@@ -182,7 +182,7 @@ static void test_bad_snapshots(void)
         const char *words;
     } flips[] = {
         {0, TP_ERROR_INVALID, "not a file of sand"},
-        {8, TP_ERROR_VERSION, "version 3"},
+        {9, TP_ERROR_VERSION, "version 514"},
         {size - 20, TP_ERROR_INVALID, "damaged"},
         {size - 1, TP_ERROR_INVALID, "damaged"},
     };

@@ -171,7 +171,7 @@ static void test_undo(Project *project, const void *unused)
     g_assert_true(set(project, "{'name': 'mud', 'decaysTo': 'mud'}", NULL));
     g_assert_true(set(project, "{'name': 'water', 'decaysTo': 'mud'}", NULL));
     g_autofree char *changed = get(project, "water");
-    assert_like(changed, "*\"liquid\"*\"decaysTo\": \"mud\"*\"become\": \"ice\"*");
+    assert_like(changed, "*\"liquid\"*\"freezesTo\": \"ice\"*\"decaysTo\": \"mud\"*");
     g_assert_true(tp_materials_unsaved(project->materials));
 
     g_assert_false(tp_materials_replace(project->materials, "mud", NULL, NULL));

@@ -1,0 +1,4 @@
+#version 450
+#include "sand/rule/chunks.h"
+
+OPERATION_MAIN(refresh_ghost)
