@@ -143,6 +143,8 @@ static bool open_platform(TpGame *game, const TpGameOptions *options, GError **e
     if (!game->platform)
         return false;
     game->graphics = tp_graphics_new(game->platform, game->project->folder);
+    tp_graphics_set_effects(game->graphics,
+                            options->effects ? *options->effects : game->project->effects);
     game->views = tp_views_new(game->graphics);
     return true;
 }

@@ -17,9 +17,10 @@ typedef enum {
 
 typedef struct {
     const char *project;
-    const char *scene;        /* NULL for the project's first */
-    const char *name;         /* NULL for the project's, with a number if that is in use */
-    const TpBackend *backend; /* NULL for the project's */
+    const char *scene;             /* NULL for the project's first */
+    const char *name;              /* NULL for the project's, with a number if that is in use */
+    const TpBackend *backend;      /* NULL for the project's */
+    const TpEffectsLevel *effects; /* the same */
     TpMode mode;
     TpSandChoice sand;
     bool headless;

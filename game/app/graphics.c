@@ -1,5 +1,6 @@
 #include "app/graphics.h"
 
+#include "render/effects/heat-legend.h"
 #include "sand/draw.h"
 
 struct TpGraphics {
@@ -8,6 +9,9 @@ struct TpGraphics {
     TpRenderer *renderer;
     TpSandDrawer *sand_drawer;
     TpCanvas *window_canvas;
+    TpShown window_shown;
+    TpEffectsLevel effects;
+    TpDrawList *view_marks; /* of the picture in hand */
 };
 
 TpGraphics *tp_graphics_new(TpPlatform *platform, const char *project_folder)
@@ -15,6 +19,7 @@ TpGraphics *tp_graphics_new(TpPlatform *platform, const char *project_folder)
     TpGraphics *graphics = g_new0(TpGraphics, 1);
     graphics->platform = platform;
     graphics->project_folder = project_folder;
+    graphics->view_marks = tp_draw_list_new();
     return graphics;
 }
 
@@ -25,7 +30,23 @@ void tp_graphics_free(TpGraphics *graphics)
     g_clear_pointer(&graphics->window_canvas, tp_canvas_free);
     g_clear_pointer(&graphics->sand_drawer, tp_sand_drawer_free);
     g_clear_pointer(&graphics->renderer, tp_renderer_free);
+    tp_draw_list_free(graphics->view_marks);
     g_free(graphics);
+}
+
+void tp_graphics_set_effects(TpGraphics *graphics, TpEffectsLevel level)
+{
+    graphics->effects = level;
+}
+
+TpEffectsLevel tp_graphics_effects(const TpGraphics *graphics)
+{
+    return graphics->effects;
+}
+
+TpShown *tp_graphics_window_shown(TpGraphics *graphics)
+{
+    return &graphics->window_shown;
 }
 
 TpCanvas *tp_graphics_new_canvas(TpGraphics *graphics, GError **error)
@@ -58,11 +79,16 @@ TpVec2 tp_graphics_eye(const TpGraphics *graphics, const TpStage *stage, TpMomen
 }
 
 static bool draw_moment(TpGraphics *graphics, TpCanvas *canvas, const TpStage *stage,
-                        const TpCamera *camera, TpMoment moment, GError **error)
+                        const TpCamera *camera, const TpShown *shown, TpMoment moment,
+                        GError **error)
 {
     TpDrawHook hook = {0};
     if (stage->sand)
         hook = tp_sand_drawer_hook(graphics->sand_drawer, stage->sand);
+    bool heat = shown->heat && stage->sand;
+    tp_draw_list_clear(graphics->view_marks);
+    if (heat)
+        tp_draw_heat_legend(graphics->view_marks, camera);
     TpPicture picture = {
         .world = stage->world,
         .camera = camera,
@@ -70,15 +96,16 @@ static bool draw_moment(TpGraphics *graphics, TpCanvas *canvas, const TpStage *s
         .moment = moment,
         .eye = tp_graphics_eye(graphics, stage, moment),
         .particles = stage->particles,
-        .overlays = {stage->marks},
+        .overlays = {stage->marks, graphics->view_marks},
+        .look = {graphics->effects, heat},
     };
     return tp_renderer_draw(graphics->renderer, canvas, &picture, error);
 }
 
 bool tp_graphics_draw(TpGraphics *graphics, TpCanvas *canvas, const TpStage *stage,
-                      const TpCamera *camera, GError **error)
+                      const TpCamera *camera, const TpShown *shown, GError **error)
 {
-    return draw_moment(graphics, canvas, stage, camera, (TpMoment){0}, error);
+    return draw_moment(graphics, canvas, stage, camera, shown, (TpMoment){0}, error);
 }
 
 static bool draw_own_view(TpGraphics *graphics, const TpStage *stage, TpMoment moment,
@@ -87,8 +114,8 @@ static bool draw_own_view(TpGraphics *graphics, const TpStage *stage, TpMoment m
     if (!graphics->window_canvas)
         graphics->window_canvas = tp_graphics_new_canvas(graphics, error);
     TpCamera camera = tp_graphics_window_camera(graphics, stage, moment);
-    return graphics->window_canvas &&
-           draw_moment(graphics, graphics->window_canvas, stage, &camera, moment, error);
+    return graphics->window_canvas && draw_moment(graphics, graphics->window_canvas, stage, &camera,
+                                                  &graphics->window_shown, moment, error);
 }
 
 bool tp_graphics_present(TpGraphics *graphics, const TpStage *stage, TpMoment moment,

@@ -8,9 +8,21 @@
 
 typedef struct TpGraphics TpGraphics;
 
+/* What one view has switched on. */
+typedef struct {
+    bool heat;
+} TpShown;
+
 /* Both arguments outlive it. */
 TpGraphics *tp_graphics_new(TpPlatform *platform, const char *project_folder);
 void tp_graphics_free(TpGraphics *graphics);
+
+/* For all views. */
+void tp_graphics_set_effects(TpGraphics *graphics, TpEffectsLevel level);
+TpEffectsLevel tp_graphics_effects(const TpGraphics *graphics);
+
+/* Of the game's own view: the window, and screenshots. */
+TpShown *tp_graphics_window_shown(TpGraphics *graphics);
 
 TpCanvas *tp_graphics_new_canvas(TpGraphics *graphics, GError **error);
 
@@ -25,7 +37,7 @@ TpCamera tp_graphics_window_camera(const TpGraphics *graphics, const TpStage *st
 TpVec2 tp_graphics_eye(const TpGraphics *graphics, const TpStage *stage, TpMoment moment);
 
 bool tp_graphics_draw(TpGraphics *graphics, TpCanvas *canvas, const TpStage *stage,
-                      const TpCamera *camera, GError **error);
+                      const TpCamera *camera, const TpShown *shown, GError **error);
 
 /* Both draw the game's own view, at the window's size. */
 bool tp_graphics_present(TpGraphics *graphics, const TpStage *stage, TpMoment moment,

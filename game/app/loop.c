@@ -41,6 +41,10 @@ static void take_input(TpGame *game)
     if (input->quit)
         tp_game_quit(game);
     game->window_stale |= input->exposed;
+    if (input->keys[TP_KEY_F2].pressed) {
+        tp_graphics_window_shown(game->graphics)->heat ^= true;
+        game->window_stale = true;
+    }
 
     TpStage *stage = game->play.stage;
     if (stage && tp_platform_has_window(game->platform)) {

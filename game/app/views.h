@@ -13,6 +13,7 @@ typedef struct {
     TpToolId tool;
     TpCamera camera;
     bool follows; /* the game's own camera, at this view's size */
+    TpShown shown;
     bool stale;
     TpCanvas *canvas;
     TpFrameWriter *frames;

@@ -6,14 +6,14 @@
 
 /* Texts are read as file names, which GLib leaves as they are in any locale. */
 typedef struct {
-    char *scene, *name, *frames, *seed, *backend, *sand, *screenshot, *dump;
+    char *scene, *name, *frames, *seed, *backend, *sand, *effects, *screenshot, *dump;
     gboolean edit, paused, headless;
 } Flags;
 
 static void clear_flags(Flags *flags)
 {
-    char *texts[] = {flags->scene,   flags->name, flags->frames,     flags->seed,
-                     flags->backend, flags->sand, flags->screenshot, flags->dump};
+    char *texts[] = {flags->scene, flags->name,    flags->frames,     flags->seed, flags->backend,
+                     flags->sand,  flags->effects, flags->screenshot, flags->dump};
     for (size_t i = 0; i < G_N_ELEMENTS(texts); i++)
         g_free(texts[i]);
 }
@@ -34,6 +34,7 @@ static bool parse_flags(Flags *flags, int *argc, char ***argv)
         {"seed", 0, 0, text, &flags->seed, "Seed of all randomness; 0 by default", "N"},
         {"backend", 0, 0, text, &flags->backend, "Graphics back end", "gl|vulkan"},
         {"sand", 0, 0, text, &flags->sand, "Where the sand runs", "auto|gpu|cpu"},
+        {"effects", 0, 0, text, &flags->effects, "Lights, shading and bloom", TP_EFFECTS_LEVELS},
         {"screenshot", 0, 0, text, &flags->screenshot, "Save a picture at the end", "FILE.png"},
         {"dump", 0, 0, text, &flags->dump, "Save the world at the end", "FILE.json"},
         {0},
@@ -49,12 +50,16 @@ static bool parse_count(const char *option, const char *text, guint64 *count, GE
 }
 
 static bool read_options(const Flags *flags, TpGameOptions *options, TpBackend *backend,
-                         GError **error)
+                         TpEffectsLevel *effects, GError **error)
 {
     int sand = tp_names_find("auto|gpu|cpu", flags->sand ? flags->sand : "auto");
     if (sand < 0)
         return tp_fail(error, TP_ERROR_INVALID, "--sand takes auto, gpu or cpu, not '%s'",
                        flags->sand);
+    int level = tp_names_find(TP_EFFECTS_LEVELS, flags->effects ? flags->effects : "auto");
+    if (level < 0)
+        return tp_fail(error, TP_ERROR_INVALID,
+                       "--effects takes auto, off, low, medium or high, not '%s'", flags->effects);
     if (flags->edit && flags->paused)
         return tp_fail(error, TP_ERROR_INVALID, "--edit and --paused exclude each other");
     if (flags->name && !(flags->name[0] && g_utf8_validate(flags->name, -1, NULL)))
@@ -65,6 +70,8 @@ static bool read_options(const Flags *flags, TpGameOptions *options, TpBackend *
     options->backend = flags->backend ? backend : NULL;
     options->mode = flags->edit ? TP_MODE_EDIT : flags->paused ? TP_MODE_PAUSED : TP_MODE_PLAYING;
     options->sand = sand;
+    *effects = level;
+    options->effects = flags->effects ? effects : NULL;
     options->headless = flags->headless;
     return parse_count("--seed", flags->seed, &options->seed, error) &&
            (!flags->backend || tp_backend_parse(flags->backend, backend, error));
@@ -107,8 +114,9 @@ int tp_cli_run(int argc, char **argv)
     g_autoptr(GError) error = NULL;
     TpGameOptions options = {.project = argv[1]};
     TpBackend backend;
+    TpEffectsLevel effects;
     guint64 frames = 0;
-    if (!read_options(&flags, &options, &backend, &error) ||
+    if (!read_options(&flags, &options, &backend, &effects, &error) ||
         !parse_count("--frames", flags.frames, &frames, &error))
         return tp_cli_usage_error("%s", error->message);
 

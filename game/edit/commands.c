@@ -26,6 +26,8 @@ TP_SETTINGS(
     TP_FIELD(to, .help = "[x, y] in the world; the same as from by default"),
     TP_FIELD(discard, .help = "true drops unsaved edits"),
     TP_FIELD(overwrite, .help = "true replaces a file that something else has changed"),
+    TP_FIELD(level, .choices = TP_EFFECTS_LEVELS, .help = "auto, off, low, medium or high"),
+    TP_FIELD(heat, .help = "true shows the temperature of the cells"),
     TP_FIELD(follow, .help = "true goes back to the game's camera"),
     TP_FIELD(when_alone, .help = "true waits until no tool is attached and nothing is unsaved"));
 
@@ -71,6 +73,8 @@ static const Command commands[] = {
     {"stop", tp_command_stop, CHANGES, NULL, NULL, "Drops the play world"},
     {"quit", tp_command_quit, 0, NULL, "whenAlone", "Ends the game, without saving"},
     {"screenshot", tp_command_screenshot, 0, "path", "world", "Saves the game's view as a PNG"},
+    {"effects", tp_command_effects, CHANGES, NULL, "level",
+     "Sets how much lights, shading and bloom may cost, and gives the level in use"},
 
     {"undo", tp_command_undo, CHANGES, NULL, "document", "Takes back the last edit"},
     {"redo", tp_command_redo, CHANGES, NULL, "document", "Makes an undone edit again"},
@@ -114,6 +118,8 @@ static const Command commands[] = {
      "Opens a view; the reply carries its frames"},
     {"view.set", tp_command_view_set, 0, "view", "size|center|zoom|follow",
      "Resizes a view, or moves its camera"},
+    {"view.show", tp_command_view_show, CHANGES, NULL, "view|heat",
+     "Switches what a view shows; with no view, the game's window and screenshots"},
     {"view.close", tp_command_view_close, 0, "view", NULL, "Closes a view"},
     {"world.read", tp_command_world_read, 0, NULL, "entity|world",
      "Copies an entity, or the list of all, for a tool that found the arena too busy"},

@@ -13,6 +13,7 @@ typedef struct {
     char *material;
     char *merge;
     uint32_t document; /* TpDocumentChoice */
+    uint32_t level;    /* TpEffectsLevel */
     uint32_t frames;
     uint32_t view;
     uint64_t entity;
@@ -29,6 +30,7 @@ typedef struct {
     bool discard;
     bool overwrite;
     bool follow;
+    bool heat;
     bool when_alone;
 } TpArguments;
 
@@ -81,5 +83,7 @@ TpHandler tp_command_entity_list, tp_command_entity_get, tp_command_entity_creat
 
 TpHandler tp_command_sand_fill, tp_command_sand_paint, tp_command_sand_count,
     tp_command_sand_sample, tp_command_sand_hash;
+
+TpHandler tp_command_effects, tp_command_view_show;
 
 TpHandler tp_command_view_open, tp_command_view_set, tp_command_view_close, tp_command_world_read;

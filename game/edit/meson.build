@@ -3,6 +3,7 @@ game_sources += files(
   'commands-documents.c',
   'commands-entity.c',
   'commands-game.c',
+  'commands-look.c',
   'commands-sand.c',
   'commands-view.c',
   'history.c',

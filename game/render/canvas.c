@@ -6,6 +6,7 @@ struct TpCanvas {
     TpDevice *device;
     TpCommands *commands;
     TpTexture *target;
+    TpScratch *scratch;
     TpBuffer *readback; /* of the target's size; made when first needed */
 };
 
@@ -14,6 +15,7 @@ TpCanvas *tp_canvas_new(TpDevice *device)
     TpCanvas *canvas = g_new0(TpCanvas, 1);
     canvas->device = device;
     canvas->commands = tp_commands_new(device);
+    canvas->scratch = tp_scratch_new(device);
     return canvas;
 }
 
@@ -22,6 +24,7 @@ void tp_canvas_free(TpCanvas *canvas)
     if (!canvas)
         return;
     tp_commands_free(canvas->commands);
+    tp_scratch_free(canvas->scratch);
     tp_texture_free(canvas->target);
     tp_buffer_free(canvas->readback);
     g_free(canvas);
@@ -44,6 +47,11 @@ TpTexture *tp_canvas_target(TpCanvas *canvas, TpIVec2 size, GError **error)
     };
     canvas->target = tp_texture_new(canvas->device, &desc, error);
     return canvas->target;
+}
+
+TpScratch *tp_canvas_scratch(TpCanvas *canvas)
+{
+    return canvas->scratch;
 }
 
 bool tp_canvas_present(TpCanvas *canvas, GError **error)

@@ -2,7 +2,7 @@
  * Keep one for each view, because changing its size makes a new texture. */
 #pragma once
 
-#include "rhi/rhi.h"
+#include "render/effects/scratch.h"
 
 typedef struct TpCanvas TpCanvas;
 
@@ -15,6 +15,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(TpCanvas, tp_canvas_free)
 
 /* The texture to draw a picture of `size` into. */
 TpTexture *tp_canvas_target(TpCanvas *canvas, TpIVec2 size, GError **error);
+
+/* What effects keep from one of its pictures to the next. */
+TpScratch *tp_canvas_scratch(TpCanvas *canvas);
 
 /* These three need a canvas that has been drawn. */
 

@@ -3,6 +3,8 @@ game_sources += files(
   'particle-swarms.c', 'pick.c', 'placing.c', 'quad-pass.c', 'quads.c', 'renderer.c', 'shapes.c',
   'sprite.c', 'text.c', 'textures.c', 'tilemap.c', 'view-camera.c')
 game_sources += shader.process('quad.vert', 'quad.frag', 'quad-plain.frag')
+game_sources += shader.process('quad-lit.frag', 'quad-plain-lit.frag')
+subdir('effects')
 game_dependencies += [
   dependency('SDL2_image', include_type: 'system'),
   dependency('SDL2_ttf', version: '>= 2.20', include_type: 'system'),

@@ -1,6 +1,7 @@
 /* What to draw. */
 #pragma once
 
+#include "render/effects/effects.h"
 #include "render/motion.h"
 #include "render/particle-swarms.h"
 #include "rhi/rhi.h"
@@ -16,6 +17,7 @@ typedef struct {
     void (*draw)(void *context, TpCommands *commands, const TpCamera *camera);
     void *context;
     const GArray *shapes; /* TpQuad with no texture, drawn next; may be NULL */
+    TpCellSource *cells;  /* for a picture with effects, in place of the two functions */
 } TpDrawHook;
 
 /* All but the first two may be left out. */
@@ -27,4 +29,5 @@ typedef struct {
     TpVec2 eye; /* the centre of the game's own view, which parallax follows in every view */
     const TpSwarms *particles;
     const TpDrawList *overlays[2]; /* the world's, and the view's */
+    TpLook look;
 } TpPicture;

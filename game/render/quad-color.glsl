@@ -4,6 +4,12 @@
 
 layout(binding = 2) uniform sampler2D sheet;
 
+#ifdef LIT
+#include "quad-push.glsl"
+#include "render/effects/shaders/light.glsl"
+layout(binding = 3) uniform sampler2D light_map;
+#endif
+
 layout(location = 0) in vec2 across;
 layout(location = 1) flat in uvec4 look; /* width over height, colour, origin, extent */
 
@@ -74,4 +80,9 @@ void main()
     /* Premultiplied, light that covers nothing is added. */
     if ((look.w & QUAD_ADDS) != 0u)
         result.a = 0.0;
+#ifdef LIT
+    vec3 light = light_from(texture(light_map, (gl_FragCoord.xy - push.light.xy) * push.light.zw));
+    if ((look.w & QUAD_ADDS) == 0u)
+        result.rgb = exposed(result.rgb * light, result.a);
+#endif
 }

@@ -14,10 +14,18 @@
 TP_EXTERN_SHADER(quad_vert);
 TP_EXTERN_SHADER(quad_frag);
 TP_EXTERN_SHADER(quad_plain_frag);
+TP_EXTERN_SHADER(quad_lit_frag);
+TP_EXTERN_SHADER(quad_plain_lit_frag);
 
-/* As quad.vert has it. */
+/* Plain, and for every kind of quad; then the same lit. */
+static const TpShader *const fragment_shaders[] = {TP_SHADER(quad_plain_frag), TP_SHADER(quad_frag),
+                                                   TP_SHADER(quad_plain_lit_frag),
+                                                   TP_SHADER(quad_lit_frag)};
+
+/* As quad-push.glsl has it. */
 typedef struct {
     TpVec4 clip;
+    TpVec4 light;
     float pixel;
     uint32_t first;
     uint32_t reordered;
@@ -28,12 +36,13 @@ typedef struct {
     uint32_t capacity;
     GPtrArray *sets;        /* TpDescriptorSet, by sheet; NULL until it is needed */
     const TpTexture *atlas; /* that its set has, and keeps alive */
+    TpTexture *light_map;   /* that all its sets have, or NULL */
 } Frame;
 
 struct TpQuadPass {
     TpDevice *device;
     char *project_folder;
-    TpPipeline *pipelines[2]; /* plain, and for every kind of quad; NULL until it is needed */
+    TpPipeline *pipelines[G_N_ELEMENTS(fragment_shaders)]; /* NULL until it is needed */
     TpSampler *sampler;
     TpAtlas *atlas;
     TpFonts *fonts;
@@ -41,7 +50,6 @@ struct TpQuadPass {
     TpQuads quads;
     Frame ring[RING];
     Frame *frame;
-    TpPipeline *pipeline;
     Push push;
     bool warned;
 };
@@ -208,28 +216,35 @@ static bool make_set(TpQuadPass *pass, TpSheet sheet, GError **error)
         .label = "quads",
         .bindings = {{frame->buffer, 0, quads_size},
                      {frame->buffer, quads_size},
-                     {.texture = texture, .sampler = pass->sampler}},
+                     {.texture = texture, .sampler = pass->sampler},
+                     {.texture = frame->light_map,
+                      .sampler = frame->light_map ? pass->sampler : NULL}},
     };
     if (!*set)
         *set = tp_descriptor_set_new(pass->device, &desc, error);
     return *set != NULL;
 }
 
-static bool choose_pipeline(TpQuadPass *pass, GError **error)
+static TpPipeline **pipeline_for(TpQuadPass *pass, TpStratum stratum)
 {
     /* Smooth quads have this bit of their kind too. */
     bool is_plain = !(pass->quads.extents & QUAD_SHAPE);
-    TpPipeline **pipeline = &pass->pipelines[!is_plain];
+    bool is_lit = pass->frame->light_map && stratum != TP_OVERLAY;
+    return &pass->pipelines[2 * is_lit + !is_plain];
+}
+
+static bool make_pipeline(TpQuadPass *pass, TpStratum stratum, GError **error)
+{
+    TpPipeline **pipeline = pipeline_for(pass, stratum);
     TpGraphicsPipelineDesc desc = {
         .label = "quads",
         .vertex = TP_SHADER(quad_vert),
-        .fragment = is_plain ? TP_SHADER(quad_plain_frag) : TP_SHADER(quad_frag),
+        .fragment = fragment_shaders[pipeline - pass->pipelines],
         .format = TP_CANVAS_FORMAT,
         .blend = TP_BLEND_PREMULTIPLIED,
     };
     if (!*pipeline)
         *pipeline = tp_graphics_pipeline_new(pass->device, &desc, error);
-    pass->pipeline = *pipeline;
     return *pipeline != NULL;
 }
 
@@ -237,19 +252,32 @@ bool tp_quad_pass_prepare(TpQuadPass *pass, TpCommands *commands, const TpPictur
                           GError **error)
 {
     pass->frame = &pass->ring[(pass->frame - pass->ring + 1) % RING];
-    pass->push = (Push){tp_camera_clip(picture->camera), 1 / picture->camera->zoom};
-    if (!fill_frame(pass, picture, error))
-        return false;
-    const GArray *batches = pass->quads.batches;
-    if (batches->len == 0)
-        return true;
-    if (!tp_atlas_upload(pass->atlas, commands, error))
-        return false;
-    for (unsigned i = 0; i < batches->len; i++) {
-        if (!make_set(pass, g_array_index(batches, TpBatch, i).sheet, error))
+    pass->push = (Push){tp_camera_clip(picture->camera), .pixel = 1 / picture->camera->zoom};
+    return fill_frame(pass, picture, error) &&
+           (pass->quads.batches->len == 0 || tp_atlas_upload(pass->atlas, commands, error));
+}
+
+bool tp_quad_pass_light(TpQuadPass *pass, const TpCamera *camera, const TpPatch *light_map,
+                        GError **error)
+{
+    Frame *frame = pass->frame;
+    TpTexture *texture = light_map ? light_map->texture : NULL;
+    if (frame->light_map != texture)
+        g_ptr_array_set_size(frame->sets, 0);
+    frame->light_map = texture;
+    if (light_map) {
+        TpRect area = light_map->area;
+        TpVec2 corner = tp_camera_to_frame(camera, (TpVec2){area.x, area.y});
+        pass->push.light = (TpVec4){corner.x, corner.y, pass->push.pixel / area.width,
+                                    -pass->push.pixel / area.height};
+    }
+
+    for (unsigned i = 0; i < pass->quads.batches->len; i++) {
+        const TpBatch *batch = &g_array_index(pass->quads.batches, TpBatch, i);
+        if (!make_set(pass, batch->sheet, error) || !make_pipeline(pass, batch->stratum, error))
             return false;
     }
-    return choose_pipeline(pass, error);
+    return true;
 }
 
 void tp_quad_pass_abandon(TpQuadPass *pass)
@@ -274,7 +302,7 @@ void tp_quad_pass_draw(TpQuadPass *pass, TpCommands *commands, TpStratum stratum
             continue;
         pass->push.first = batch->first;
         pass->push.reordered = pass->quads.reordered && stratum != TP_OVERLAY;
-        tp_commands_bind_pipeline(commands, pass->pipeline);
+        tp_commands_bind_pipeline(commands, *pipeline_for(pass, stratum));
         tp_commands_bind_set(commands, pass->frame->sets->pdata[batch->sheet]);
         tp_commands_push(commands, &pass->push, sizeof pass->push);
         tp_commands_draw(commands, 6 * batch->count, 1);

@@ -17,6 +17,10 @@ void tp_quad_pass_free(TpQuadPass *pass);
 bool tp_quad_pass_prepare(TpQuadPass *pass, TpCommands *commands, const TpPicture *picture,
                           GError **error);
 
+/* Next, with the light map if there is one. The overlay is never lit. */
+bool tp_quad_pass_light(TpQuadPass *pass, const TpCamera *camera, const TpPatch *light_map,
+                        GError **error);
+
 /* Call if the commands that it prepared were not run. */
 void tp_quad_pass_abandon(TpQuadPass *pass);
 

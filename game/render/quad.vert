@@ -3,6 +3,7 @@
 #version 450
 
 #include "quad-bits.h"
+#include "quad-push.glsl"
 
 struct Quad {
     vec4 placement; /* position, then size */
@@ -11,13 +12,6 @@ struct Quad {
 
 layout(binding = 0, std430) readonly buffer Quads { Quad quads[]; };
 layout(binding = 1, std430) readonly buffer Order { uint order[]; };
-
-layout(push_constant) uniform Push {
-    vec4 clip;   /* from tp_camera_clip() */
-    float pixel; /* in world units */
-    uint first;
-    uint reordered;
-} push;
 
 layout(location = 0) out vec2 across; /* 0 to 1 from the quad's top left */
 layout(location = 1) flat out uvec4 look;

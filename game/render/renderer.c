@@ -5,6 +5,7 @@
 struct TpRenderer {
     TpCommands *commands;
     TpQuadPass *quads;
+    TpEffects *effects;
 };
 
 TpRenderer *tp_renderer_new(TpDevice *device, const char *project_folder, GError **error)
@@ -12,7 +13,8 @@ TpRenderer *tp_renderer_new(TpDevice *device, const char *project_folder, GError
     g_autoptr(TpRenderer) renderer = g_new0(TpRenderer, 1);
     renderer->commands = tp_commands_new(device);
     renderer->quads = tp_quad_pass_new(device, project_folder, error);
-    return renderer->quads ? g_steal_pointer(&renderer) : NULL;
+    renderer->effects = renderer->quads ? tp_effects_new(device, error) : NULL;
+    return renderer->effects ? g_steal_pointer(&renderer) : NULL;
 }
 
 void tp_renderer_free(TpRenderer *renderer)
@@ -21,24 +23,22 @@ void tp_renderer_free(TpRenderer *renderer)
         return;
     tp_commands_free(renderer->commands);
     tp_quad_pass_free(renderer->quads);
+    tp_effects_free(renderer->effects);
     g_free(renderer);
 }
 
-static bool record(TpRenderer *renderer, TpCanvas *canvas, const TpPicture *picture, GError **error)
+static bool record_plain(TpRenderer *renderer, const TpPassDesc *pass, const TpPicture *picture,
+                         GError **error)
 {
     TpCommands *commands = renderer->commands;
     const TpCamera *camera = picture->camera;
     const TpDrawHook *hook = picture->hook;
-    TpPassDesc pass = {
-        .target = tp_canvas_target(canvas, camera->size, error),
-        .clear = tp_color_premultiply(tp_view_background(picture->world)),
-    };
-    if (!pass.target || !tp_quad_pass_prepare(renderer->quads, commands, picture, error) ||
+    if (!tp_quad_pass_light(renderer->quads, camera, NULL, error) ||
         (hook && hook->prepare && !hook->prepare(hook->context, commands, camera, error)))
         return false;
     tp_commands_barrier(commands, TP_ACCESS_ALL, TP_ACCESS_GRAPHICS);
 
-    tp_commands_begin_pass(commands, &pass);
+    tp_commands_begin_pass(commands, pass);
     tp_quad_pass_draw(renderer->quads, commands, TP_BEHIND_SAND);
     if (hook && hook->draw)
         hook->draw(hook->context, commands, camera);
@@ -46,6 +46,61 @@ static bool record(TpRenderer *renderer, TpCanvas *canvas, const TpPicture *pict
     tp_quad_pass_draw(renderer->quads, commands, TP_OVERLAY);
     tp_commands_end_pass(commands);
     return true;
+}
+
+static bool record_effects(TpRenderer *renderer, TpPassDesc pass, const TpEffectsScene *scene,
+                           GError **error)
+{
+    TpCommands *commands = renderer->commands;
+    TpEffects *effects = renderer->effects;
+    if (!tp_effects_begin(effects, scene, error) ||
+        !tp_quad_pass_light(renderer->quads, scene->camera, tp_effects_light_map(effects), error))
+        return false;
+
+    pass.keep = !scene->has_backdrop; /* the sand's layer replaces every pixel */
+    tp_commands_begin_pass(commands, &pass);
+    tp_effects_draw_background(effects);
+    tp_quad_pass_draw(renderer->quads, commands, TP_BEHIND_SAND);
+    tp_effects_draw_cells(effects);
+    tp_quad_pass_draw(renderer->quads, commands, TP_BEFORE_SAND);
+    tp_commands_end_pass(commands);
+    if (!tp_effects_end(effects, error))
+        return false;
+
+    if (tp_quad_pass_has(renderer->quads, TP_OVERLAY)) {
+        tp_commands_begin_pass(commands, &(TpPassDesc){pass.target, .keep = true});
+        tp_quad_pass_draw(renderer->quads, commands, TP_OVERLAY);
+        tp_commands_end_pass(commands);
+    }
+    return true;
+}
+
+static bool record(TpRenderer *renderer, TpCanvas *canvas, const TpPicture *picture, GError **error)
+{
+    TpPassDesc pass = {
+        .target = tp_canvas_target(canvas, picture->camera->size, error),
+        .clear = tp_color_premultiply(tp_view_background(picture->world)),
+    };
+    if (!pass.target || !tp_quad_pass_prepare(renderer->quads, renderer->commands, picture, error))
+        return false;
+
+    TpEffectsScene scene = {
+        .commands = renderer->commands,
+        .target = pass.target,
+        .scratch = tp_canvas_scratch(canvas),
+        .camera = picture->camera,
+        .world = picture->world,
+        .placing = tp_placing(picture->world, picture->moment, picture->eye),
+        .look = picture->look,
+        .background = pass.clear,
+        .has_backdrop = tp_quad_pass_has(renderer->quads, TP_BEHIND_SAND),
+        .cells = picture->hook ? picture->hook->cells : NULL,
+        .cells_context = picture->hook ? picture->hook->context : NULL,
+    };
+    tp_scratch_begin(scene.scratch);
+    return tp_effects_wanted(renderer->effects, &scene)
+               ? record_effects(renderer, pass, &scene, error)
+               : record_plain(renderer, &pass, picture, error);
 }
 
 bool tp_renderer_draw(TpRenderer *renderer, TpCanvas *canvas, const TpPicture *picture,

@@ -33,7 +33,8 @@ typedef struct {
     uint32_t *row_starts; /* where each row of chunks begins in the awake list, and where it ends */
     bool *stirring;       /* for each chunk; false between ticks */
 
-    uint32_t *colors;    /* for one row of chunks */
+    uint32_t *colors;    /* for one row of chunks, and then its traits */
+    bool has_traits;     /* so far, it has coloured the second picture too */
     uint32_t *sprinkled; /* for each chunk, the first particle in it plus 1, while colouring */
 } Cpu;
 
@@ -55,7 +56,7 @@ static bool cpu_start(TpSand *sand, GError **error)
     cpu->crew = tp_crew_new(cpu->threads);
     cpu->row_starts = g_new(uint32_t, sand->shape.chunk_rows + 1);
     cpu->stirring = g_new0(bool, tp_sand_chunk_count(sand) + sand->shape.chunk_columns + 1);
-    cpu->colors = g_new(uint32_t, sand->shape.pitch * CHUNK_SIDE);
+    cpu->colors = g_new(uint32_t, 2 * sand->shape.pitch * CHUNK_SIDE);
     cpu->sprinkled = g_new0(uint32_t, tp_sand_chunk_count(sand));
     return true;
 }
@@ -333,15 +334,19 @@ static void color_chunk(const Sweep *sweep, uint32_t chunk, const uint32_t *next
 {
     Grid grid = &sweep->view;
     const Cpu *cpu = sweep->cpu;
+    uint32_t *traits = cpu->has_traits ? colors + (size_t)pitch * CHUNK_SIDE : NULL;
     cpu->kernel->color(&sweep->planes, chunk_left(grid, chunk), chunk_bottom(grid, chunk), colors,
-                       pitch);
+                       traits, pitch);
     if (!cpu->sprinkled[chunk])
         array_at(grid, LEDGER_FLAGS, chunk) &= ~FLAG_PICTURE;
     for (uint32_t link = cpu->sprinkled[chunk]; link; link = next[link - 1]) {
         const uint32_t *words = &particle_word(grid, link - 1, 0);
-        colors[(words[PARTICLE_Y] >> 8) % CHUNK_SIDE * pitch +
-               (words[PARTICLE_X] >> 8) % CHUNK_SIDE] =
-            color_of(grid->tables, words[PARTICLE_MATTER], words[PARTICLE_HEAT]);
+        uint32_t place =
+            (words[PARTICLE_Y] >> 8) % CHUNK_SIDE * pitch + (words[PARTICLE_X] >> 8) % CHUNK_SIDE;
+        Look look = look_of(grid->tables, words[PARTICLE_MATTER], words[PARTICLE_HEAT]);
+        colors[place] = look.color;
+        if (traits)
+            traits[place] = look.traits;
     }
 }
 
@@ -351,6 +356,11 @@ static bool cpu_color(TpSand *sand, TpCommands *commands, TpSandArea chunks, GEr
     Cpu *cpu = sand->state;
     Sweep sweep = sweep_of(sand);
     g_autofree uint32_t *next = chain_particles(cpu, &sweep.view);
+    if (sand->picture_traits && !cpu->has_traits) {
+        cpu->has_traits = true;
+        for (uint32_t chunk = 0; chunk < tp_sand_chunk_count(sand); chunk++)
+            array_at(&sweep.view, LEDGER_FLAGS, chunk) |= FLAG_PICTURE;
+    }
     for (uint32_t row = chunks.y; row < chunks.y + chunks.height; row++) {
         uint32_t row_start = row * sand->shape.chunk_columns;
         const uint32_t *flags = &array_at(&sweep.view, LEDGER_FLAGS, row_start);
@@ -364,9 +374,12 @@ static bool cpu_color(TpSand *sand, TpCommands *commands, TpSandArea chunks, GEr
             for (uint32_t x = 0; x < width; x += CHUNK_SIDE)
                 color_chunk(&sweep, row_start + first + x / CHUNK_SIDE, next, cpu->colors + x,
                             width);
-            tp_commands_upload_texture(commands, sand->picture,
-                                       (TpIVec2){first * CHUNK_SIDE, row * CHUNK_SIDE},
-                                       (TpIVec2){width, CHUNK_SIDE}, cpu->colors);
+            TpIVec2 origin = {first * CHUNK_SIDE, row * CHUNK_SIDE};
+            TpIVec2 size = {width, CHUNK_SIDE};
+            tp_commands_upload_texture(commands, sand->picture, origin, size, cpu->colors);
+            if (cpu->has_traits)
+                tp_commands_upload_texture(commands, sand->picture_traits, origin, size,
+                                           cpu->colors + (size_t)width * CHUNK_SIDE);
         }
     }
     if (ledger_at(&sweep.view, POOL_HIGH) > 0)

@@ -43,9 +43,8 @@ void tp_sand_drawer_free(TpSandDrawer *drawer)
     g_free(drawer);
 }
 
-static TpSandArea cells_in_view(const TpSand *sand, const TpCamera *camera)
+static TpSandArea cells_in(const TpSand *sand, TpRect view)
 {
-    TpRect view = tp_camera_visible(camera);
     int32_t left = CLAMP(floorf(view.x), 0, TP_SAND_MAX_SIDE);
     int32_t bottom = CLAMP(floorf(view.y), 0, TP_SAND_MAX_SIDE);
     int32_t right = CLAMP(ceilf(view.x + view.width), 0, TP_SAND_MAX_SIDE);
@@ -53,44 +52,65 @@ static TpSandArea cells_in_view(const TpSand *sand, const TpCamera *camera)
     return tp_sand_clip(sand, &(TpSandRect){left, bottom, right - left, top - bottom});
 }
 
-static bool make_picture(const TpSandDrawer *drawer, TpSand *sand, GError **error)
+static bool make_picture(const TpSandDrawer *drawer, TpTexture **picture, GError **error)
 {
-    if (!sand->picture) {
-        TpTextureDesc desc = {
-            .label = "the sand's picture",
-            .size = {sand->shape.pitch, sand->shape.chunk_rows * CHUNK_SIDE},
-            .format = TP_FORMAT_RGBA8,
-            .usage = TP_TEXTURE_STORAGE,
-        };
-        sand->picture = tp_texture_new(drawer->device, &desc, error);
-        if (!sand->picture)
-            return false;
-    }
-    TpDescriptorSetDesc desc = {
+    const TpSand *sand = drawer->sand;
+    TpTextureDesc desc = {
         .label = "the sand's picture",
-        .bindings = {{.texture = sand->picture, .sampler = drawer->sampler}},
+        .size = {sand->shape.pitch, sand->shape.chunk_rows * CHUNK_SIDE},
+        .format = TP_FORMAT_RGBA8,
+        .usage = TP_TEXTURE_STORAGE,
     };
-    sand->picture_set = tp_descriptor_set_new(drawer->device, &desc, error);
-    return sand->picture_set;
+    if (!*picture)
+        *picture = tp_texture_new(drawer->device, &desc, error);
+    return *picture;
+}
+
+/* The shaders that colour cells always write the traits as well. */
+static bool update(const TpSandDrawer *drawer, TpCommands *commands, TpRect area, bool with_traits,
+                   GError **error)
+{
+    TpSand *sand = drawer->sand;
+    with_traits |= sand->desc.backend == TP_SAND_GPU;
+    if (!make_picture(drawer, &sand->picture, error) ||
+        (with_traits && !make_picture(drawer, &sand->picture_traits, error)))
+        return false;
+    TpSandArea cells = cells_in(sand, area);
+    return cells.width == 0 ||
+           sand->methods->color(sand, commands, tp_sand_chunks_of(cells), error);
+}
+
+static bool describe(void *context, TpCommands *commands, TpRect area, TpCells *cells,
+                     GError **error)
+{
+    const TpSandDrawer *drawer = context;
+    const TpSand *sand = drawer->sand;
+    if (!update(drawer, commands, area, true, error))
+        return false;
+    *cells = (TpCells){sand->picture, sand->picture_traits, sand->desc.size, BORDER, sand->tick};
+    return true;
 }
 
 static bool prepare(void *context, TpCommands *commands, const TpCamera *camera, GError **error)
 {
-    TpSandDrawer *drawer = context;
+    const TpSandDrawer *drawer = context;
     TpSand *sand = drawer->sand;
-    TpSandArea cells = cells_in_view(sand, camera);
-    if (cells.width == 0)
-        return true;
-    if (!sand->picture_set && !make_picture(drawer, sand, error))
+    if (!update(drawer, commands, tp_camera_visible(camera), false, error))
         return false;
-    return sand->methods->color(sand, commands, tp_sand_chunks_of(cells), error);
+    TpDescriptorSetDesc desc = {
+        .label = "the sand's picture",
+        .bindings = {{.texture = sand->picture, .sampler = drawer->sampler}},
+    };
+    if (!sand->picture_set)
+        sand->picture_set = tp_descriptor_set_new(drawer->device, &desc, error);
+    return sand->picture_set;
 }
 
 static void draw(void *context, TpCommands *commands, const TpCamera *camera)
 {
     const TpSandDrawer *drawer = context;
     const TpSand *sand = drawer->sand;
-    TpSandArea cells = cells_in_view(sand, camera);
+    TpSandArea cells = cells_in(sand, tp_camera_visible(camera));
     if (cells.width == 0)
         return;
 
@@ -113,5 +133,5 @@ static void draw(void *context, TpCommands *commands, const TpCamera *camera)
 TpDrawHook tp_sand_drawer_hook(TpSandDrawer *drawer, TpSand *sand)
 {
     drawer->sand = sand;
-    return (TpDrawHook){prepare, draw, drawer};
+    return (TpDrawHook){prepare, draw, drawer, .cells = describe};
 }

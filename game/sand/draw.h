@@ -1,7 +1,7 @@
 /* Draws sand between a picture's sprite layers. One drawer serves every sand and view of a device.
  *
  *     TpDrawHook hook = tp_sand_drawer_hook(drawer, sand);
- *     tp_renderer_draw(renderer, canvas, world, &camera, &hook, &error); */
+ *     tp_renderer_draw(renderer, canvas, &(TpPicture){world, &camera, &hook}, &error); */
 #pragma once
 
 #include "render/renderer.h"

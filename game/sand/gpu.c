@@ -191,8 +191,10 @@ static bool bind(TpSand *sand, TpCommands *commands, const TpShader *shader, con
     for (size_t i = 0; i < G_N_ELEMENTS(work->buffers); i++)
         desc.bindings[FIRST_OWN_BINDING + i].buffer =
             work->buffers[i] ? work->buffers[i]->own : gpu->unused;
-    if (picture)
+    if (picture) {
         desc.bindings[PICTURE_BINDING] = (TpBinding){.texture = picture};
+        desc.bindings[PICTURE_BINDING + 1] = (TpBinding){.texture = sand->picture_traits};
+    }
     if (!gpu->set || memcmp(&desc, &gpu->bound, sizeof desc) != 0) {
         tp_descriptor_set_free(gpu->set);
         gpu->bound = desc;

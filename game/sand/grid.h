@@ -58,7 +58,7 @@ typedef struct {
     /* Whether the last tick is known to have had nothing to do. */
     bool (*was_idle)(const TpSand *sand);
 
-    /* Records what brings those chunks of `picture` up to date. */
+    /* Records what brings those chunks of the pictures up to date. */
     bool (*color)(TpSand *sand, TpCommands *commands, TpSandArea chunks, GError **error);
 } TpSandMethods;
 
@@ -83,6 +83,7 @@ struct TpSand {
     TpMirror *mirror;   /* NULL until it is first read */
 
     TpTexture *picture; /* a texel for each cell of the chunks; NULL until the sand is drawn */
+    TpTexture *picture_traits; /* for effects; on the CPU, NULL until they first ask */
     TpDescriptorSet *picture_set;
     GHashTable *warned; /* unknown materials that emitters have named */
 };

@@ -100,19 +100,31 @@ static void find_probers(const TpPlanes *planes, uint32_t left, uint32_t first, 
     }
 }
 
-static void color(const TpPlanes *planes, uint32_t left, uint32_t bottom, uint32_t *colors,
-                  uint32_t pitch)
+SHARED void store_looks(const TpPlanes *planes, uint32_t left, uint32_t bottom, uint32_t *colors,
+                        uint32_t *traits, uint32_t pitch)
 {
-    Lanes empty = color_of(planes->tables, splat(AIR), splat(0));
+    Look empty = look_of(planes->tables, splat(AIR), splat(0));
     for (size_t y = 0; y < CHUNK_SIDE; y++) {
         for (uint32_t x = 0; x < CHUNK_SIDE; x += LANE_COUNT) {
             size_t index = (bottom + y) * planes->pitch + left + x;
             Lanes matter = load_lanes(planes->matter + index);
             Lanes heat = load_lanes(planes->heat + index);
-            store_lanes(colors + y * pitch + x,
-                        any_lane(matter | heat) ? color_of(planes->tables, matter, heat) : empty);
+            Look look = any_lane(matter | heat) ? look_of(planes->tables, matter, heat) : empty;
+            store_lanes(colors + y * pitch + x, look.color);
+            if (traits)
+                store_lanes(traits + y * pitch + x, look.traits);
         }
     }
+}
+
+/* Two copies of the loop, so that a picture without effects does not pay for the traits. */
+static void color(const TpPlanes *planes, uint32_t left, uint32_t bottom, uint32_t *colors,
+                  uint32_t *traits, uint32_t pitch)
+{
+    if (traits)
+        store_looks(planes, left, bottom, colors, traits, pitch);
+    else
+        store_looks(planes, left, bottom, colors, NULL, pitch);
 }
 
 const TpSandKernel KERNEL_NAME = {MOVE_NAME, conduct_chunk, find_probers, color};

@@ -39,8 +39,10 @@ typedef struct {
     void (*find_probers)(const TpPlanes *planes, uint32_t x, uint32_t first, uint32_t end,
                          uint32_t key, uint32_t *probers);
 
-    /* Writes the chunk's colours, in rows that are `pitch` words apart. */
-    void (*color)(const TpPlanes *planes, uint32_t x, uint32_t y, uint32_t *colors, uint32_t pitch);
+    /* Writes the chunk's colours, and its traits unless that is NULL, in rows `pitch` words apart.
+     */
+    void (*color)(const TpPlanes *planes, uint32_t x, uint32_t y, uint32_t *colors,
+                  uint32_t *traits, uint32_t pitch);
 } TpSandKernel;
 
 extern const TpSandKernel tp_sand_kernel_portable, tp_sand_kernel_avx2;

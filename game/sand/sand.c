@@ -227,6 +227,7 @@ void tp_sand_free(TpSand *sand)
     sand->methods->stop(sand);
     tp_descriptor_set_free(sand->picture_set);
     tp_texture_free(sand->picture);
+    tp_texture_free(sand->picture_traits);
     tp_palette_free(sand->palette);
     tp_material_tables_unref(sand->desc.tables);
     g_hash_table_unref(sand->warned);

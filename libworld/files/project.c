@@ -9,7 +9,8 @@
 #define PROJECT_VERSION 1
 
 TP_SETTINGS(TpProject, TP_FIELD(name), TP_FIELD(scene, .initial_text = "scenes/main.json"),
-            TP_FIELD(backend, .choices = "gl|vulkan"));
+            TP_FIELD(backend, .choices = "gl|vulkan"),
+            TP_FIELD(effects, .choices = TP_EFFECTS_LEVELS));
 
 TP_SETTINGS(TpProjectWindow, TP_FIELD(size, .initial = {1280, 720}, .min = 1, .max = 16384));
 

@@ -1,9 +1,21 @@
-/* The colour of a cell: red in the low byte, premultiplied by alpha. Light that a cell gives off is
- * added without alpha, so flames brighten what is behind them. */
+/* How a cell looks: a texel for each picture of render/effects/cells.h, red in the low byte. Light
+ * that a cell gives off is added without alpha, so flames brighten what is behind them. */
 #ifndef TP_SAND_LOOK_H
 #define TP_SAND_LOOK_H
 
+#include "render/effects/heat-scale.h"
 #include "sand/rule/conduct.h"
+
+/* How much of a wall each is to light. What can be seen through hardly is one. */
+#define SOLIDITY_OF_POWDER 170u
+#define SOLIDITY_OF_GLASS 20u
+#define LEAST_OPAQUE_ALPHA 240u
+
+STRUCT(Look)
+{
+    Lanes color;
+    Lanes traits;
+};
 
 /* 0 to 255 as the temperature goes from `from` degrees above the room's to 256 << `slowness` more.
  */
@@ -20,7 +32,23 @@ SHARED Lanes channel(Lanes color, uint shift, Lanes brightness, Lanes coverage, 
     return least(value, splat(255u)) << shift;
 }
 
-SHARED Lanes color_of(Tables tables, Lanes matter, Lanes heat)
+SHARED Lanes heat_level(Lanes warmth)
+{
+    Lanes mild = signed_shift(warmth, 5u + HEAT_MILD_SHIFT) + HEAT_MILD_BASE;
+    Lanes hot = signed_shift(warmth, 5u + HEAT_HOT_SHIFT) + HEAT_HOT_BASE;
+    Lanes fierce = signed_shift(warmth, 5u + HEAT_FIERCE_SHIFT) + HEAT_FIERCE_BASE;
+    return most(least(least(mild, hot), least(fierce, splat(255u))), splat(0u));
+}
+
+SHARED Lanes solidity_for(Lanes nature, Lanes alpha)
+{
+    Lanes opaque = (has(nature, TP_NATURE_SOLID) & 255u) |
+                   (has(nature, TP_NATURE_POWDER) & SOLIDITY_OF_POWDER);
+    return pick(exceeds(splat(LEAST_OPAQUE_ALPHA), alpha), least(opaque, splat(SOLIDITY_OF_GLASS)),
+                opaque);
+}
+
+SHARED Look look_of(Tables tables, Lanes matter, Lanes heat)
 {
     Lanes material = matter & CELL_MATERIAL;
     Quad motion = record_quad(tables, material, TP_MATERIAL_TRAITS);
@@ -50,10 +78,18 @@ SHARED Lanes color_of(Tables tables, Lanes matter, Lanes heat)
     Lanes blue = heat_ramp(warmth, 1300u, 2u) * shine >> 8u;
     Lanes dimmed = brightness * (cooled - (red * cooled >> 9u)) >> 8u;
 
+    /* A hot gas is too thin to give much light, unless it is a flame. */
+    Lanes radiance = (glow * cooled >> 8u) + pick(gas, red >> 2u, red - (red >> 2u));
+    Look look;
+    look.traits = least(radiance * coverage >> 8u, splat(255u)) |
+                  (solidity_for(motion.z, alpha) << 8u) |
+                  (has(motion.z, TP_NATURE_LIQUID) & 0xff0000u) | (heat_level(warmth) << 24u);
+
     alpha -= (alpha * glow >> 9u) & gas;
-    return channel(color, 0u, brightness + (glow >> 2u), lit, red) |
-           channel(color, 8u, dimmed, lit, green) | channel(color, 16u, dimmed, lit, blue) |
-           (alpha << 24u);
+    look.color = channel(color, 0u, brightness + (glow >> 2u), lit, red) |
+                 channel(color, 8u, dimmed, lit, green) | channel(color, 16u, dimmed, lit, blue) |
+                 (alpha << 24u);
+    return look;
 }
 
 #endif

@@ -15,6 +15,10 @@ layout(std430, binding = 6) buffer Second { uint second_words[]; };
 
 #ifdef DRAWS_PICTURE
 layout(rgba8, binding = 7) writeonly uniform image2D picture;
+layout(rgba8, binding = 8) writeonly uniform image2D picture_traits;
+#define store_look(cell, look)                                      \
+    (imageStore(picture, ivec2(cell), unpackUnorm4x8((look).color)), \
+     imageStore(picture_traits, ivec2(cell), unpackUnorm4x8((look).traits)))
 #else
 layout(std430, binding = 7) buffer Third { uint third_words[]; };
 #endif

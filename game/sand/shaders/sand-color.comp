@@ -10,6 +10,6 @@ void main()
 {
     uvec2 cell = pushed_arguments[0].xy + gl_GlobalInvocationID.xy;
     uint index = index_of(THE_GRID, cell.x, cell.y);
-    uint color = color_of(0u, matter_words[index], heat_words[index]);
-    imageStore(picture, ivec2(cell), unpackUnorm4x8(color));
+    Look look = look_of(0u, matter_words[index], heat_words[index]);
+    store_look(cell, look);
 }

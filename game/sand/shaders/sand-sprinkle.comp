@@ -9,10 +9,10 @@ void sprinkle(Grid grid, uint place, uint lane)
     uint slot = place * LIST_WIDTH + lane;
     uvec2 cell = uvec2(particle_word(grid, slot, PARTICLE_X) >> 8u,
                        particle_word(grid, slot, PARTICLE_Y) >> 8u);
-    uint color = color_of(0u, particle_word(grid, slot, PARTICLE_MATTER),
-                          particle_word(grid, slot, PARTICLE_HEAT));
+    Look look = look_of(0u, particle_word(grid, slot, PARTICLE_MATTER),
+                        particle_word(grid, slot, PARTICLE_HEAT));
     if (cell.x != 0u)
-        imageStore(picture, ivec2(cell), unpackUnorm4x8(color));
+        store_look(cell, look);
 }
 
 LIST_MAIN(sprinkle, LIST_FLYING)

@@ -9,6 +9,16 @@ typedef enum {
     TP_PROJECT_BACKEND_VULKAN,
 } TpProjectBackend;
 
+typedef enum {
+    TP_EFFECTS_AUTO, /* high, but low on a software device */
+    TP_EFFECTS_OFF,
+    TP_EFFECTS_LOW,
+    TP_EFFECTS_MEDIUM,
+    TP_EFFECTS_HIGH,
+} TpEffectsLevel;
+
+#define TP_EFFECTS_LEVELS "auto|off|low|medium|high"
+
 typedef struct {
     TpIVec2 size; /* pixels */
 } TpProjectWindow;
@@ -18,6 +28,7 @@ typedef struct {
     char *name;       /* the folder's, if the file gives none */
     char *scene;      /* the first scene, relative to the folder */
     uint32_t backend; /* TpProjectBackend */
+    uint32_t effects; /* TpEffectsLevel */
     TpProjectWindow window;
 
     /* The game may set this to vet each asset that a scene, prefab or command names. `sort` is the

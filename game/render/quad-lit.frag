@@ -1,0 +1,4 @@
+#version 450
+
+#define LIT
+#include "quad-color.glsl"

@@ -1,0 +1,5 @@
+#version 450
+
+#define PLAIN
+#define LIT
+#include "quad-color.glsl"
