@@ -26,6 +26,12 @@ tephra = declare_dependency(
   include_directories: [game_headers, world_headers],
   dependencies: [world_dependencies, game_dependencies])
 
+import('pkgconfig').generate(
+  name: 'tephra',
+  description: 'The Tephra game engine',
+  libraries: ['-L${libdir}', '-ltephra', '-lm'],
+  requires: json_glib)
+
 executable('tephra', files('cli/ctl.c', 'cli/main.c', 'cli/run.c'),
   dependencies: tephra,
   install: true,

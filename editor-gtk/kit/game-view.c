@@ -3,6 +3,7 @@
  * A frame is taken only when the widget draws, so the game draws no faster than we show. */
 #include "game-view.h"
 
+#include <adwaita.h>
 #include <tephra/camera.h>
 
 #define ZOOM_PER_NOTCH 1.25
@@ -12,6 +13,7 @@
 struct _TpGameView {
     GtkWidget parent_instance;
     TpConnection *connection;
+    GtkWidget *failure; /* shown in place of a view that could not be opened */
 
     int64_t view;
     TpFrameReader *frames; /* NULL until the view is open */
@@ -94,8 +96,15 @@ static void on_told(void *owner, JsonNode *result, TpReply *reply)
 static void on_opened(void *owner, JsonNode *result, TpReply *reply)
 {
     TpGameView *self = owner;
-    /* After a failure `asking` stays set: the user has been told once, and a resize adds nothing.
-     */
+    if (reply->error) {
+        g_autofree char *text = g_markup_printf_escaped(
+            "%s\n\nEverything else still works. For the picture, check the graphics driver, and "
+            "open the project again.",
+            reply->error->message);
+        adw_status_page_set_description(ADW_STATUS_PAGE(self->failure), text);
+        gtk_widget_set_visible(self->failure, true);
+    }
+    /* After a failure `asking` stays set, since a resize would fail again. */
     if (!reply->frames ||
         !tp_json_integer(tp_json_member(result, "view"), 0, INT64_MAX, &self->view, NULL))
         return;
@@ -115,7 +124,7 @@ static void tell_game(TpGameView *self)
     tp_arguments_set_pair(arguments, "size", self->wanted.size.x, self->wanted.size.y);
     if (!self->frames) {
         self->outdated = !self->following;
-        tp_connection_send(self->connection, "view.open", arguments, self, on_opened);
+        tp_connection_ask(self->connection, "view.open", arguments, self, on_opened);
         return;
     }
     self->outdated = false;
@@ -133,6 +142,7 @@ static void on_state_changed(TpGameView *self)
 {
     g_clear_pointer(&self->frames, tp_frame_reader_free);
     g_clear_object(&self->picture);
+    gtk_widget_set_visible(self->failure, false);
     self->asking = false;
     self->following = true;
     tell_game(self);
@@ -250,7 +260,14 @@ static void resize(TpGameView *self)
 
 static void size_allocate(GtkWidget *widget, int width, int height, int baseline)
 {
-    resize(TP_GAME_VIEW(widget));
+    TpGameView *self = TP_GAME_VIEW(widget);
+    if (gtk_widget_get_visible(self->failure)) {
+        GtkRequisition least;
+        gtk_widget_get_preferred_size(self->failure, &least, NULL);
+        gtk_widget_allocate(self->failure, MAX(width, least.width), MAX(height, least.height), -1,
+                            NULL);
+    }
+    resize(self);
 }
 
 static gboolean announce_zoom(GtkWidget *widget, GdkFrameClock *clock, void *data)
@@ -281,6 +298,7 @@ static void snapshot(GtkWidget *widget, GtkSnapshot *snapshot)
 {
     TpGameView *self = TP_GAME_VIEW(widget);
     take_frame(self);
+    gtk_widget_snapshot_child(widget, self->failure, snapshot);
     if (!self->picture)
         return;
     graphene_rect_t area = frame_area(self, &self->shown);
@@ -305,6 +323,7 @@ static void dispose(GObject *object)
     g_clear_pointer(&self->frames, tp_frame_reader_free);
     g_clear_object(&self->picture);
     g_clear_object(&self->connection);
+    g_clear_pointer(&self->failure, gtk_widget_unparent);
     G_OBJECT_CLASS(tp_game_view_parent_class)->dispose(object);
 }
 
@@ -328,6 +347,7 @@ static void tp_game_view_class_init(TpGameViewClass *class)
     gtk_widget_class_set_css_name(widget_class, "gameview");
     gtk_widget_class_set_accessible_role(widget_class, GTK_ACCESSIBLE_ROLE_IMG);
     gtk_widget_class_set_template_from_resource(widget_class, "/tephra/kit/game-view.ui");
+    gtk_widget_class_bind_template_child(widget_class, TpGameView, failure);
     gtk_widget_class_bind_template_callback(widget_class, resize);
     gtk_widget_class_bind_template_callback(widget_class, on_motion);
     gtk_widget_class_bind_template_callback(widget_class, on_scroll);

@@ -81,6 +81,7 @@ static void on_activate(GtkApplication *application, Launch *launch)
     gtk_window_present(GTK_WINDOW(window));
     g_unix_signal_add(SIGINT, on_interrupt, application);
     g_unix_signal_add(SIGHUP, on_interrupt, application);
+    g_unix_signal_add(SIGTERM, on_interrupt, application);
 }
 
 static int run(Launch *launch, char **argv)

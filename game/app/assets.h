@@ -9,6 +9,7 @@ typedef struct {
     TpMaterialTables *const *tables; /* where the present ones are; NULL checks no material */
     TpSeverity unknown_material;
     const char *texture_folder; /* the project's; NULL checks no texture */
+    bool opens_files;           /* to see that each is what it should be */
 } TpAssetCheck;
 
 /* `check` outlives the project's use, and may be changed meanwhile. */

@@ -8,14 +8,12 @@ static bool report(const TpDiagnostics *diagnostics, GError **error)
 {
     g_autoptr(GError) first = NULL;
     if (!tp_diagnostics_check(diagnostics, &first)) {
-        if (diagnostics->errors == 1)
-            return tp_fail(error, first->code, "%s", first->message);
-        return tp_fail(error, first->code, "%s (`tephra check` lists %u more)", first->message,
-                       diagnostics->errors - 1);
+        return tp_fail(error, first->code, "%s%s", first->message,
+                       diagnostics->errors > 1 ? " (`tephra check` lists all that follows)" : "");
     }
     for (guint i = 0; i < diagnostics->items->len; i++) {
         const TpDiagnostic *warning = diagnostics->items->pdata[i];
-        tp_log_warning("%s:%u: %s", warning->file ? warning->file : "project.json",
+        tp_log_warning("%s:%u: warning: %s", warning->file ? warning->file : "project.json",
                        MAX(warning->line, 1), warning->message);
     }
     return true;

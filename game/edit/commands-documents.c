@@ -44,10 +44,15 @@ bool tp_command_scene_save(TpCall *call, GError **error)
 {
     TpSceneDocument *document = call->game->scene;
     const TpScene *scene = document->scene;
+    bool had_edits = tp_history_unsaved(document->history) || call->arguments.path;
     bool had_comments = scene->has_comments;
     if (!tp_scene_document_save(document, call->arguments.path, call->arguments.overwrite, error))
         return false;
-    tp_log_info("saved %s", scene->path);
+    if (had_edits)
+        tp_log_info("saved %s", scene->path);
+    else
+        tp_log_info("%s has no edits to save%s", scene->path,
+                    call->game->play.stage ? "; changes made in play are not kept" : "");
     if (had_comments && !scene->has_comments) {
         g_autofree char *warning =
             g_strdup_printf("%s:1: saving dropped the comments", scene->path);

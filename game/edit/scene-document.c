@@ -33,6 +33,15 @@ static bool apply_edit(void *context, const TpEdit *edit, TpSide side, GError **
 
 /* Loading */
 
+/* A slip in a path must not cost the project its settings, or a material. */
+static bool check_place(const char *path, GError **error)
+{
+    g_autofree char *top = g_strndup(path, strcspn(path, "/"));
+    return tp_names_find("project.json|materials|categories|prefabs", top) < 0 ||
+           tp_fail(error, TP_ERROR_INVALID,
+                   "%s: that place is not for scenes, which go under scenes/", path);
+}
+
 /* NULL if the file cannot be read. */
 static char *checksum_on_disk(const TpSceneDocument *document)
 {
@@ -44,6 +53,12 @@ static char *checksum_on_disk(const TpSceneDocument *document)
 TpSceneDocument *tp_scene_document_load(TpStore *store, const TpProject *project, const char *path,
                                         TpDiagnostics *diagnostics)
 {
+    g_autoptr(GError) error = NULL;
+    g_autofree char *clean = tp_path_resolve(project->folder, path, NULL, NULL);
+    if (clean && !check_place(clean, &error)) {
+        tp_diagnostics_add_error(diagnostics, NULL, 0, error);
+        return NULL;
+    }
     TpScene *scene = tp_scene_load(store, project, path, diagnostics);
     if (!scene)
         return NULL;
@@ -75,9 +90,10 @@ bool tp_scene_document_load_sand(TpSceneDocument *document, TpSandDesc desc,
     document->stage.sand = tp_sand_new(&desc, &error);
     if (!document->stage.sand)
         return tp_diagnostics_add_error(diagnostics, scene->path, 0, error);
-    g_autoptr(GBytes) cells = g_steal_pointer(&scene->cells);
-    if (cells && !tp_sand_restore(document->stage.sand, cells, &error))
+    document->cells = g_steal_pointer(&scene->cells);
+    if (document->cells && !tp_sand_restore(document->stage.sand, document->cells, &error))
         return tp_diagnostics_add_error(diagnostics, scene->sand.cells, 0, error);
+    document->cells_revision = tp_sand_revision(document->stage.sand);
     return true;
 }
 
@@ -88,6 +104,7 @@ void tp_scene_document_free(TpSceneDocument *document)
     tp_history_free(document->history);
     g_clear_pointer(&document->stage.sand, tp_sand_free);
     tp_scene_free(document->scene);
+    g_clear_pointer(&document->cells, g_bytes_unref);
     g_free(document->folder);
     g_free(document->checksum);
     g_free(document);
@@ -101,16 +118,30 @@ static bool take_cells(const TpStage *stage, GBytes **cells, GError **error)
     return *cells || !stage->sand;
 }
 
-/* A slip in a path must not cost the project its settings, or a material. */
-static bool check_scene_path(const char *path, GError **error)
+static bool update_cells(TpSceneDocument *document, GError **error)
+{
+    TpSand *sand = document->stage.sand;
+    if (!sand || tp_sand_revision(sand) == document->cells_revision)
+        return true;
+    GBytes *cells;
+    if (!take_cells(&document->stage, &cells, error))
+        return false;
+    g_clear_pointer(&document->cells, g_bytes_unref);
+    document->cells = cells;
+    document->cells_revision = tp_sand_revision(sand);
+    return true;
+}
+
+static bool check_new_path(const TpSceneDocument *document, const char *path, bool overwrite,
+                           GError **error)
 {
     if (!g_str_has_suffix(path, ".json"))
         return tp_fail(error, TP_ERROR_INVALID, "%s: the name of a scene ends in .json", path);
-    if (strcmp(path, "project.json") == 0 || g_str_has_prefix(path, "materials/") ||
-        g_str_has_prefix(path, "categories/") || g_str_has_prefix(path, "prefabs/"))
-        return tp_fail(error, TP_ERROR_INVALID,
-                       "%s: that place is not for scenes; save it under scenes/", path);
-    return true;
+    g_autofree char *file = g_build_filename(document->folder, path, NULL);
+    return check_place(path, error) &&
+           (overwrite || !g_file_test(file, G_FILE_TEST_EXISTS) ||
+            tp_fail(error, TP_ERROR_EXISTS,
+                    "%s: the file exists; to replace it, save with \"overwrite\": true", path));
 }
 
 bool tp_scene_document_save(TpSceneDocument *document, const char *path, bool overwrite,
@@ -131,12 +162,11 @@ bool tp_scene_document_save(TpSceneDocument *document, const char *path, bool ov
                            "%s: the file has changed on disk since it was read; save to another "
                            "path, or with \"overwrite\": true",
                            target);
-    } else if (!check_scene_path(target, error)) {
+    } else if (!check_new_path(document, target, overwrite, error)) {
         return false;
     }
 
-    g_autoptr(GBytes) cells = NULL;
-    if (!take_cells(&document->stage, &cells, error) || !tp_scene_save(scene, target, cells, error))
+    if (!update_cells(document, error) || !tp_scene_save(scene, target, document->cells, error))
         return false;
     scene->has_comments = false;
     g_free(document->checksum);

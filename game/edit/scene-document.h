@@ -19,6 +19,12 @@ typedef struct {
     TpHistory *history;
     char *folder;
     char *checksum; /* of the file as last read or written */
+
+    /* The cells likewise, or NULL for none; and the sand's revision then. While that stands they
+     * are saved again as they are, so no other compressor or format can make an unedited file
+     * change. */
+    GBytes *cells;
+    uint64_t cells_revision;
 } TpSceneDocument;
 
 /* Loads the scene's entities. It has no sand until the next call. */
@@ -33,7 +39,7 @@ void tp_scene_document_free(TpSceneDocument *document);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(TpSceneDocument, tp_scene_document_free)
 
 /* `path` may be NULL for the scene's own. An unedited scene's file is left as it is, and one that
- * something else has changed is refused, unless `overwrite`. */
+ * something else has changed or made is refused, unless `overwrite`. */
 bool tp_scene_document_save(TpSceneDocument *document, const char *path, bool overwrite,
                             GError **error);
 

@@ -99,6 +99,22 @@ void tp_fonts_free(TpFonts *fonts)
     g_free(fonts);
 }
 
+static TpFont *load_font(const TpFonts *fonts, const char *path, GError **error)
+{
+    g_autoptr(GBytes) file = tp_file_read(path, TP_MAX_FONT_BYTES, error);
+    return file ? open_font(fonts, file, error) : NULL;
+}
+
+bool tp_font_check(const char *path, GError **error)
+{
+    TTF_Init();
+    TpFont *font = load_font(&(TpFonts){0}, path, error);
+    bool opened = font != NULL;
+    free_font(font);
+    TTF_Quit();
+    return opened;
+}
+
 TpFont *tp_fonts_get(TpFonts *fonts, const char *name, TpEntity user)
 {
     if (!fonts->built_in) {
@@ -111,8 +127,7 @@ TpFont *tp_fonts_get(TpFonts *fonts, const char *name, TpEntity user)
         g_autoptr(GError) error = NULL;
         g_autofree char *path =
             tp_asset_file(fonts->project_folder, TP_ASSET_FONT, name, user, &error);
-        g_autoptr(GBytes) file = path ? tp_file_read(path, TP_MAX_FONT_BYTES, &error) : NULL;
-        font = file ? open_font(fonts, file, &error) : NULL;
+        font = path ? load_font(fonts, path, &error) : NULL;
         if (!font)
             tp_log(TP_LOG_WARNING, user, "cannot load the font '%s': %s", name, error->message);
         g_hash_table_insert(fonts->by_name, g_strdup(name), font);

@@ -42,7 +42,7 @@ HOT void begin_change(TpWorld *world)
 {
     if (G_UNLIKELY(world->locked))
         g_error("a hook or a parallel query changed the world's structure; defer the change");
-    world->structure++;
+    world->head.structure++;
 }
 
 /* Slots */

@@ -71,7 +71,7 @@ static void review(const TpWorld *world, TpQuery *query)
             g_array_append_val(query->visits, visit);
         }
     }
-    query->structure = world->structure;
+    query->structure = world->head.structure;
 }
 
 TpRows tp_query_terms(TpWorld *world, const TpTerms *terms)
@@ -84,13 +84,13 @@ TpRows tp_query_terms(TpWorld *world, const TpTerms *terms)
         *query = (TpQuery){*terms, 0, g_ptr_array_new(), g_array_new(false, false, sizeof(Visit))};
         g_hash_table_insert(world->queries, &query->terms, query);
         review(world, query);
-    } else if (query->structure != world->structure) {
+    } else if (query->structure != world->head.structure) {
         review(world, query);
     }
     return (TpRows){.world = world,
                     .deferred = &world->deferred,
                     .query = query,
-                    .structure = world->structure};
+                    .structure = world->head.structure};
 }
 
 /* The processor finds the stride within a column, but not the way to the next chunk. Inlined, since
@@ -106,10 +106,7 @@ __attribute__((always_inline)) static inline void prefetch(const Visit *visit,
 
 bool tp_rows_next(TpRows *rows)
 {
-    const TpWorld *world = rows->world;
-    if (G_UNLIKELY(rows->structure != world->structure))
-        g_error("the world's structure changed in the middle of a query; defer the change");
-
+    tp_rows_check(rows);
     const GArray *visits = rows->query->visits;
     if (rows->next_visit == visits->len)
         return false;

@@ -108,7 +108,6 @@ struct TpWorld {
     TpArchetype **archetypes; /* in the order in which they were made */
     TpSharedWorld *shared;
     TpEntity *changes;
-    uint64_t structure;   /* counts structural changes */
     uint32_t *free_slots; /* a stack */
     uint32_t free_count;
     uint32_t free_capacity;

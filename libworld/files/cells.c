@@ -1,6 +1,7 @@
 /* The three steps of a save with cells, and finishing one that stopped after the second. */
 #include "cells.h"
 
+#include <string.h>
 #include <tephra/files.h>
 #include <tephra/scene.h>
 #include <unistd.h>
@@ -8,6 +9,14 @@
 char *tp_cells_checksum(GBytes *cells)
 {
     return g_compute_checksum_for_bytes(G_CHECKSUM_SHA256, cells);
+}
+
+char *tp_cells_path(const char *scene_path)
+{
+    const char *extension = strrchr(scene_path, '.');
+    bool is_json = extension && g_ascii_strcasecmp(extension, ".json") == 0;
+    size_t stem = is_json ? (size_t)(extension - scene_path) : strlen(scene_path);
+    return g_strdup_printf("%.*s.sand", (int)stem, scene_path);
 }
 
 static char *aside_of(const char *file)
@@ -39,6 +48,28 @@ GBytes *tp_cells_load(const char *file, const char *checksum, GError **error)
     /* In a read-only project they stay aside, and are found there again. */
     tp_file_replace(aside, file, NULL);
     return cells;
+}
+
+bool tp_cells_hand_down(const char *folder, const char *scene_path, const char *checksum,
+                        GError **error)
+{
+    g_autofree char *own = g_build_filename(folder, scene_path, NULL);
+    g_autofree char *own_cells = tp_cells_path(own);
+    g_autoptr(TpDiagnostics) ignored = tp_diagnostics_new();
+    g_autoptr(GPtrArray) scenes = tp_files_under(folder, "scenes", "json", ignored);
+    for (unsigned i = 0; i < scenes->len; i++) {
+        g_autofree char *other = g_build_filename(folder, scenes->pdata[i], NULL);
+        g_autofree char *other_cells = tp_cells_path(other);
+        if (strcmp(other, own) == 0 || g_file_test(other_cells, G_FILE_TEST_EXISTS))
+            continue;
+        g_autoptr(GBytes) text = tp_file_read(other, TP_JSON_MAX_BYTES, NULL);
+        bool uses_them = text && strstr(g_bytes_get_data(text, NULL) ?: "", checksum);
+        g_autoptr(GBytes) cells = uses_them ? tp_cells_load(own_cells, checksum, NULL) : NULL;
+        if (cells && !tp_file_save(other_cells, g_bytes_get_data(cells, NULL),
+                                   g_bytes_get_size(cells), error))
+            return false;
+    }
+    return true;
 }
 
 bool tp_cells_save_with_scene(const char *scene_file, const GString *text, const char *cells_file,

@@ -25,5 +25,6 @@ world_sources += files(
   'scene-load.c',
   'scene-save.c',
   'source.c',
+  'walk.c',
   'writer.c',
 )

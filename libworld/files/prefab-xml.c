@@ -141,6 +141,14 @@ static void write_list(Converter *converter, const char *text)
     g_string_append(converter->out, "],");
 }
 
+/* As "0,5" is in much of the world. */
+static bool may_be_one_number(const TpField *field, const char *text)
+{
+    bool takes_two = tp_kind_parts(field->kind) == 2 || field->shape != TP_SHAPE_SINGLE;
+    return takes_two && tp_kind_parts(field->kind) > 0 && !tp_kind_is_whole(field->kind) &&
+           g_regex_match_simple("^[-+]?[0-9]+,[0-9]+$", text, 0, 0);
+}
+
 static void write_field(Converter *converter, const TpField *field, const char *text)
 {
     bool is_several = field->shape != TP_SHAPE_SINGLE || tp_kind_parts(field->kind) > 1 ||
@@ -208,6 +216,11 @@ static void write_component(Converter *converter, const Element *element)
         if (shortened && tp_kind_parts(shortened->kind) > 1)
             continue;
         write_key(converter, field ? field->name : attribute);
+        if (field && may_be_one_number(field, element->values[i]))
+            tp_diagnostics_warn(converter->diagnostics, converter->file, element->line,
+                                "%s=\"%s\" is read as two numbers; write a space between two, and "
+                                "decimals with a point, as in 0.5",
+                                attribute, element->values[i]);
         if (field)
             write_field(converter, field, element->values[i]);
         else

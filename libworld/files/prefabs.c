@@ -85,18 +85,23 @@ static void flatten(const TpReading *reading, JsonNode *node, const Child *enclo
     }
 }
 
-/* A child without an id goes by its name, which survives reordering, or else by its position. */
-static char *make_up_id(const TpLoader *loader, GHashTable *taken, const char *name,
-                        unsigned position)
+/* A child without an id goes by its name: "wheel", "wheel-2" and so on. Those without a name are
+ * numbered. So adding or moving a child of another name changes no id. `counts` is by name. */
+static char *make_up_id(const TpLoader *loader, GHashTable *taken, GHashTable *counts,
+                        const char *name)
 {
     bool name_serves = name && tp_id_check(name, NULL) && !strchr(name, '/');
-    char *id = name_serves ? g_strdup(name) : g_strdup_printf("%u", position);
-    for (unsigned tries = 1; g_hash_table_contains(taken, id) || tp_loader_has(loader, id);
-         tries++) {
+    char *key = name_serves ? (char *)name : "";
+    unsigned count = GPOINTER_TO_UINT(g_hash_table_lookup(counts, key));
+    char *id = NULL;
+    do {
         g_free(id);
-        id = tries == 1 ? g_strdup_printf("%u", position)
-                        : g_strdup_printf("%u-%u", position, tries);
-    }
+        count++;
+        id = !name_serves ? g_strdup_printf("%u", count)
+             : count == 1 ? g_strdup(name)
+                          : g_strdup_printf("%s-%u", name, count);
+    } while (g_hash_table_contains(taken, id) || tp_loader_has(loader, id));
+    g_hash_table_insert(counts, key, GUINT_TO_POINTER(count));
     return id;
 }
 
@@ -122,6 +127,7 @@ static bool add_children(TpLoader *loader, GPtrArray *children)
             g_hash_table_add(taken, (char *)child->entry.id);
     }
 
+    g_autoptr(GHashTable) counts = g_hash_table_new(g_str_hash, g_str_equal);
     g_autoptr(GPtrArray) early = g_ptr_array_new();
     for (unsigned i = 0; i < children->len; i++) {
         Child *child = children->pdata[i];
@@ -131,7 +137,7 @@ static bool add_children(TpLoader *loader, GPtrArray *children)
         } else if (child->entry.id) {
             child->id = g_strdup(child->entry.id);
         } else {
-            child->id = make_up_id(loader, taken, child->entry.name, i);
+            child->id = make_up_id(loader, taken, counts, child->entry.name);
         }
         if (tp_loader_is_early(loader, child->id))
             g_ptr_array_add(early, child);

@@ -16,7 +16,7 @@
 TP_SETTINGS(TpScene, TP_FIELD(physics, .choices = "arcade|rigid"),
             TP_FIELD(gravity, .initial = {0, -600}));
 
-TP_SETTINGS(TpSceneSand, TP_FIELD(size, .initial = {512, 256}, .min = 1, .max = 65536),
+TP_SETTINGS(TpSceneSand, TP_FIELD(size, .initial = {512, 256}, .min = 1, .max = 16384),
             TP_FIELD(edges, .choices = "wall|void|wrap"), TP_FIELD(cells), TP_FIELD(checksum));
 
 TpScene *tp_scene_new(TpStore *store, const TpProject *project, const char *path, GError **error)
@@ -73,6 +73,11 @@ static void read_cells(TpScene *scene, const TpReading *reading, JsonNode *node)
     if (scene->sand.cells) {
         g_autofree char *file = g_build_filename(scene->project->folder, scene->sand.cells, NULL);
         scene->cells = tp_cells_load(file, scene->sand.checksum, &error);
+    }
+    if (!scene->cells && scene->sand.checksum) {
+        g_autofree char *file = g_build_filename(scene->project->folder, scene->path, NULL);
+        g_autofree char *handed_down = tp_cells_path(file);
+        scene->cells = tp_cells_load(handed_down, scene->sand.checksum, NULL);
     }
     if (scene->cells)
         return;

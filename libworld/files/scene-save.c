@@ -136,14 +136,6 @@ static bool has_json_extension(const char *path)
     return extension && g_ascii_strcasecmp(extension, ".json") == 0;
 }
 
-/* Cells always take the name of their scene. A scene that was copied by hand still names the cells
- * of its original, and must not overwrite those. */
-static char *cells_path(const char *scene_path)
-{
-    size_t stem = strlen(scene_path) - (has_json_extension(scene_path) ? strlen(".json") : 0);
-    return g_strdup_printf("%.*s.sand", (int)stem, scene_path);
-}
-
 /* `saved` is as for tp_cells_save_with_scene(). */
 static bool save_contents(const Contents *contents, const char *file, GBytes *cells,
                           const char *old_checksum, bool *saved, GError **error)
@@ -157,7 +149,7 @@ static bool save_contents(const Contents *contents, const char *file, GBytes *ce
                        TP_JSON_MAX_BYTES >> 20);
     }
     if (contents->sand.cells) {
-        g_autofree char *cells_file = cells_path(file);
+        g_autofree char *cells_file = tp_cells_path(file);
         return tp_cells_save_with_scene(file, text, cells_file, cells, old_checksum, saved, error);
     }
     *saved = tp_file_save(file, text->str, text->len, error);
@@ -177,8 +169,12 @@ bool tp_scene_save(TpScene *scene, const char *path, GBytes *cells, GError **err
         return tp_fail(error, TP_ERROR_INVALID, "%s: not saved: a scene ends in .json", clean);
 
     bool has_cells = cells && scene->has_sand;
-    g_autofree char *cells_name = has_cells ? cells_path(clean) : NULL;
+    g_autofree char *cells_name = has_cells ? tp_cells_path(clean) : NULL;
     g_autofree char *checksum = has_cells ? tp_cells_checksum(cells) : NULL;
+    if (is_own && has_cells && scene->sand.checksum &&
+        strcmp(checksum, scene->sand.checksum) != 0 &&
+        !tp_cells_hand_down(scene->project->folder, clean, scene->sand.checksum, error))
+        return false;
     TpSceneSand sand = {scene->sand.size, scene->sand.edges, cells_name, checksum};
     g_autofree char *file = g_build_filename(scene->project->folder, clean, NULL);
     bool saved;
@@ -198,7 +194,7 @@ bool tp_scene_save(TpScene *scene, const char *path, GBytes *cells, GError **err
 /* Relative to the project if the dump lies in it, and otherwise the name alone. */
 static char *dumped_cells_name(const TpScene *scene, const char *file)
 {
-    g_autofree char *cells_file = cells_path(file);
+    g_autofree char *cells_file = tp_cells_path(file);
     g_autofree char *absolute = g_canonicalize_filename(cells_file, NULL);
     size_t length = strlen(scene->project->folder);
     if (strncmp(absolute, scene->project->folder, length) == 0 && absolute[length] == '/')

@@ -43,6 +43,15 @@ def test_each_fault_of_a_project_has_a_page(desk, launch):
     editor.shows("Box")
 
 
+def test_no_graphics_has_a_page(desk, launch):
+    editor = launch(EDITOR, desk.project(SCENE),
+                    env={"MESA_GL_VERSION_OVERRIDE": "3.3", "VK_ICD_FILENAMES": "none"})
+    editor.shows("The Game Cannot Draw")
+    editor.shows("OpenGL 4.3")
+    editor.click("Box", "label")
+    editor.holds("Entity name", "Box")
+
+
 def test_games_are_offered_and_a_dead_one_is_restarted(desk, launch):
     editor = launch(EDITOR)
     editor.shows("No Game to Attach To")
@@ -119,6 +128,6 @@ def test_a_started_game_lasts_as_long_as_any_tool(desk, launch):
     tool.keys("F6")
     wait_for(lambda: Game(desk, "test").ctl("status")["frame"] == 1, "the step")
 
-    tool.process.send_signal(signal.SIGINT)
+    tool.process.send_signal(signal.SIGTERM)
     tool.ends()
     wait_for(lambda: not running(desk), "the game to quit")

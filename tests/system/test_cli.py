@@ -153,3 +153,12 @@ def test_check_reports_every_file(desk):
     assert "gone" in found["scenes/levels/two.json:3"]
     assert "did you mean 'water'" in found["prefabs/tap.json:2"]
     assert "0,5" in found["prefabs/ship.xml:2"]
+
+
+def test_check_opens_pictures_and_fonts(desk):
+    components = {"Sprite": {"textureName": "bad"}, "Text": {"font": "worse"}}
+    project = desk.project({"entities": [{"components": components}]},
+                           files={"assets/bad.png": "junk", "assets/worse.ttf": "junk"})
+    report = desk.run(TEPHRA, "check", project, status=1)
+    assert "assets/bad.png: it is not a readable image" in report.stdout + report.stderr
+    assert "assets/worse.ttf: it is not a TrueType" in report.stdout + report.stderr

@@ -164,6 +164,7 @@ def test_random_edits_undo_and_redo_to_the_same_bytes(game):
             ("sand.paint", {"material": "ice", "from": [step % 64, 3], "to": [9, 60], "radius": 2}),
         ]))
 
+    game.ctl("sand.fill", material="wood", rect=[0, 0, 5, 5])
     original = saved("first")
     done = sum("error" not in reply for reply in game.script(lines))
     edited = saved("second")
@@ -195,6 +196,53 @@ def test_saving(game):
     game.ctl("scene.save")
     changed = [a for a, b in zip(game.scene.read_text().splitlines(), canonical) if a != b]
     assert [line.strip() for line in changed] == ['"Transform": {"position": [5, 6]}']
+
+
+def test_other_files_are_not_taken_for_the_scene(game):
+    other = game.folder / "scenes/other.json"
+    other.write_text('{"entities": [{"id": "precious"}]}')
+    assert "exists" in game.refused("scene.save", path="scenes/other.json")
+    for path in ("prefabs/crate.json", "Project.json"):
+        assert "not for scenes" in game.refused("scene.open", path=path)
+        assert "not for scenes" in game.refused("scene.save", path=path, overwrite=True)
+    assert "precious" in other.read_text()
+    game.ctl("scene.save", path="scenes/other.json", overwrite=True)
+    assert "precious" not in other.read_text()
+
+
+def test_a_copied_scene_keeps_its_cells(game):
+    game.ctl("sand.fill", material="wood", rect=[0, 0, 2, 2])
+    game.ctl("scene.save")
+    (game.folder / "scenes/copy.json").write_bytes(game.scene.read_bytes())
+    game.ctl("sand.fill", material="wood", rect=[0, 0, 3, 3])
+    game.ctl("scene.save")
+    for path, wood in (("scenes/copy.json", 4), ("scenes/main.json", 9)):
+        game.ctl("scene.open", path=path)
+        assert game.ctl("sand.count")["wood"] == wood
+
+
+def test_moving_an_entity_of_the_sample_changes_one_line(desk):
+    project = desk.sandbox()
+    scene, cells = project / "scenes/main.json", project / "scenes/main.sand"
+    lines, packed = scene.read_text().splitlines(), cells.read_bytes()
+    game = desk.game(project, "--edit", "--sand", "cpu")
+    move(game, "box-1", [0.1, 2])
+    game.ctl("scene.save")
+    assert sum(a != b for a, b in zip(scene.read_text().splitlines(), lines, strict=True)) == 1
+    assert cells.read_bytes() == packed
+
+
+def test_an_override_stays_on_its_child_when_the_prefab_gains_another(game):
+    wheels = [{"name": "wheel", "Transform": {"position": [x, 0]}} for x in (1, 2, 3)]
+    car = game.folder / "prefabs/car.json"
+    car.write_text(json.dumps({"children": wheels}))
+    game.ctl("entity.create", id="car", prefab="prefabs/car.json")
+    game.ctl("entity.set", id="car/wheel-3", components={"Transform": {"rotation": 45}})
+    game.ctl("scene.save")
+    car.write_text(json.dumps({"children": [{"name": "roof"}, {}, *wheels]}))
+    game.ctl("scene.open", path="scenes/main.json")
+    transform = game.ctl("entity.get", id="car/wheel-3")["components"]["Transform"]
+    assert (transform["position"], transform["rotation"]) == ([3, 0], 45)
 
 
 def test_saving_warns_when_it_drops_comments(game):

@@ -2,7 +2,7 @@
  * paths by which a project's files name each other. */
 #pragma once
 
-#include <tephra/error.h>
+#include <tephra/diagnostics.h>
 
 /* Reads a regular file of at most `limit` bytes. A zero byte follows the data. The error is the
  * cause alone, without the path. */
@@ -21,6 +21,11 @@ char *tp_file_target(const char *path);
 
 /* Puts `from` in the place of the target of `to`, with its mode, in one durable step. */
 bool tp_file_replace(const char *from, const char *to, GError **error);
+
+/* The sorted paths, relative to `root`, of the files at any depth in its `folder` that have one of
+ * the '|' list of `extensions`. A folder that is missing has none. */
+GPtrArray *tp_files_under(const char *root, const char *folder, const char *extensions,
+                          TpDiagnostics *diagnostics);
 
 /* Turns `written` into a clean path relative to `folder`, with forward slashes and with the letter
  * case of the files that exist; the file itself need not. Refuses a path that leads out of the

@@ -16,6 +16,7 @@ typedef struct {
 typedef struct {
     TpRecord *records;
     uint32_t record_count;
+    uint64_t structure;           /* counts structural changes */
     char **columns[TP_MAX_TYPES]; /* [type][chunk]; NULL where the chunk has no such column */
 } TpWorldHead;
 
@@ -71,8 +72,15 @@ tp_create_with(TpWorld *world, const TpValue *values, size_t count)
     return blank.entity;
 }
 
+static inline void tp_rows_check(const TpRows *rows)
+{
+    if (G_UNLIKELY(rows->structure != ((const TpWorldHead *)rows->world)->structure))
+        g_error("the world's structure changed in the middle of a query; defer the change");
+}
+
 static inline void *tp_column_id(const TpRows *rows, TpTypeId type)
 {
+    tp_rows_check(rows);
     uint32_t column = rows->columns[type];
     return column ? __builtin_assume_aligned(rows->block + column, 64) : NULL;
 }
@@ -80,6 +88,7 @@ static inline void *tp_column_id(const TpRows *rows, TpTypeId type)
 /* A block starts with the slots of its entities. */
 static inline TpEntity tp_rows_entity(const TpRows *rows, uint32_t row)
 {
+    tp_rows_check(rows);
     uint32_t slot = ((const uint32_t *)rows->block)[row];
     return (TpEntity)((const TpWorldHead *)rows->world)->records[slot].generation << 32 | slot;
 }

@@ -183,7 +183,8 @@ typedef struct {
 TpRows tp_query_terms(TpWorld *world, const TpTerms *terms);
 #define tp_query(world, ...) tp_query_terms(world, &(TpTerms){__VA_ARGS__})
 
-/* Moves to the next chunk. Aborts if the world changed structurally since the query began. */
+/* Moves to the next chunk. This and the two below abort if the world has changed structurally since
+ * the query began. */
 bool tp_rows_next(TpRows *rows);
 
 static inline void *tp_column_id(const TpRows *rows, TpTypeId type);

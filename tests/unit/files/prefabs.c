@@ -214,6 +214,7 @@ static void test_xml_problems(Fixture *f)
         {"<entity>\n<transform x='1' position='2 3'/></entity>", "p.xml:2: duplicate key"},
         {"<entity>\n<look/>\n<Look/></entity>", "p.xml:3: duplicate component"},
         {"<entity>\n<everything box='0,5 1,5'/></entity>", "p.xml:2: Everything.box"},
+        {"<entity>\n<transform scale='0,5'/></entity>", "p.xml:2: warning: scale='0,5' is read as"},
         {"<entity>\n<trasform/>\n</entity>", "p.xml:2: warning: unknown component `trasform`; did"},
         {"<entity typ='a'/>", "p.xml:1: warning: unknown attribute `typ`; did you mean `type`?"},
         {"<entity>\n<look>red</look></entity>", "p.xml:2: warning: text inside <look>"},

@@ -169,9 +169,11 @@ static void test_change_in_query_is_caught(void)
     if (!test_must_abort("*in the middle of a query*"))
         return;
     g_autoptr(TestWorld) world = test_world_new(0);
-    tp_create(world, TP_TYPES(TP_ID(Health)));
-    for (TpRows rows = tp_query(world, .with = {TP_ID(Health)}); tp_rows_next(&rows);)
-        tp_destroy(world, tp_rows_entity(&rows, 0));
+    tp_create_many(world, TP_TYPES(TP_ID(Health)), 2, NULL);
+    TpRows rows = tp_query(world, .with = {TP_ID(Health)});
+    tp_rows_next(&rows);
+    for (uint32_t i = 0; i < rows.count; i++)
+        tp_destroy(world, tp_rows_entity(&rows, i));
 }
 
 static void test_deferred(void)
