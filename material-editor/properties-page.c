@@ -69,7 +69,7 @@ static void join_tags(JsonNode *fields)
         const char *tag = tp_json_string(json_array_get_element(list, i));
         g_string_append_printf(text, "%s%s", i ? ", " : "", tag ? tag : "");
     }
-    json_node_init_string(tags, text->str);
+    json_object_set_string_member(json_node_get_object(fields), "tags", text->str);
 }
 
 void tp_properties_page_show(TpPropertiesPage *self, TpCatalogue *catalogue, TpMaterialItem *item)
