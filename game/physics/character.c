@@ -448,7 +448,7 @@ static void steer_body(Walker *walker, RigidBody *rigid)
     TpVec2 ahead = {copysignf(4 * play, self->move.x), 0};
     if (self->on_ground && self->move.x != 0 && room_for(walker, walker->shift, ahead) < 1 &&
         step_up(walker, ahead.x))
-        walker->shift = (TpVec2){0, walker->shift.y > 0 ? walker->shift.y + play : 0};
+        walker->shift = (TpVec2){0, walker->shift.y > 0 ? walker->shift.y + 3 * play : 0};
     rigid->velocity = tp_vec2_add(self->velocity, carried);
 }
 

@@ -242,7 +242,7 @@ static float give_forces(TpRigid *rigid, float dt)
                 rigid->box2d, body->handle,
                 tp_vec2_add_scaled(body->traits.acceleration, body->force, 1 / tp_body_mass(body)),
                 body->torque);
-        if (tp_vec2_within(body->velocity, TP_BOX2D_MAX_MOTION / 2 / dt))
+        if (!body->traits.is_bullet && tp_vec2_within(body->velocity, TP_BOX2D_MAX_MOTION / 2 / dt))
             continue;
         float speed = tp_vec2_length(body->velocity);
         if (speed * dt > TP_BOX2D_MAX_MOTION * (body->traits.is_bullet ? MAX_SUBSTEPS : 1))
@@ -255,21 +255,36 @@ static float give_forces(TpRigid *rigid, float dt)
 
 /* From Box2D */
 
-/* What is not a number stays in Box2D's contacts and joints, so the body is made anew. */
-static void restart(TpBodies *bodies, uint32_t index)
+/* What is not a number spreads through Box2D's contacts and joints, to static bodies too, and stays
+ * there. So all is made anew, from the last good state. */
+static void start_afresh(TpRigid *rigid)
 {
-    TpBody *body = tp_body_at(bodies, index);
-    tp_complain(&bodies->complaints, TP_COMPLAINT_RIGID_UNSTABLE, body->entity);
-    g_array_append_val(bodies->dropped_bodies, body->handle);
-    body->handle = 0;
-    body->velocity = (TpVec2){0};
-    body->spin = 0;
-    for (uint32_t i = body->first_part; i; i = tp_next_part(bodies, i))
+    TpBodies *bodies = &rigid->space->bodies;
+    tp_joints_clear(&rigid->joints);
+    tp_box2d_free(rigid->box2d);
+    rigid->box2d = tp_box2d_new();
+    tp_joints_init(&rigid->joints, bodies, rigid->box2d);
+    for (guint i = 0; i < bodies->parts->len; i++)
         tp_part_at(bodies, i)->handle = 0;
-    tp_bodies_change(bodies, index, TP_CHANGE_PARTS);
+    for (uint32_t i = 1; i < tp_bodies_length(bodies); i++) {
+        tp_body_at(bodies, i)->handle = 0;
+        if (tp_body_at(bodies, i)->entity)
+            tp_bodies_change(bodies, i, TP_CHANGE_PARTS);
+    }
+
+    GHashTableIter iterator;
+    g_hash_table_iter_init(&iterator, rigid->chunks);
+    for (void *key; g_hash_table_iter_next(&iterator, &key, NULL);) {
+        Chunk *chunk = key;
+        Chunk old = *chunk;
+        *chunk =
+            (Chunk){old.place, tp_box2d_add_body(rigid->box2d, TP_BOX2D_STATIC, (TpVec2){0}, 0)};
+        replace_edges(rigid, chunk, old.edges, old.count);
+    }
 }
 
-static void take_state(TpRigid *rigid, uint32_t index)
+/* Returns false if the body's state is not a number. */
+static bool take_state(TpRigid *rigid, uint32_t index)
 {
     TpBodies *bodies = &rigid->space->bodies;
     TpBody *body = tp_body_at(bodies, index);
@@ -278,7 +293,7 @@ static void take_state(TpRigid *rigid, uint32_t index)
     body->force = body->moved = (TpVec2){0};
     body->torque = body->turned = 0;
     if (is_asleep && body->is_asleep)
-        return;
+        return true;
     if (is_asleep != body->is_asleep) {
         bodies->sleepers += is_asleep - body->is_asleep;
         bodies->resting_stale = true;
@@ -288,8 +303,10 @@ static void take_state(TpRigid *rigid, uint32_t index)
     if (!tp_vec2_within(state.position, TP_MAX_VALUE) ||
         !tp_vec2_within(state.velocity, TP_MAX_VALUE) ||
         !tp_vec2_within((TpVec2){state.rotation, state.spin}, TP_MAX_VALUE)) {
-        restart(bodies, index);
-        return;
+        tp_complain(&bodies->complaints, TP_COMPLAINT_RIGID_UNSTABLE, body->entity);
+        body->velocity = (TpVec2){0};
+        body->spin = 0;
+        return false;
     }
     body->moved = tp_vec2_subtract(state.position, body->position);
     body->turned = state.rotation - body->rotation;
@@ -300,6 +317,7 @@ static void take_state(TpRigid *rigid, uint32_t index)
     body->rotation = state.rotation;
     body->velocity = state.velocity;
     body->spin = state.spin;
+    return true;
 }
 
 void tp_rigid_step(TpRigid *rigid, TpVec2 gravity, float dt)
@@ -308,7 +326,8 @@ void tp_rigid_step(TpRigid *rigid, TpVec2 gravity, float dt)
     give_all_changes(rigid);
     tp_bodies_forget_changes(&space->bodies);
 
-    float reach = (give_forces(rigid, dt) + tp_vec2_length(gravity) * dt) * dt;
+    float fastest = give_forces(rigid, dt);
+    float reach = fastest > 0 ? (fastest + tp_vec2_length(gravity) * dt) * dt : 0;
     int substeps = tp_clamp(ceilf(reach / TP_BOX2D_MAX_MOTION), 1, MAX_SUBSTEPS);
     for (int i = 0; i < substeps; i++) {
         if (i > 0)
@@ -316,10 +335,13 @@ void tp_rigid_step(TpRigid *rigid, TpVec2 gravity, float dt)
         tp_box2d_step(rigid->box2d, gravity, dt / substeps);
     }
 
+    bool is_sound = true;
     for (uint32_t i = 1; i < tp_bodies_length(&space->bodies); i++) {
         if (tp_body_is_dynamic(tp_body_at(&space->bodies, i)))
-            take_state(rigid, i);
+            is_sound &= take_state(rigid, i);
     }
+    if (!is_sound)
+        start_afresh(rigid);
     void *contacts = tp_array_resize(space->contacts, tp_box2d_max_contacts(rigid->box2d));
     space->contacts->len = tp_box2d_list_contacts(rigid->box2d, contacts);
 }

@@ -41,12 +41,6 @@ const TpTouch *touch_between(Scene *scene, TpEntity first, TpEntity second);
 /* The warnings between these two, which come by way of standard error. Free the text. */
 void catch_warnings(void);
 char *caught_warnings(void);
-#define assert_warned(part)                                \
-    do {                                                   \
-        g_autofree char *warnings_ = caught_warnings();    \
-        if (!strstr(warnings_, part))                      \
-            g_error("no '%s' among: %s", part, warnings_); \
-    } while (0)
 
 /* A made-up terrain from (0, 0), which both solvers collide with once it is laid. */
 #define CELLS_WIDE 512
