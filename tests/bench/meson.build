@@ -1,3 +1,6 @@
+executable('bench-effects', 'effects.c',
+  dependencies: tephra,
+  c_args: '-DSANDBOX="@0@"'.format(meson.project_source_root() / 'data/samples/sandbox'))
 executable('bench-link', 'link.c', dependencies: world)
 executable('bench-load', 'load.c', dependencies: world)
 executable('bench-physics', 'physics.c', 'physics-box2d.cpp', dependencies: tephra)

@@ -14,7 +14,7 @@ TP_EXTERN_SHADER(bloom_add_frag);
 /* What a level counts for, beside the next finer one. */
 #define WIDER_WEIGHT 0.9f
 
-#define STRENGTH 0.055f
+#define STRENGTH 0.075f
 
 static const TpEffect gather = {TP_SHADER(bloom_gather_frag), TP_LIGHT_FORMAT,
                                 .first = {.smooth = true}};

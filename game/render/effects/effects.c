@@ -15,7 +15,7 @@ TP_EXTERN_SHADER(cells_shaded_frag);
 #define LEAST_STRETCH 1.25
 
 /* How far cells-shaded.frag looks for gas. */
-#define GAS_MARGIN 6
+#define GAS_MARGIN 8
 
 /* The shimmer starts again after an hour, while a float still tells one tick from the next. */
 #define SHIMMER_TICKS (60 * 60 * 60)

@@ -12,10 +12,13 @@ TP_EXTERN_SHADER(light_trace_comp);
 TP_EXTERN_SHADER(light_lamp_vert);
 TP_EXTERN_SHADER(light_lamp_frag);
 
-/* How far glow spreads, in cells: in each of two rounds, or in a single one. */
+/* How far glow spreads, in cells: in a short round and a long one, or in a single one. */
 #define NEAR_GLOW_REACH 24
 #define FAR_GLOW_REACH 80
 #define PLAIN_GLOW_REACH 56
+
+/* Cells into a wall, over which its glow falls to a third. */
+#define FACE_DEPTH 5
 
 /* Along a side of a glow texel. Each reads two by two cells; a far view skips some. */
 #define MAX_GLOW_TAPS 4
@@ -140,7 +143,8 @@ static TpPatch spread(TpPainter *painter, TpPatch glow, float texel, float reach
 {
     for (unsigned round = 0; round < 2; round++) {
         bool along_rows = (round == 0) == rows_first;
-        TpEffectInputs inputs = {glow, .values = {along_rows, !along_rows, reach / texel}};
+        TpEffectInputs inputs = {
+            glow, .values = {along_rows, !along_rows, reach / texel, expf(-texel / FACE_DEPTH)}};
         glow = tp_painter_make(painter, &spread_glow, glow.area, texel, &inputs);
     }
     return glow;
@@ -158,7 +162,10 @@ static TpEffectInputs make_glow(TpPainter *painter, const TpQuality *quality, fl
                                 .values = {5 * strength}};
     TpPatch near = spread(painter, given, texel, NEAR_GLOW_REACH, true);
     TpPatch far = spread(painter, near, texel, FAR_GLOW_REACH, false);
-    return (TpEffectInputs){near, far, {2 * strength, 7 * strength}};
+
+    /* The long round leaves shadows along the axes, which a short one blurs away. */
+    far = spread(painter, far, texel, NEAR_GLOW_REACH, false);
+    return (TpEffectInputs){near, far, {2.5f * strength, 10 * strength}};
 }
 
 static void add_shadowed_lamps(TpPainter *painter, const TpQuality *quality, const TpPatch *map,

@@ -7,7 +7,7 @@
 #include "sand/rule/conduct.h"
 
 /* How much of a wall each is to light. What can be seen through hardly is one. */
-#define SOLIDITY_OF_POWDER 170u
+#define SOLIDITY_OF_POWDER 120u
 #define SOLIDITY_OF_GLASS 20u
 #define LEAST_OPAQUE_ALPHA 240u
 
@@ -34,7 +34,8 @@ SHARED Lanes channel(Lanes color, uint shift, Lanes brightness, Lanes coverage, 
 
 SHARED Lanes heat_level(Lanes warmth)
 {
-    Lanes mild = signed_shift(warmth, 5u + HEAT_MILD_SHIFT) + HEAT_MILD_BASE;
+    Lanes mild =
+        signed_shift(warmth + (16u << HEAT_MILD_SHIFT), 5u + HEAT_MILD_SHIFT) + HEAT_MILD_BASE;
     Lanes hot = signed_shift(warmth, 5u + HEAT_HOT_SHIFT) + HEAT_HOT_BASE;
     Lanes fierce = signed_shift(warmth, 5u + HEAT_FIERCE_SHIFT) + HEAT_FIERCE_BASE;
     return most(least(least(mild, hot), least(fierce, splat(255u))), splat(0u));

@@ -13,6 +13,6 @@ void main()
         float glow = in_grid(point) ? glow_of(traits_around(point)) : 0.0;
         float brightness = dot(color, vec3(0.3, 0.55, 0.15));
         float excess = (brightness - push.values.x) / max(1.0 - push.values.x, 0.01);
-        result.rgb += 0.25 * color * color * clamp(max(glow, excess), 0.0, 1.0);
+        result.rgb += 0.25 * color * mix(color, vec3(brightest(color)), 0.4) * clamp(max(glow, excess), 0.0, 1.0);
     }
 }

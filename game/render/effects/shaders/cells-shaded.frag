@@ -36,7 +36,7 @@ float churn(vec2 point, float speed)
 /* How much of a place is solid, and how much is solid or liquid. */
 vec2 filling_of(vec4 traits)
 {
-    float solid = min(1.6 * solidity_of(traits), 1.0);
+    float solid = min(2.2 * solidity_of(traits), 1.0);
     return vec2(solid, min(solid + liquidity_of(traits), 1.0));
 }
 
@@ -58,7 +58,8 @@ Surroundings surroundings_of(vec2 cell)
         around.bank += near / 8.0;
         around.buried += filling_of(traits_around(cell + RING[i] * (4.0 + 16.0 * scatter))).x / 8.0;
 
-        float height = 1.5 + float(i) * (1.5 + 0.4 * float(i));
+        float stage = float(i) + scatter;
+        float height = 0.5 + stage * (1.5 + 0.4 * stage);
         vec2 above = cell + height * vec2(((i & 1) == 0 ? 0.2 : -0.2), 1.0);
         around.depth += filling_of(traits_around(above)).y / 8.0;
     }
@@ -74,6 +75,24 @@ vec4 shade_solid(vec4 color, vec2 cell, Surroundings around)
     return color;
 }
 
+/* What can be seen through has a bright edge, and glints in slanting streaks. */
+vec4 shade_glass(vec4 color, vec2 cell)
+{
+    float edge = 0.0;
+    for (int i = 0; i < 8; i += 2)
+        edge += solidity_of(traits_at(cell + RING[i])) == 0.0 ? 0.6 + 0.4 * dot(RING[i], SKY) : 0.0;
+    float glint = smoothstep(0.3, 0.7, noise(vec2(0.3 * (cell.x - cell.y), 0.02 * cell.y)));
+    return mix(color * 0.72, vec4(1.0), min(0.35 * edge, 0.45) + 0.13 * glint);
+}
+
+/* A solid that glows with heat loses its own colour, and is cooler at its skin. */
+vec4 shade_ember(vec4 color, Surroundings around)
+{
+    vec3 hue = color.rgb / max(brightest(color.rgb), 1e-3);
+    color.rgb *= pow(max(hue, 1e-3), (1.25 - around.bank) * vec3(1.0, 1.0, 2.5));
+    return color;
+}
+
 vec4 shade_liquid(vec4 color, vec2 cell, Surroundings around, float surface, float ripple)
 {
     /* Deep down, the channels that the liquid has least of are the first to go. */
@@ -84,7 +103,7 @@ vec4 shade_liquid(vec4 color, vec2 cell, Surroundings around, float surface, flo
 
     float caustic = pow(1.0 - abs(ripple), 10.0) * (1.0 - 0.85 * around.depth) * clarity;
     vec3 sheen = mix(hue, vec3(1.0), 0.5);
-    color.rgb += sheen * (0.1 * caustic + surface * (0.2 + 0.12 * clarity + 0.15 * ripple));
+    color.rgb += sheen * (0.17 * caustic + surface * (0.2 + 0.12 * clarity + 0.15 * ripple));
     return color;
 }
 
@@ -92,23 +111,38 @@ vec4 shade_liquid(vec4 color, vec2 cell, Surroundings around, float surface, flo
 vec4 shade_melt(vec4 color, Surroundings around, float surface, float ripple)
 {
     float vein = pow(1.0 - abs(ripple), 5.0);
-    float heat = 0.75 * vein + 0.5 * surface + 0.45 * (1.0 - around.depth) - 0.9 * around.bank - 0.4;
+    float heat = 0.75 * vein + 0.5 * surface + 0.45 * (1.0 - around.depth) - 0.9 * around.bank - 0.36;
     vec3 hue = color.rgb / max(brightest(color.rgb), 1e-3);
-    color.rgb *= 1.0 + heat * mix(vec3(1.25), vec3(0.45), hue);
+    color.rgb *= 1.0 + heat * mix(vec3(1.7), vec3(0.55), hue);
     return color;
 }
 
 vec4 soft_gas(vec4 own, vec2 cell)
 {
-    vec4 near = second_at(cell);
-    vec4 far = vec4(0.0);
-    for (int i = 0; i < 8; i++)
-        far += second_at(cell + RING[i] * ((i & 1) == 0 ? 2.0 : 3.6)) / 8.0;
-    vec4 cloud = 0.35 * near + 0.65 * far;
+    vec4 cloud = 0.16 * second_at(cell);
+    for (int i = 0; i < 8; i++) {
+        cloud += 0.065 * second_at(cell + RING[i] * 2.0);
+        cloud += 0.04 * second_at(cell + mat2(0.92, 0.38, -0.38, 0.92) * RING[i] * 4.2);
+    }
 
     /* Thin gas is made more of, so that scattered cells read as a mist. */
-    cloud *= 1.0 + 0.9 * (1.0 - smoothstep(0.0, 0.4, max(cloud.a, brightest(cloud.rgb))));
-    return mix(cloud, own, 0.14);
+    cloud *= 1.0 + 1.8 * (1.0 - smoothstep(0.0, 0.45, max(cloud.a, brightest(cloud.rgb))));
+    return mix(cloud, own, 0.1);
+}
+
+/* Flame is the gas that is brighter than it is opaque. Where its cells crowd, they run together
+ * into a tongue with a pale core. */
+vec4 with_flame(vec4 cloud, vec2 cell)
+{
+    vec4 near = vec4(0.0);
+    for (int i = 1; i < 8; i += 2)
+        near += 0.25 * second_at(cell + RING[i] * vec2(1.0, 2.0) - vec2(0.0, 0.5));
+    float flame = max(brightest(near.rgb) - near.a, 0.0);
+    vec3 hue = near.rgb / max(brightest(near.rgb), 1e-3);
+    flame *= 1.0 + 0.6 * noise(vec2(0.3, 0.14) * cell - vec2(0.0, 7.0 * frame.seconds));
+    cloud.rgb *= mix(vec3(1.0), hue, 0.6 * smoothstep(0.0, 0.05, flame));
+    cloud.rgb += hue * mix(hue, vec3(1.0), min(1.5 * flame, 1.0)) * (3.0 * flame / (0.8 + flame));
+    return cloud;
 }
 
 void main()
@@ -123,13 +157,14 @@ void main()
     float glow = glow_of(traits);
 
     if (is_gas(traits)) {
-        /* A flame is the gas that is brighter than it is opaque. It keeps more of its edge. */
-        color = mix(soft_gas(color, cell), color, 0.45 * glow);
+        color = with_flame(mix(soft_gas(color, cell), color, 0.3 * glow), cell);
         glow = max(glow, 2.0 * (brightest(color.rgb) - color.a));
     } else {
         Surroundings around = surroundings_of(cell);
         if (liquidity_of(traits) == 0.0) {
-            color = mix(shade_solid(color, cell, around), color, glow);
+            color = solidity_of(traits) < 0.25 ? shade_glass(color, cell)
+                                               : mix(shade_solid(color, cell, around),
+                                                     shade_ember(color, around), min(1.5 * glow, 1.0));
         } else {
             float surface = is_gas(traits_at(cell + vec2(0.0, 1.0))) ? 1.0 : 0.0;
             float molten = smoothstep(0.3, 0.8, glow);

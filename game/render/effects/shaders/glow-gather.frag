@@ -20,7 +20,7 @@ void main()
             vec4 traits = in_grid(point) ? traits_around(point) : vec4(0.0);
             vec3 hue = color_around(point).rgb;
             hue /= max(brightest(hue), 1e-3);
-            sum += vec4(hue * hue * glow_of(traits), blocking_of(traits) - glow_of(traits));
+            sum += vec4(hue * mix(hue, vec3(1.0), 0.35) * glow_of(traits), blocking_of(traits) - glow_of(traits));
         }
     }
     sum /= taps * taps;

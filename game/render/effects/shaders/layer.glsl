@@ -8,7 +8,8 @@ vec4 layer_with(vec4 cell, float glow)
 {
     vec3 light = light_from(first_at(world));
     vec4 behind = frame.background * push.values.x;
-    behind.rgb = behind.rgb * light + frame.haze * max(light - frame.ambient.rgb, 0.0);
+    vec3 beam = max(light * light - frame.ambient.rgb * frame.ambient.rgb, 0.0);
+    behind.rgb = behind.rgb * light + frame.haze * beam * inversesqrt(brightest(beam) + 1.5);
 
     float own = min(1.25 * glow / max(min(brightest(cell.rgb), 1.0), 1e-3), 1.0);
     cell.rgb *= mix(light, vec3(1.0), own);

@@ -28,7 +28,7 @@ void main()
 {
     float away = length(offset);
     float window = max(1.0 - away * away, 0.0);
-    float share = window * window / (1.0 + 8.0 * away * away);
+    float share = window * window / (1.0 + 4.0 * away + 6.0 * away * away);
     share *= pow(smoothstep(cone.z, cone.w, dot(offset, cone.xy) / max(away, 1e-6)), 2.0);
     result = vec4(power.rgb * share, 0.0);
     if (BAND_ROWS > 0.0)

@@ -11,7 +11,7 @@ layout(rgba8, binding = EFFECTS_BINDING_IMAGE) writeonly uniform image2D shadows
 /* Optical depths of one cell. A wall casts a full shadow however thin it is, yet its face is lit a
  * few cells deep, as if it were seen at a slant. */
 const float WALL = 4.0;
-const float FACE = 0.3;
+const float FACE = 0.22;
 const float CLEAR = 0.045;
 
 /* Cells around a lamp that cast no shadow, so that one may hang on a wall. */
@@ -38,7 +38,7 @@ void main()
     vec3 seen = vec3(0.0);   /* for the cell that it is in */
     float away = 0.0;
     for (float row = 0.0; row < BAND_ROWS; row++) {
-        for (float i = 0.0; i < strides && seen.g < 8.0; i++) {
+        for (float i = 0.0; i < strides && seen.g < 9.0; i++) {
             away += stride;
             vec2 point = lamp.position + direction * away;
             float depth = in_grid(point) && away > CLEARANCE ? stride : 0.0;
