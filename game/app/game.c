@@ -177,6 +177,7 @@ TpGame *tp_game_new(const TpGameOptions *options, GError **error)
     g_autoptr(TpGame) game = g_new0(TpGame, 1);
     game->quitters = g_ptr_array_new();
     game->sand.seed = options->seed;
+    game->sand.threads = options->sand_threads;
 
     g_autoptr(TpDiagnostics) diagnostics = tp_diagnostics_new();
     if (!load_files(game, options, diagnostics, error) || !open_link(game, options, error) ||

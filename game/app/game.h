@@ -23,6 +23,7 @@ typedef struct {
     const TpEffectsLevel *effects; /* the same */
     TpMode mode;
     TpSandChoice sand;
+    unsigned sand_threads; /* 0 for one a processor */
     bool headless;
     uint64_t seed;
 } TpGameOptions;

@@ -6,14 +6,16 @@
 
 /* Texts are read as file names, which GLib leaves as they are in any locale. */
 typedef struct {
-    char *scene, *name, *frames, *seed, *backend, *sand, *effects, *screenshot, *dump;
+    char *scene, *name, *frames, *seed, *backend, *sand, *sand_threads, *effects, *screenshot,
+        *dump;
     gboolean edit, paused, headless;
 } Flags;
 
 static void clear_flags(Flags *flags)
 {
-    char *texts[] = {flags->scene, flags->name,    flags->frames,     flags->seed, flags->backend,
-                     flags->sand,  flags->effects, flags->screenshot, flags->dump};
+    char *texts[] = {flags->scene,      flags->name, flags->frames,       flags->seed,
+                     flags->backend,    flags->sand, flags->sand_threads, flags->effects,
+                     flags->screenshot, flags->dump};
     for (size_t i = 0; i < G_N_ELEMENTS(texts); i++)
         g_free(texts[i]);
 }
@@ -34,6 +36,7 @@ static bool parse_flags(Flags *flags, int *argc, char ***argv)
         {"seed", 0, 0, text, &flags->seed, "Seed of all randomness; 0 by default", "N"},
         {"backend", 0, 0, text, &flags->backend, "Graphics back end", "gl|vulkan"},
         {"sand", 0, 0, text, &flags->sand, "Where the sand runs", "auto|gpu|cpu"},
+        {"sand-threads", 0, 0, text, &flags->sand_threads, "Threads for sand on the CPU", "N"},
         {"effects", 0, 0, text, &flags->effects, "Lights, shading and bloom", TP_EFFECTS_LEVELS},
         {"screenshot", 0, 0, text, &flags->screenshot, "Save a picture at the end", "FILE.png"},
         {"dump", 0, 0, text, &flags->dump, "Save the world at the end", "FILE.json"},
@@ -60,6 +63,12 @@ static bool read_options(const Flags *flags, TpGameOptions *options, TpBackend *
     if (level < 0)
         return tp_fail(error, TP_ERROR_INVALID,
                        "--effects takes auto, off, low, medium or high, not '%s'", flags->effects);
+    guint64 threads = 0;
+    if (flags->sand_threads && !g_ascii_string_to_unsigned(flags->sand_threads, 10, 1,
+                                                           TP_SAND_MAX_THREADS, &threads, NULL))
+        return tp_fail(error, TP_ERROR_INVALID,
+                       "--sand-threads takes a number from 1 to %d, not '%s'", TP_SAND_MAX_THREADS,
+                       flags->sand_threads);
     if (flags->edit && flags->paused)
         return tp_fail(error, TP_ERROR_INVALID, "--edit and --paused exclude each other");
     if (flags->name && !(flags->name[0] && g_utf8_validate(flags->name, -1, NULL)))
@@ -70,6 +79,7 @@ static bool read_options(const Flags *flags, TpGameOptions *options, TpBackend *
     options->backend = flags->backend ? backend : NULL;
     options->mode = flags->edit ? TP_MODE_EDIT : flags->paused ? TP_MODE_PAUSED : TP_MODE_PLAYING;
     options->sand = sand;
+    options->sand_threads = threads;
     *effects = level;
     options->effects = flags->effects ? effects : NULL;
     options->headless = flags->headless;

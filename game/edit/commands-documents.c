@@ -40,6 +40,15 @@ bool tp_command_scene_open(TpCall *call, GError **error)
     return tp_game_open_scene(game, call->arguments.path, error);
 }
 
+static void warn_of_comments(TpCall *call, const char *files)
+{
+    g_autofree char *warning = g_strdup_printf("%s:1: saving dropped the comments", files);
+    tp_log_warning("%s", warning);
+    g_string_append(call->result, "{\"warning\": ");
+    tp_json_write_string(call->result, warning);
+    g_string_append_c(call->result, '}');
+}
+
 bool tp_command_scene_save(TpCall *call, GError **error)
 {
     TpSceneDocument *document = call->game->scene;
@@ -53,14 +62,8 @@ bool tp_command_scene_save(TpCall *call, GError **error)
     else
         tp_log_info("%s has no edits to save%s", scene->path,
                     call->game->play.stage ? "; changes made in play are not kept" : "");
-    if (had_comments && !scene->has_comments) {
-        g_autofree char *warning =
-            g_strdup_printf("%s:1: saving dropped the comments", scene->path);
-        tp_log_warning("%s", warning);
-        g_string_append(call->result, "{\"warning\": ");
-        tp_json_write_string(call->result, warning);
-        g_string_append_c(call->result, '}');
-    }
+    if (had_comments && !scene->has_comments)
+        warn_of_comments(call, scene->path);
     return true;
 }
 
@@ -85,8 +88,36 @@ bool tp_command_material_get(TpCall *call, GError **error)
     return json != NULL;
 }
 
+/* A name in another case is that material's, and one that is nearly another's is taken for a slip
+ * unless the rest of the command shows that it is meant. */
+static bool settle_material_name(TpCall *call, GError **error)
+{
+    const TpMaterialTables *tables = call->game->materials->tables;
+    JsonObject *changes = json_node_get_object(call->json);
+    json_object_remove_member(changes, "create");
+    if (tp_material_tables_find(tables, call->arguments.name, NULL) >= 0)
+        return true;
+    g_autofree char *names = g_strjoinv("|", tables->names);
+    int id = tp_names_find(names, call->arguments.name);
+    if (id >= 0) {
+        g_free(call->arguments.name);
+        call->arguments.name = g_strdup(tables->names[id]);
+        json_object_set_string_member(changes, "name", tables->names[id]);
+        return true;
+    }
+    g_autofree char *suggestion = tp_did_you_mean(call->arguments.name, names);
+    return !*suggestion || call->arguments.create || tp_call_has(call, "category") ||
+           tp_call_has(call, "inherits") ||
+           tp_fail(error, TP_ERROR_NOT_FOUND,
+                   "unknown material '%s'%s To make a new one, give it a \"category\" or "
+                   "\"create\": true",
+                   call->arguments.name, suggestion);
+}
+
 bool tp_command_material_set(TpCall *call, GError **error)
 {
+    if (!settle_material_name(call, error))
+        return false;
     if (!tp_material_document_set(call->game->materials, call->arguments.name, call->json,
                                   call->arguments.merge, error))
         return false;
@@ -96,8 +127,11 @@ bool tp_command_material_set(TpCall *call, GError **error)
 
 bool tp_command_material_save(TpCall *call, GError **error)
 {
+    g_autofree char *commented = tp_materials_commented_files(call->game->materials->materials);
     if (!tp_material_document_save(call->game->materials, error))
         return false;
     tp_log_info("saved the materials");
+    if (*commented)
+        warn_of_comments(call, commented);
     return true;
 }

@@ -2,6 +2,7 @@
 #include "edit/handlers.h"
 
 #include <inttypes.h>
+#include <tephra/fields.h>
 
 bool tp_call_rect(const TpCall *call, TpSandRect *rect, GError **error)
 {
@@ -39,20 +40,198 @@ static bool paint(TpSand *sand, const void *context, GError **error)
     return tp_sand_paint(sand, call->arguments.material, &stroke, temperature_of(call), error);
 }
 
+static bool dig(TpSand *sand, const void *context, GError **error)
+{
+    const TpCall *call = context;
+    TpSandStroke stroke = tp_call_stroke(call);
+    return tp_sand_dig(sand, &stroke, call->arguments.strength, error);
+}
+
+static bool heat(TpSand *sand, const void *context, GError **error)
+{
+    const TpCall *call = context;
+    TpSandStroke stroke = tp_call_stroke(call);
+    return tp_sand_heat(sand, &stroke, call->arguments.degrees, error);
+}
+
+static bool knock_loose(TpSand *sand, const void *context, GError **error)
+{
+    const TpCall *call = context;
+    TpSandStroke stroke = tp_call_stroke(call);
+    return tp_sand_throw(sand, &stroke, call->arguments.velocity, error);
+}
+
+static bool explode(TpSand *sand, const void *context, GError **error)
+{
+    const TpArguments *arguments = &((const TpCall *)context)->arguments;
+    return tp_sand_explode(
+        sand, (TpSandBlast){arguments->position, arguments->radius, arguments->force}, error);
+}
+
+static bool spawn(TpSand *sand, const void *context, GError **error)
+{
+    const TpCall *call = context;
+    const TpArguments *arguments = &call->arguments;
+    int material = tp_sand_find_material(sand, arguments->material, error);
+    TpSandParticle particle = {material, temperature_of(call) ? arguments->temperature : NAN,
+                               arguments->position, arguments->velocity};
+    return material >= 0 && tp_sand_spawn(sand, &particle, 1, error);
+}
+
+typedef bool Write(TpSand *sand, const void *context, GError **error);
+
+/* With no `rect`, undo keeps the whole state, which is what particles need. */
+static bool edit(TpCall *call, const TpSandRect *rect, Write *write, GError **error)
+{
+    return tp_scene_edit_cells(call->game->scene, call->stage, rect, call->arguments.merge, write,
+                               call, error);
+}
+
+static bool edit_stroke(TpCall *call, Write *write, GError **error)
+{
+    TpSandStroke stroke = tp_call_stroke(call);
+    TpSandRect bounds = tp_sand_stroke_bounds(&stroke);
+    return edit(call, &bounds, write, error);
+}
+
 bool tp_command_sand_fill(TpCall *call, GError **error)
 {
     TpSandRect rect;
-    return tp_call_rect(call, &rect, error) &&
-           tp_scene_edit_cells(call->game->scene, call->stage, &rect, call->arguments.merge, fill,
-                               call, error);
+    return tp_call_rect(call, &rect, error) && edit(call, &rect, fill, error);
 }
 
 bool tp_command_sand_paint(TpCall *call, GError **error)
 {
-    TpSandStroke stroke = tp_call_stroke(call);
-    TpSandRect bounds = tp_sand_stroke_bounds(&stroke);
-    return tp_scene_edit_cells(call->game->scene, call->stage, &bounds, call->arguments.merge,
-                               paint, call, error);
+    return edit_stroke(call, paint, error);
+}
+
+bool tp_command_sand_dig(TpCall *call, GError **error)
+{
+    return edit_stroke(call, dig, error);
+}
+
+bool tp_command_sand_heat(TpCall *call, GError **error)
+{
+    return edit_stroke(call, heat, error);
+}
+
+bool tp_command_sand_throw(TpCall *call, GError **error)
+{
+    return edit(call, NULL, knock_loose, error);
+}
+
+bool tp_command_sand_explode(TpCall *call, GError **error)
+{
+    return edit(call, NULL, explode, error);
+}
+
+bool tp_command_sand_spawn(TpCall *call, GError **error)
+{
+    return edit(call, NULL, spawn, error);
+}
+
+/* Importing */
+
+typedef struct {
+    const TpImage *image;
+    TpIVec2 corner;
+    GArray *palette; /* TpSandSwatch */
+} Import;
+
+TP_SETTINGS(TpSandSwatch, TP_FIELD(color));
+
+static bool read_palette(JsonNode *node, GArray *palette, GError **error)
+{
+    if (!JSON_NODE_HOLDS_OBJECT(node))
+        return tp_json_expected(node, "an object of colours and materials", error);
+    g_autoptr(TpDiagnostics) diagnostics = tp_diagnostics_new();
+    TpReading reading = {.diagnostics = diagnostics, .strict = true};
+    JsonObjectIter each;
+    json_object_iter_init_ordered(&each, json_node_get_object(node));
+    const char *color;
+    for (JsonNode *material; json_object_iter_next_ordered(&each, &color, &material);) {
+        TpSandSwatch swatch = {.material = tp_json_string(material)};
+        if (!swatch.material)
+            return tp_json_expected(material, "a material's name", error);
+        g_autoptr(JsonNode) text = json_node_init_string(json_node_alloc(), color);
+        tp_field_read(&reading, TP_TYPE(TpSandSwatch), TP_TYPE(TpSandSwatch)->fields, text,
+                      &swatch);
+        g_array_append_val(palette, swatch);
+    }
+    return tp_diagnostics_check(diagnostics, error);
+}
+
+static bool import(TpSand *sand, const void *context, GError **error)
+{
+    const Import *given = context;
+    return tp_sand_import(sand, given->image, given->corner, (const void *)given->palette->data,
+                          given->palette->len, error);
+}
+
+bool tp_command_sand_import(TpCall *call, GError **error)
+{
+    g_autoptr(GArray) palette = g_array_new(false, false, sizeof(TpSandSwatch));
+    if (tp_call_has(call, "palette") &&
+        !read_palette(tp_json_member(call->json, "palette"), palette, error)) {
+        g_prefix_error(error, "palette: ");
+        return false;
+    }
+    g_autofree char *path =
+        g_canonicalize_filename(call->arguments.path, call->game->project->folder);
+    g_autofree TpImage *image = tp_image_load(path, error);
+    TpIVec2 corner = call->arguments.cell;
+    if (image && tp_scene_edit_cells(
+                     call->game->scene, call->stage,
+                     &(TpSandRect){corner.x, corner.y, image->size.x, image->size.y},
+                     call->arguments.merge, import, &(Import){image, corner, palette}, error))
+        return true;
+    g_prefix_error(error, "%s: ", call->arguments.path);
+    return false;
+}
+
+/* Reading */
+
+static void write_pair(GString *out, const char *name, float x, float y)
+{
+    tp_json_write_key(out, name);
+    tp_json_write_float(g_string_append_c(out, '['), x);
+    tp_json_write_float(g_string_append(out, ", "), y);
+    g_string_append_c(out, ']');
+}
+
+bool tp_command_sand_ray(TpCall *call, GError **error)
+{
+    TpSand *sand = call->stage->sand;
+    TpSandFilter filter = {tp_call_has(call, "material") ? call->arguments.material : NULL};
+    TpSandHit hit;
+    if (!tp_sand_ray_cast_now(sand, call->arguments.from, call->arguments.to, filter, &hit, error))
+        return false;
+    if (isinf(hit.distance))
+        return true;
+    g_string_append(call->result, "{\"material\": ");
+    tp_json_write_string(call->result, tp_sand_material(sand, hit.cell.material).name);
+    write_pair(call->result, "cell", hit.place.x, hit.place.y);
+    write_pair(call->result, "point", hit.point.x, hit.point.y);
+    write_pair(call->result, "normal", hit.normal.x, hit.normal.y);
+    tp_json_write_key(call->result, "distance");
+    tp_json_write_float(call->result, hit.distance);
+    g_string_append_c(call->result, '}');
+    return true;
+}
+
+bool tp_command_sand_status(TpCall *call, GError **error)
+{
+    TpSand *sand = call->stage->sand;
+    uint32_t awake, particles;
+    if (!tp_sand_awake_chunks(sand, &awake, error) ||
+        !tp_sand_count_particles(sand, &particles, error))
+        return false;
+    TpIVec2 size = tp_sand_size(sand);
+    g_string_append_printf(call->result,
+                           "{\"size\": [%d, %d], \"tick\": %" PRIu64
+                           ", \"awakeChunks\": %u, \"particles\": %u}",
+                           size.x, size.y, tp_sand_tick(sand), awake, particles);
+    return true;
 }
 
 bool tp_command_sand_count(TpCall *call, GError **error)

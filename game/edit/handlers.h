@@ -21,12 +21,17 @@ typedef struct {
     double temperature;
     double zoom;
     float radius;
+    float strength;
+    float force;
+    float degrees;
     TpIVec2 size;
     TpIVec2 cell;
     TpVec2 position;
     TpVec2 center;
     TpVec2 from;
     TpVec2 to;
+    TpVec2 velocity;
+    bool create;
     bool discard;
     bool overwrite;
     bool follow;
@@ -82,7 +87,9 @@ TpHandler tp_command_entity_list, tp_command_entity_get, tp_command_entity_creat
     tp_command_entity_pick, tp_command_prefab_save;
 
 TpHandler tp_command_sand_fill, tp_command_sand_paint, tp_command_sand_count,
-    tp_command_sand_sample, tp_command_sand_hash;
+    tp_command_sand_sample, tp_command_sand_hash, tp_command_sand_dig, tp_command_sand_heat,
+    tp_command_sand_explode, tp_command_sand_throw, tp_command_sand_spawn, tp_command_sand_import,
+    tp_command_sand_ray, tp_command_sand_status;
 
 TpHandler tp_command_effects, tp_command_view_show;
 

@@ -94,6 +94,11 @@ bool tp_scene_document_load_sand(TpSceneDocument *document, TpSandDesc desc,
     if (document->cells && !tp_sand_restore(document->stage.sand, document->cells, &error))
         return tp_diagnostics_add_error(diagnostics, scene->sand.cells, 0, error);
     document->cells_revision = tp_sand_revision(document->stage.sand);
+    g_auto(GStrv) missing = tp_sand_missing_materials(document->stage.sand);
+    for (char **name = missing; *name; name++) {
+        tp_diagnostics_warn(diagnostics, scene->sand.cells, 0,
+                            "there is no material '%s'; its cells are kept, inert", *name);
+    }
     return true;
 }
 

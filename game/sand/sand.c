@@ -202,17 +202,42 @@ TpSand *tp_sand_new(const TpSandDesc *desc, GError **error)
     return g_steal_pointer(&sand);
 }
 
-TpSand *tp_sand_copy(TpSand *sand, uint64_t seed, GError **error)
+static bool copy_plane(TpSandBuffer *from, TpSandBuffer *to, GError **error)
 {
+    const TpSand *source = from->sand;
+    TpSand *target = to->sand;
+    if (source->methods == target->methods && source->desc.device == target->desc.device) {
+        target->methods->copy(from, 0, to, 0, from->count);
+        return true;
+    }
+    for (size_t first = 0; first < from->count; first += BAND_CELLS) {
+        size_t count = MIN(BAND_CELLS, from->count - first);
+        const uint32_t *words = source->methods->open(from, first, count, error);
+        if (!words || !tp_sand_buffer_write(to, first, count, words, error))
+            return false;
+    }
+    return true;
+}
+
+TpSand *tp_sand_copy_to(TpSand *sand, TpSandBackend backend, TpDevice *device, uint64_t seed,
+                        GError **error)
+{
+    g_assert(device || backend == TP_SAND_CPU);
     TpSandDesc desc = sand->desc;
+    desc.backend = backend;
+    desc.device = device;
     desc.seed = seed;
     g_autoptr(TpMotion) motion = tp_motion_take(sand, true, error);
     g_autoptr(TpSand) copy = motion ? start(&desc, tp_palette_copy(sand->palette), error) : NULL;
-    if (!copy)
+    if (!copy || !copy_plane(sand->matter, copy->matter, error) ||
+        !copy_plane(sand->heat, copy->heat, error) || !tp_motion_put(copy, motion, error))
         return NULL;
-    copy->methods->copy(sand->matter, 0, copy->matter, 0, tp_sand_plane_words(sand));
-    copy->methods->copy(sand->heat, 0, copy->heat, 0, tp_sand_plane_words(sand));
-    return tp_motion_put(copy, motion, error) ? g_steal_pointer(&copy) : NULL;
+    return g_steal_pointer(&copy);
+}
+
+TpSand *tp_sand_copy(TpSand *sand, uint64_t seed, GError **error)
+{
+    return tp_sand_copy_to(sand, sand->desc.backend, sand->desc.device, seed, error);
 }
 
 void tp_sand_free(TpSand *sand)
@@ -260,6 +285,14 @@ uint64_t tp_sand_revision(const TpSand *sand)
 }
 
 /* Changing the tables */
+
+char **tp_sand_missing_materials(const TpSand *sand)
+{
+    g_autoptr(GStrvBuilder) names = g_strv_builder_new();
+    for (uint32_t id = sand->desc.tables->count; id < sand->palette->names->len; id++)
+        g_strv_builder_add(names, tp_palette_name(sand->palette, id));
+    return g_strv_builder_end(names);
+}
 
 static void renumber_row(void *translations, uint32_t *matter, uint32_t *heat, uint32_t width)
 {

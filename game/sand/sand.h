@@ -41,6 +41,10 @@ TpSand *tp_sand_new(const TpSandDesc *desc, GError **error);
 /* The same state on the same back end, with another seed. */
 TpSand *tp_sand_copy(TpSand *sand, uint64_t seed, GError **error);
 
+/* The same, onto any back end. `device` may be NULL for the CPU's. */
+TpSand *tp_sand_copy_to(TpSand *sand, TpSandBackend backend, TpDevice *device, uint64_t seed,
+                        GError **error);
+
 void tp_sand_free(TpSand *sand);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(TpSand, tp_sand_free)
 
@@ -56,6 +60,9 @@ bool tp_sand_step(TpSand *sand, GError **error);
 /* Cells keep their material, by name, and their temperature. Those of a material that the tables
  * lack stay as they are, inert, until it is back. */
 bool tp_sand_set_tables(TpSand *sand, TpMaterialTables *tables, GError **error);
+
+/* The names of the placeholders, ending in NULL. Free with g_strfreev(). */
+char **tp_sand_missing_materials(const TpSand *sand);
 
 /* Holds every cell that the stroke paints: what to take a snapshot of beforehand. */
 TpSandRect tp_sand_stroke_bounds(const TpSandStroke *stroke);

@@ -104,6 +104,7 @@ typedef struct {
 /* What is on disk, or built in, under one name. */
 typedef struct {
     bool built_in;
+    bool has_comments;
     char *text;    /* canonical */
     char *path;    /* of its file in the project, or NULL */
     GBytes *bytes; /* of that file, as last read or written */

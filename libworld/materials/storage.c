@@ -61,6 +61,7 @@ static void load_material(TpMaterials *materials, const TpReading *reading, cons
     if (!source->built_in) {
         origin->path = g_strdup(source->path);
         origin->bytes = g_bytes_ref(source->bytes);
+        origin->has_comments = tp_json_has_comments(reading->json);
     }
     g_hash_table_replace(materials->materials, name, g_steal_pointer(&material));
 }
@@ -205,14 +206,21 @@ static bool check_untouched(const char *full_path, GBytes *expected, GError **er
     return true;
 }
 
-static bool save_at(TpMaterials *materials, const char *name, const char *path, GError **error)
+static bool check_savable(TpMaterials *materials, const char *name, const char *full_path,
+                          const char *path, GError **error)
 {
     const TpMaterial *material = g_hash_table_lookup(materials->materials, name);
-    TpMaterialOrigin *origin = g_hash_table_lookup(materials->origins, name);
-    g_autofree char *full_path = g_build_filename(materials->folder, path, NULL);
-    if (!check_untouched(full_path, origin ? origin->bytes : NULL, error))
-        return false;
+    const TpMaterialOrigin *origin = g_hash_table_lookup(materials->origins, name);
+    if (material && strlen(material->text) > MAX_FILE_BYTES)
+        return tp_fail(error, TP_ERROR_LIMIT, "a material may take %zu bytes", MAX_FILE_BYTES);
+    return check_untouched(full_path, origin ? origin->bytes : NULL, error) &&
+           tp_file_check_writable(full_path, error);
+}
 
+static bool save_at(TpMaterials *materials, const char *name, const char *full_path,
+                    const char *path, GError **error)
+{
+    const TpMaterial *material = g_hash_table_lookup(materials->materials, name);
     if (!material) {
         if (g_unlink(full_path) != 0 && errno != ENOENT)
             return tp_fail_errno(error, "cannot delete it");
@@ -221,24 +229,24 @@ static bool save_at(TpMaterials *materials, const char *name, const char *path, 
     }
 
     size_t size = strlen(material->text);
-    if (size > MAX_FILE_BYTES)
-        return tp_fail(error, TP_ERROR_LIMIT, "a material may take %zu bytes", MAX_FILE_BYTES);
     if (!tp_file_save(full_path, material->text, size, error))
         return false;
-    origin = tp_materials_origin(materials, name);
+    TpMaterialOrigin *origin = tp_materials_origin(materials, name);
     g_free(origin->text);
     g_free(origin->path);
     g_bytes_unref(origin->bytes);
     origin->text = g_strdup(material->text);
     origin->path = g_strdup(path);
+    origin->has_comments = false;
     origin->bytes = g_bytes_new(material->text, size);
     return true;
 }
 
-bool tp_materials_save(TpMaterials *materials, GError **error)
+typedef bool FileStep(TpMaterials *materials, const char *name, const char *full_path,
+                      const char *path, GError **error);
+
+static bool for_each_unsaved(TpMaterials *materials, FileStep *step, GError **error)
 {
-    if (!materials->folder)
-        return tp_fail(error, TP_ERROR_STATE, "there is no project to save the materials in");
     for (Difference kind = CREATED; kind < UNCHANGED; kind++) {
         g_auto(GStrv) names =
             tp_sorted_names(kind == REMOVED ? materials->origins : materials->materials);
@@ -248,11 +256,35 @@ bool tp_materials_save(TpMaterials *materials, GError **error)
             const TpMaterialOrigin *origin = g_hash_table_lookup(materials->origins, *name);
             g_autofree char *path =
                 origin && origin->path ? g_strdup(origin->path) : unused_path(materials, *name);
-            if (!save_at(materials, *name, path, error)) {
-                g_prefix_error(error, "%s: ", path);
-                return false;
-            }
+            g_autofree char *full_path = g_build_filename(materials->folder, path, NULL);
+            g_autoptr(GError) failure = NULL;
+            if (step(materials, *name, full_path, path, &failure))
+                continue;
+            if (!strstr(failure->message, path))
+                g_prefix_error(&failure, "%s: ", path);
+            g_propagate_error(error, g_steal_pointer(&failure));
+            return false;
         }
     }
     return true;
+}
+
+bool tp_materials_save(TpMaterials *materials, GError **error)
+{
+    if (!materials->folder)
+        return tp_fail(error, TP_ERROR_STATE, "there is no project to save the materials in");
+    return for_each_unsaved(materials, check_savable, error) &&
+           for_each_unsaved(materials, save_at, error);
+}
+
+char *tp_materials_commented_files(const TpMaterials *materials)
+{
+    GString *files = g_string_new(NULL);
+    g_auto(GStrv) names = tp_sorted_names(materials->origins);
+    for (char **name = names; *name; name++) {
+        const TpMaterialOrigin *origin = g_hash_table_lookup(materials->origins, *name);
+        if (origin->has_comments && difference(materials, *name) == EDITED)
+            g_string_append_printf(files, "%s%s", files->len ? ", " : "", origin->path);
+    }
+    return g_string_free(files, false);
 }

@@ -99,8 +99,12 @@ bool tp_materials_unsaved(const TpMaterials *materials);
 
 /* Writes the materials that differ, each to its own file in the project, and deletes the files of
  * removed ones. A file that has changed on disk since it was read is left alone, with an error.
- * After a failure, what was not written is still unsaved. */
+ * All the files are checked before any is written. After a failure, what was not written is still
+ * unsaved. */
 bool tp_materials_save(TpMaterials *materials, GError **error);
+
+/* The files whose comments a save would drop, with commas between them; empty if there are none. */
+char *tp_materials_commented_files(const TpMaterials *materials);
 
 /* What gameplay asks of a material, as its file has it. */
 typedef struct {

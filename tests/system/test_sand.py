@@ -1,0 +1,160 @@
+"""The sand of a real game: its commands, its edges, and saves in mid-splash."""
+
+import struct
+import zlib
+
+import pytest
+
+from harness import TEPHRA
+
+SCENE = {"sand": {"size": [64, 64]}, "entities": []}
+
+
+@pytest.fixture
+def game(desk):
+    project = desk.project(SCENE)
+    game = desk.game(project, "--edit", "--sand", "cpu")
+    game.folder = project
+    return game
+
+
+def png(rows):
+    """Of rows of (r, g, b, a), from the top."""
+    def chunk(kind, body):
+        return struct.pack(">I", len(body)) + kind + body + struct.pack(">I", zlib.crc32(kind + body))
+
+    header = struct.pack(">IIBBBBB", len(rows[0]), len(rows), 8, 6, 0, 0, 0)
+    pixels = b"".join(b"\0" + bytes(part for pixel in row for part in pixel) for row in rows)
+    return (b"\x89PNG\r\n\x1a\n" + chunk(b"IHDR", header) + chunk(b"IDAT", zlib.compress(pixels))
+            + chunk(b"IEND", b""))
+
+
+def stroke(start, end, **more):
+    return {"from": start, "to": end, **more}
+
+
+def test_every_change_is_undone_exactly(game):
+    game.ctl("sand.fill", material="sand", rect=[0, 0, 64, 20])
+    before = game.ctl("sand.hash")
+    for command, arguments in [
+        ("sand.dig", stroke([5, 5], [20, 25], radius=3)),
+        ("sand.heat", stroke([5, 5], [20, 5], degrees=300)),
+        ("sand.throw", stroke([5, 18], [20, 18], radius=2, velocity=[40, 200])),
+        ("sand.explode", {"position": [32, 15], "radius": 10}),
+        ("sand.spawn", {"material": "water", "position": [9, 40], "velocity": [100, 0]}),
+    ]:
+        game.ctl(command, **arguments)
+        after = game.ctl("sand.hash")
+        assert after != before, command
+        game.ctl("undo")
+        assert game.ctl("sand.hash") == before, command
+        game.ctl("redo")
+        assert game.ctl("sand.hash") == after, command
+        game.ctl("undo")
+
+
+def test_ray_and_status(game):
+    game.ctl("sand.fill", material="water", rect=[0, 10, 64, 5])
+    game.ctl("sand.fill", material="rock", rect=[0, 0, 64, 10])
+    down = stroke([3.5, 100], [3.5, -5])
+    assert game.ctl("sand.ray", **down) == {
+        "material": "water", "cell": [3, 14], "point": [3.5, 15], "normal": [0, 1], "distance": 85}
+    assert game.ctl("sand.ray", material="rock", **down)["cell"] == [3, 9]
+    assert game.ctl("sand.ray", material="lava", **down) == {}
+    game.ctl("sand.throw", **stroke([0, 14], [63, 14], velocity=[0, 300]))
+    game.ctl("step", frames=3)
+    status = game.ctl("sand.status")
+    assert (status["size"], status["tick"], status["particles"]) == ([64, 64], 3, 64)
+    assert game.ctl("sand.count")["water"] == 320
+    assert game.ctl("sand.count", rect=[0, 0, 64, 64])["water"] == 256
+
+
+def test_import(game):
+    red, blue, clear = (255, 0, 0, 255), (47, 127, 230, 255), (9, 9, 9, 0)
+    (game.folder / "level.png").write_bytes(png([[red, clear], [blue, blue]]))
+    game.ctl("sand.fill", material="wood", rect=[0, 0, 64, 64])
+    palette = {"#ff0000": "lava", "#2f7fe6": "oil"}
+    game.ctl("sand.import", path="level.png", cell=[10, 20], palette=palette)
+    assert game.ctl("sand.count", rect=[10, 21, 2, 1]) == {"lava": 1, "wood": 1}
+    assert game.ctl("sand.count", rect=[10, 20, 2, 1]) == {"oil": 2}
+    game.ctl("sand.import", path="level.png", cell=[-1, 63])
+    assert game.ctl("sand.sample", cell=[0, 63])["material"] == "water"
+
+    before = game.ctl("sand.hash")
+    for cause, arguments in [
+        ("no #2f7fe6, which is at (0, 1)", {"palette": {"#ff0000": "lava"}}),
+        ("did you mean 'lava'", {"palette": {"#ff0000": "lawa"}}),
+        ("palette", {"palette": {"red": "lava"}}),
+        ("palette", {"palette": [1]}),
+        ("project.json", {"path": "project.json"}),
+    ]:
+        assert cause in game.refused("sand.import", **{"path": "level.png", **arguments})
+    assert game.ctl("sand.hash") == before
+
+
+@pytest.mark.parametrize("edges, left", [("wall", 16), ("void", None), ("wrap", 16)])
+def test_edges(desk, edges, left):
+    scene = {"sand": {"size": [32, 32], "edges": edges}, "entities": []}
+    game = desk.game(desk.project(scene), "--paused", "--sand", "cpu")
+    game.ctl("sand.fill", material="sand", rect=[8, 8, 4, 4])
+    game.ctl("step", frames=200)
+    assert game.ctl("sand.count").get("sand") == left
+    assert (game.ctl("sand.status")["awakeChunks"] > 0) == (edges == "wrap")
+
+
+def test_a_dump_carries_on_in_mid_splash(desk):
+    project = desk.project(SCENE)
+    game = desk.game(project, "--edit", "--sand", "cpu")
+    game.ctl("sand.fill", material="water", rect=[0, 0, 64, 20])
+    game.ctl("sand.fill", material="lava", rect=[0, 30, 10, 10])
+    game.ctl("sand.fill", material="tnt", rect=[30, 12, 4, 4], temperature=400)
+    game.ctl("scene.save")
+    game.ctl("step", frames=8)
+    assert game.ctl("sand.status")["particles"] > 50
+    game.ctl("step", frames=40)
+    expected = game.ctl("sand.hash")
+    game.ctl("quit")
+
+    desk.run(TEPHRA, "run", project, "--headless", "--sand", "cpu", "--sand-threads", "3", "--frames", "8",
+             "--dump", project / "scenes/later.json")
+    game = desk.game(project, "--paused", "--sand", "gpu", "--scene", "scenes/later.json")
+    game.ctl("step", frames=40)
+    assert game.ctl("sand.hash") == expected
+
+
+def test_a_missing_material_is_kept_and_named(desk):
+    project = desk.project(SCENE, files={"materials/tar.json": {"category": "liquid"}})
+    game = desk.game(project, "--edit", "--sand", "cpu")
+    game.ctl("sand.fill", material="tar", rect=[0, 30, 3, 3])
+    game.ctl("scene.save")
+    game.ctl("quit")
+    (project / "materials/tar.json").unlink()
+    checked = desk.run(TEPHRA, "check", project)
+    assert "scenes/main.sand" in checked.stderr and "no material 'tar'" in checked.stderr
+    game = desk.game(project, "--paused", "--sand", "cpu")
+    game.ctl("step", frames=20)
+    assert game.ctl("sand.count", rect=[0, 30, 3, 3]) == {"tar": 9}
+
+
+def test_a_slip_in_a_name_makes_no_material(game):
+    before = game.ctl("material.list")
+    assert "did you mean 'water'" in game.refused("material.set", name="watr", density=5)
+    game.ctl("material.set", name="Water", density=5)
+    assert game.ctl("material.get", name="water")["density"] == 5
+    assert game.ctl("material.list") == before
+    game.ctl("material.set", name="watr", create=True)
+    assert "watr" in game.ctl("material.list")
+
+
+def test_saving_materials_checks_first_and_warns_of_comments(desk):
+    project = desk.project(SCENE, files={"materials/tar.json": {}})
+    tar = project / "materials/tar.json"
+    tar.write_text("{ /* sticky */ }")
+    game = desk.game(project, "--edit", "--sand", "cpu")
+    game.ctl("material.set", name="acid", density=5)
+    game.ctl("material.set", name="tar", density=5)
+    tar.write_text("{}")
+    assert game.refused("material.save").count("tar.json") == 1
+    assert not (project / "materials/acid.json").exists()
+    tar.write_text("{ /* sticky */ }")
+    assert game.ctl("material.save") == {"warning": "materials/tar.json:1: saving dropped the comments"}
