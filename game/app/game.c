@@ -120,25 +120,24 @@ static bool open_link(TpGame *game, const TpGameOptions *options, GError **error
 
 static bool open_platform(TpGame *game, const TpGameOptions *options, GError **error)
 {
-    bool project_wants_vulkan = game->project->backend == TP_PROJECT_BACKEND_VULKAN;
-    game->backend = options->backend       ? *options->backend
-                    : project_wants_vulkan ? TP_BACKEND_VULKAN
-                                           : TP_BACKEND_GL;
-    g_autoptr(GError) missing = NULL;
-    if (!options->backend && !tp_backend_check(game->backend, &missing)) {
-        tp_log_warning("%s; using OpenGL", missing->message);
-        game->backend = TP_BACKEND_GL;
-    }
-
+    const TpProject *project = game->project;
+    TpBackend preferred =
+        project->backend == TP_PROJECT_BACKEND_VULKAN ? TP_BACKEND_VULKAN : TP_BACKEND_GL;
+    g_autofree char *cache = g_build_filename(g_get_user_cache_dir(), "tephra", "pipelines", NULL);
     game->platform = tp_platform_new(
         &(TpPlatformDesc){
-            .title = game->project->name,
-            .size = game->project->window.size,
-            .backend = game->backend,
+            .title = project->name,
+            .size = project->window.size,
+            .fullscreen = project->window.fullscreen,
+            .no_vsync = !project->window.vsync,
+            .backend = options->backend ? *options->backend : preferred,
+            .fall_back = !options->backend,
+            .cache_folder = cache,
             .headless = options->headless,
         },
         error);
-    if (!game->platform)
+    /* A back end that was asked for by name must start, even if nothing may be drawn. */
+    if (!game->platform || (options->backend && !tp_platform_device(game->platform, error)))
         return false;
     game->graphics = tp_graphics_new(game->platform, game->project->folder);
     tp_graphics_set_effects(game->graphics,

@@ -48,7 +48,6 @@ typedef struct TpGame {
     TpPlatform *platform;
     TpGraphics *graphics;
     TpViews *views;
-    TpBackend backend;
     const char *device_name; /* NULL if the sand was chosen without a look at the device */
     TpSandDesc sand;         /* all but the size and tables */
 

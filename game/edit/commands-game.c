@@ -18,7 +18,7 @@ bool tp_command_status(TpCall *call, GError **error)
     write_text(out, "mode", modes[tp_game_mode(game)]);
     g_string_append_printf(out, ", \"frame\": %" PRIu64 ", \"entities\": %u, \"pid\": %d",
                            game->play.frame, tp_world_count(call->stage->world), getpid());
-    write_text(out, "backend", game->backend == TP_BACKEND_GL ? "gl" : "vulkan");
+    write_text(out, "backend", tp_backend_name(tp_platform_backend(game->platform)));
     write_text(out, "sand", game->sand.backend == TP_SAND_GPU ? "gpu" : "cpu");
     g_string_append_printf(out, ", \"unsaved\": %s, \"materialsUnsaved\": %s",
                            tp_history_unsaved(game->scene->history) ? "true" : "false",

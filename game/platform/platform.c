@@ -4,6 +4,7 @@
 #include "rhi/surface.h"
 
 #include <SDL.h>
+#include <tephra/log.h>
 
 G_STATIC_ASSERT((int)TP_KEY_RIGHT_BRACKET == SDL_SCANCODE_RIGHTBRACKET);
 G_STATIC_ASSERT((int)TP_KEY_F12 == SDL_SCANCODE_F12 && (int)TP_KEY_UP == SDL_SCANCODE_UP);
@@ -12,7 +13,12 @@ G_STATIC_ASSERT(TP_BUTTON_FORWARD == SDL_BUTTON_X2 - SDL_BUTTON_LEFT);
 
 struct TpPlatform {
     TpBackend backend;
+    bool fall_back;
     TpSurface surface;
+    char *cache_folder;
+    char *title;
+    bool fullscreen;
+    TpIVec2 first_size; /* in points */
     bool video_started;
     TpIVec2 size;
     TpDevice *device;
@@ -62,26 +68,55 @@ static void measure(TpPlatform *platform)
     SDL_GetWindowSizeInPixels(platform->surface.window, &platform->size.x, &platform->size.y);
 }
 
-static bool open_window(TpPlatform *platform, const char *title, GError **error)
+static bool open_window(TpPlatform *platform, GError **error)
 {
-    if (!start_video(platform, error))
-        return false;
     /* Hidden until it has a device, so that a failure does not flash a window. */
     uint32_t flags = tp_backend_prepare_window(platform->backend) | SDL_WINDOW_RESIZABLE |
-                     SDL_WINDOW_ALLOW_HIGHDPI | SDL_WINDOW_HIDDEN;
+                     SDL_WINDOW_ALLOW_HIGHDPI | SDL_WINDOW_HIDDEN |
+                     (platform->fullscreen ? SDL_WINDOW_FULLSCREEN_DESKTOP : 0);
     platform->surface.window =
-        SDL_CreateWindow(title, SDL_WINDOWPOS_UNDEFINED, SDL_WINDOWPOS_UNDEFINED, platform->size.x,
-                         platform->size.y, flags);
-    if (!platform->surface.window)
-        return tp_fail(error, TP_ERROR_UNAVAILABLE,
-                       "cannot open a window with graphics (%s); check the graphics driver, or "
-                       "use --headless",
-                       SDL_GetError());
-    if (!tp_platform_device(platform, error))
+        SDL_CreateWindow(platform->title, SDL_WINDOWPOS_UNDEFINED, SDL_WINDOWPOS_UNDEFINED,
+                         platform->first_size.x, platform->first_size.y, flags);
+    return platform->surface.window ||
+           tp_fail(error, TP_ERROR_UNAVAILABLE,
+                   "cannot open a window with %s (%s); check the graphics driver, or use "
+                   "--headless",
+                   tp_backend_title(platform->backend), SDL_GetError());
+}
+
+static bool try_backend(TpPlatform *platform, TpBackend backend, GError **error)
+{
+    /* A window is made for one back end. */
+    if (backend != platform->backend)
+        g_clear_pointer(&platform->surface.window, SDL_DestroyWindow);
+    platform->backend = backend;
+    if (platform->video_started && !platform->surface.window && !open_window(platform, error))
         return false;
-    SDL_ShowWindow(platform->surface.window);
-    measure(platform);
-    return true;
+    platform->device = tp_device_new(backend, &platform->surface, error);
+    if (platform->device && platform->surface.window) {
+        SDL_ShowWindow(platform->surface.window);
+        measure(platform);
+    }
+    return platform->device != NULL;
+}
+
+static bool start_device(TpPlatform *platform, GError **error)
+{
+    TpBackend first = platform->backend;
+    if (!platform->fall_back)
+        return try_backend(platform, first, error);
+    g_autoptr(GError) first_error = NULL;
+    if (try_backend(platform, first, &first_error))
+        return true;
+    TpBackend other = first == TP_BACKEND_GL ? TP_BACKEND_VULKAN : TP_BACKEND_GL;
+    if (try_backend(platform, other, error)) {
+        tp_log_warning("using %s, because %s", tp_backend_title(other), first_error->message);
+        return true;
+    }
+    g_prefix_error(error, "%s. The other back end fails too: ", first_error->message);
+    g_clear_pointer(&platform->surface.window, SDL_DestroyWindow);
+    platform->backend = first;
+    return false;
 }
 
 TpPlatform *tp_platform_new(const TpPlatformDesc *desc, GError **error)
@@ -92,13 +127,20 @@ TpPlatform *tp_platform_new(const TpPlatformDesc *desc, GError **error)
                 size.x, size.y, TP_MAX_WINDOW_SIDE);
         return NULL;
     }
-    if (!tp_backend_check(desc->backend, error))
-        return NULL;
     g_autoptr(TpPlatform) platform = g_new0(TpPlatform, 1);
     platform->backend = desc->backend;
-    platform->surface.vsync = !desc->no_vsync;
+    platform->fall_back = desc->fall_back;
+    platform->cache_folder = g_strdup(desc->cache_folder);
+    platform->surface = (TpSurface){
+        .vsync = !desc->no_vsync,
+        .debug = desc->debug_graphics || g_strcmp0(g_getenv("TEPHRA_GRAPHICS_DEBUG"), "1") == 0,
+        .cache_folder = platform->cache_folder,
+    };
+    platform->title = g_strdup(desc->title ?: "Tephra");
+    platform->fullscreen = desc->fullscreen;
+    platform->first_size = size;
     platform->size = size;
-    if (!desc->headless && !open_window(platform, desc->title ?: "Tephra", error))
+    if (!desc->headless && (!start_video(platform, error) || !tp_platform_device(platform, error)))
         return NULL;
     return g_steal_pointer(&platform);
 }
@@ -112,17 +154,35 @@ void tp_platform_free(TpPlatform *platform)
     g_clear_pointer(&platform->surface.window, SDL_DestroyWindow);
     if (platform->video_started)
         SDL_Quit();
+    g_free(platform->cache_folder);
+    g_free(platform->title);
     g_free(platform);
 }
 
 TpDevice *tp_platform_device(TpPlatform *platform, GError **error)
 {
     if (!platform->device && !platform->device_error)
-        platform->device =
-            tp_device_new(platform->backend, &platform->surface, &platform->device_error);
+        start_device(platform, &platform->device_error);
     if (platform->device_error)
         g_propagate_error(error, g_error_copy(platform->device_error));
     return platform->device;
+}
+
+TpBackend tp_platform_backend(const TpPlatform *platform)
+{
+    return platform->backend;
+}
+
+const GError *tp_platform_lost(const TpPlatform *platform)
+{
+    return platform->device ? tp_device_lost(platform->device) : NULL;
+}
+
+void tp_platform_drop_device(TpPlatform *platform, const GError *refusal)
+{
+    g_clear_error(&platform->device_error);
+    platform->device_error = refusal ? g_error_copy(refusal) : NULL;
+    g_clear_pointer(&platform->device, tp_device_free);
 }
 
 bool tp_platform_has_window(const TpPlatform *platform)
@@ -133,7 +193,8 @@ bool tp_platform_has_window(const TpPlatform *platform)
 bool tp_platform_visible(const TpPlatform *platform)
 {
     SDL_Window *window = platform->surface.window;
-    return window && !(SDL_GetWindowFlags(window) & (SDL_WINDOW_MINIMIZED | SDL_WINDOW_HIDDEN));
+    return window && !platform->device_error &&
+           !(SDL_GetWindowFlags(window) & (SDL_WINDOW_MINIMIZED | SDL_WINDOW_HIDDEN));
 }
 
 TpIVec2 tp_platform_size(const TpPlatform *platform)
@@ -159,8 +220,26 @@ double tp_platform_refresh_us(const TpPlatform *platform)
 
 void tp_platform_set_title(TpPlatform *platform, const char *title)
 {
+    g_free(platform->title);
+    platform->title = g_strdup(title);
     if (platform->surface.window)
         SDL_SetWindowTitle(platform->surface.window, title);
+}
+
+void tp_platform_set_fullscreen(TpPlatform *platform, bool fullscreen)
+{
+    SDL_Window *window = platform->surface.window;
+    if (!window)
+        return;
+    if (SDL_SetWindowFullscreen(window, fullscreen ? SDL_WINDOW_FULLSCREEN_DESKTOP : 0) != 0)
+        tp_log_warning("cannot %s fullscreen: %s", fullscreen ? "enter" : "leave", SDL_GetError());
+    platform->fullscreen = tp_platform_fullscreen(platform);
+}
+
+bool tp_platform_fullscreen(const TpPlatform *platform)
+{
+    SDL_Window *window = platform->surface.window;
+    return window && SDL_GetWindowFlags(window) & SDL_WINDOW_FULLSCREEN;
 }
 
 /* Events count in points, of which a scaled display has fewer than pixels. */
@@ -184,6 +263,19 @@ static void take_window_event(TpPlatform *platform, SDL_WindowEventID event)
                                event == SDL_WINDOWEVENT_RESTORED;
 }
 
+static void take_key(TpPlatform *platform, const SDL_KeyboardEvent *event)
+{
+    SDL_Scancode key = event->keysym.scancode;
+    bool down = event->type == SDL_KEYDOWN;
+    if (down &&
+        (key == SDL_SCANCODE_F11 || (key == SDL_SCANCODE_RETURN && event->keysym.mod & KMOD_ALT))) {
+        if (!event->repeat)
+            tp_platform_set_fullscreen(platform, !tp_platform_fullscreen(platform));
+    } else if ((unsigned)key < TP_KEY_COUNT) {
+        tp_switch_set(&platform->input.keys[key], down);
+    }
+}
+
 static void take_event(TpPlatform *platform, const SDL_Event *event)
 {
     TpInput *input = &platform->input;
@@ -196,8 +288,7 @@ static void take_event(TpPlatform *platform, const SDL_Event *event)
         break;
     case SDL_KEYDOWN:
     case SDL_KEYUP:
-        if ((unsigned)event->key.keysym.scancode < TP_KEY_COUNT)
-            tp_switch_set(&input->keys[event->key.keysym.scancode], event->type == SDL_KEYDOWN);
+        take_key(platform, &event->key);
         break;
     case SDL_MOUSEMOTION:
         move_pointer(platform, event->motion.x, event->motion.y);

@@ -15,8 +15,12 @@ typedef struct {
     const char *title;
     TpIVec2 size; /* 1280 x 720 if left out */
     TpBackend backend;
-    bool headless; /* no window and no display */
+    bool fall_back; /* if that cannot start, a warning says why and the other is used */
+    bool headless;  /* no window and no display */
+    bool fullscreen;
     bool no_vsync;
+    bool debug_graphics;      /* TpSurface's `debug`; TEPHRA_GRAPHICS_DEBUG=1 also asks for it */
+    const char *cache_folder; /* for compiled pipelines; NULL keeps none */
 } TpPlatformDesc;
 
 /* Opens the window with its device. Headless, it only checks the description. */
@@ -29,9 +33,20 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(TpPlatform, tp_platform_free)
 /* Headless, the first call starts the graphics; if that fails, each call gives the same error. */
 TpDevice *tp_platform_device(TpPlatform *platform, GError **error);
 
+/* The back end in use; until the graphics have been started, the one that will be tried first. */
+TpBackend tp_platform_backend(const TpPlatform *platform);
+
+/* Why the device was lost, or NULL. This never starts the graphics. */
+const GError *tp_platform_lost(const TpPlatform *platform);
+
+/* Frees the device, so all that was made with it must be gone. The next tp_platform_device() starts
+ * another, in the same window, or fails with `refusal` if that is not NULL. */
+void tp_platform_drop_device(TpPlatform *platform, const GError *refusal);
+
 bool tp_platform_has_window(const TpPlatform *platform);
 
-/* Whether drawing to the window is of any use: there is one, and it is not minimised. */
+/* Whether drawing to the window is of any use: there is one, it is not minimised, and the
+ * graphics have not failed. */
 bool tp_platform_visible(const TpPlatform *platform);
 
 /* The window's size in pixels; headless, the size that was asked for. */
@@ -43,6 +58,10 @@ float tp_platform_scale(const TpPlatform *platform);
 double tp_platform_refresh_us(const TpPlatform *platform);
 
 void tp_platform_set_title(TpPlatform *platform, const char *title);
+
+/* Covers the display, and keeps its mode. F11 and Alt+Enter switch it too. */
+void tp_platform_set_fullscreen(TpPlatform *platform, bool fullscreen);
+bool tp_platform_fullscreen(const TpPlatform *platform);
 
 /* Gathers what has happened since the last call, without waiting. The result is the platform's, and
  * changes with the next call. Headless, nothing ever happens. */

@@ -11,6 +11,8 @@ typedef enum {
     TP_OBJECT_SAMPLER,
     TP_OBJECT_PIPELINE,
     TP_OBJECT_SET,
+    TP_OBJECT_SEMAPHORE,
+    TP_OBJECT_TIMESTAMPS,
 } TpObjectKind;
 
 /* How every resource begins. Its maker, sets and recorded commands each hold a reference. */
@@ -55,6 +57,18 @@ struct TpDescriptorSet {
     TpBinding bindings[TP_MAX_BINDINGS]; /* every size is filled in */
 };
 
+struct TpSemaphore {
+    TpObject object;
+    uint64_t value;    /* that it is known to have reached */
+    uint64_t promised; /* that it will have once the started submissions are done */
+    GArray *pending;   /* the signals between those two, oldest first */
+};
+
+struct TpTimestamps {
+    TpObject object;
+    uint64_t written; /* a bit for each index that a submission has written */
+};
+
 typedef enum {
     TP_COMMAND_DRAW,
     TP_COMMAND_DISPATCH,
@@ -64,6 +78,9 @@ typedef enum {
     TP_COMMAND_UPLOAD_TEXTURE,
     TP_COMMAND_COPY_TEXTURE,
     TP_COMMAND_BARRIER,
+    TP_COMMAND_SIGNAL_EVENT,
+    TP_COMMAND_WAIT_EVENT,
+    TP_COMMAND_TIMESTAMP,
     TP_COMMAND_BEGIN_PASS,
     TP_COMMAND_END_PASS,
 } TpCommandKind;
@@ -115,15 +132,31 @@ typedef struct {
         struct {
             unsigned before;
             unsigned after;
+            unsigned event; /* of either half of one; they count from 0 in each list */
         } barrier;
+        struct {
+            TpTimestamps *set;
+            unsigned index;
+        } timestamp;
         TpPassDesc pass;
     };
 } TpCommand;
 
 typedef struct {
+    TpSemaphore *semaphore;
+    uint64_t value;
+} TpSemaphoreValue;
+
+typedef struct {
     const TpCommand *commands;
     size_t count;
     const uint8_t *data; /* uploads and push constants, which commands name by offset */
+
+    /* A semaphore is in each at most once, and all that is waited for has been promised. */
+    const TpSemaphoreValue *waits;
+    size_t wait_count;
+    const TpSemaphoreValue *signals;
+    size_t signal_count;
 } TpCommandList;
 
 typedef struct {
@@ -138,18 +171,30 @@ typedef struct {
     bool (*make_texture)(TpTexture *texture, const void *pixels, GError **error);
     bool (*make_sampler)(TpSampler *sampler, const TpSamplerDesc *desc, GError **error);
     bool (*make_pipeline)(TpPipeline *pipeline, GError **error);
+    bool (*make_timestamps)(TpTimestamps *timestamps, GError **error);
+
+    /* A back end with no semaphores leaves these out, and gets them emulated with fences. The wait
+     * also raises `value` to what it finds. */
+    bool (*make_semaphore)(TpSemaphore *semaphore, GError **error);
+    bool (*signal_semaphore)(TpSemaphore *semaphore, uint64_t value, GError **error);
+    bool (*wait_semaphore)(TpSemaphore *semaphore, uint64_t value, GError **error);
 
     /* For each object that has a `native`. Submitted work may still be using it. */
     void (*destroy)(TpObject *object);
 
-    /* Starts the commands as the submission `fence`. */
+    /* Starts the commands as the submission `fence`, and raises the device's `started` to that
+     * unless nothing will run. */
     bool (*submit)(TpDevice *device, const TpCommandList *list, TpFence fence, GError **error);
 
     /* Raises the device's `reached`: as far as it has got, and with `block`, up to `fence`. */
     bool (*wait)(TpDevice *device, TpFence fence, bool block, GError **error);
 
     bool (*read)(TpBuffer *buffer, size_t offset, size_t size, void *bytes, GError **error);
-    bool (*present)(TpDevice *device, TpTexture *target, GError **error);
+    bool (*read_timestamps)(TpTimestamps *timestamps, unsigned count, uint64_t *nanoseconds,
+                            GError **error);
+
+    /* It counts as a submission, if it draws anything. */
+    bool (*present)(TpDevice *device, TpTexture *target, TpFence fence, GError **error);
 } TpBackendTable;
 
 struct TpDevice {
@@ -157,12 +202,19 @@ struct TpDevice {
     TpSurface surface;
     TpDeviceInfo info;
     TpFence submitted;
+    TpFence started; /* behind `submitted` only while there are `waiting` ones */
     TpFence reached;
+    GQueue waiting; /* TpCommands: held back until a semaphore is promised their value */
+    TpFence frames[TP_FRAMES_IN_FLIGHT]; /* the last ones presented, oldest first */
+    TpEvent last_event;
+    GError *lost;
+    unsigned cached_pipelines; /* how many were found on disk */
     unsigned object_count;
     void *native;
 };
 
 extern const TpBackendTable tp_gl_backend;
+extern const TpBackendTable tp_vulkan_backend;
 
 /* A device on any table: how the front end is tested with no graphics. */
 TpDevice *tp_device_open(const TpBackendTable *backend, const TpSurface *surface, GError **error);
@@ -170,9 +222,25 @@ TpDevice *tp_device_open(const TpBackendTable *backend, const TpSurface *surface
 /* Sets `error` to a message that ends in the code's name, and returns false. */
 bool tp_rhi_fail(GError **error, TpRhiErrorCode code, const char *format, ...) G_GNUC_PRINTF(3, 4);
 
-/* Both take any resource, or NULL. */
+/* Fails if the device is lost. */
+bool tp_device_check(const TpDevice *device, GError **error);
+
+/* For a back end: loses the device, and fails with that error. */
+bool tp_device_fail_lost(TpDevice *device, const char *reason, GError **error);
+
+/* `size` bytes of zeros that begin with a TpObject. */
+void *tp_object_new(TpDevice *device, TpObjectKind kind, size_t size, const char *label);
+
+/* These take any resource, or NULL. */
 void tp_object_ref(void *resource);
 void tp_object_unref(void *resource);
+bool tp_object_check_device(const void *resource, const TpDevice *device, GError **error);
 
 /* Whether `size` bytes at `offset` are inside the buffer. */
 bool tp_buffer_check_range(const TpBuffer *buffer, size_t offset, size_t size, GError **error);
+
+/* cache.c: what a driver compiled a pipeline to. `driver` is any text that changes with the
+ * driver's version. Loading gives NULL for what is missing, damaged or out of date. */
+GBytes *tp_pipeline_cache_load(const TpPipeline *pipeline, const char *driver);
+void tp_pipeline_cache_store(const TpPipeline *pipeline, const char *driver, const void *bytes,
+                             size_t size);

@@ -5,29 +5,9 @@
  * Recording is where use is validated. A list of the resources written so far, each with the sorts
  * of work that a barrier has shown it to, finds missing barriers even on a driver that forgives
  * them. */
-#include "rhi/backend.h"
+#include "rhi/commands.h"
 
 #include <string.h>
-
-typedef struct {
-    TpObject *object;
-    TpAccess access;
-    unsigned visible; /* the sorts of work that may use it now */
-} Write;
-
-struct TpCommands {
-    TpDevice *device;
-    GArray *commands; /* TpCommand */
-    GString *data;    /* unlike a GByteArray, it may pass 4 GiB */
-    GPtrArray *held;
-    GArray *writes; /* Write */
-    GError *mistake;
-
-    TpBound bound;
-    size_t push_size;
-    TpBufferPlace vertices;
-    TpTexture *target; /* NULL outside a pass */
-};
 
 TpCommands *tp_commands_new(TpDevice *device)
 {
@@ -36,7 +16,10 @@ TpCommands *tp_commands_new(TpDevice *device)
     commands->commands = g_array_new(false, false, sizeof(TpCommand));
     commands->data = g_string_new(NULL);
     commands->held = g_ptr_array_new_with_free_func(tp_object_unref);
-    commands->writes = g_array_new(false, false, sizeof(Write));
+    commands->writes = g_array_new(false, false, sizeof(TpWrite));
+    commands->events = g_array_new(false, false, sizeof(TpSignalledEvent));
+    commands->waits = g_array_new(false, false, sizeof(TpSemaphoreValue));
+    commands->signals = g_array_new(false, false, sizeof(TpSemaphoreValue));
     return commands;
 }
 
@@ -48,6 +31,9 @@ void tp_commands_free(TpCommands *commands)
     g_string_free(commands->data, true);
     g_ptr_array_unref(commands->held);
     g_array_unref(commands->writes);
+    g_array_unref(commands->events);
+    g_array_unref(commands->waits);
+    g_array_unref(commands->signals);
     g_clear_error(&commands->mistake);
     g_free(commands);
 }
@@ -58,6 +44,9 @@ void tp_commands_discard(TpCommands *commands)
     g_string_truncate(commands->data, 0);
     g_ptr_array_set_size(commands->held, 0);
     g_array_set_size(commands->writes, 0);
+    g_array_set_size(commands->events, 0);
+    g_array_set_size(commands->waits, 0);
+    g_array_set_size(commands->signals, 0);
     g_clear_error(&commands->mistake);
     commands->bound = (TpBound){0};
     commands->push_size = 0;
@@ -78,6 +67,7 @@ static void record(TpCommands *commands, TpCommand command)
 
 static void hold(TpCommands *commands, void *resource)
 {
+    tp_object_check_device(resource, commands->device, report(commands));
     tp_object_ref(resource);
     g_ptr_array_add(commands->held, resource);
 }
@@ -92,10 +82,10 @@ static size_t store_data(TpCommands *commands, const void *bytes, size_t size)
 
 /* Hazards */
 
-static Write *find_write(TpCommands *commands, const TpObject *object)
+static TpWrite *find_write(TpCommands *commands, const TpObject *object)
 {
     for (guint i = 0; i < commands->writes->len; i++) {
-        Write *write = &g_array_index(commands->writes, Write, i);
+        TpWrite *write = &g_array_index(commands->writes, TpWrite, i);
         if (write->object == object)
             return write;
     }
@@ -104,7 +94,7 @@ static Write *find_write(TpCommands *commands, const TpObject *object)
 
 static bool check_visible(TpCommands *commands, const TpObject *object, TpAccess access)
 {
-    const Write *write = find_write(commands, object);
+    const TpWrite *write = find_write(commands, object);
     if (!write || write->visible & access)
         return true;
     static const char *const sorts[] = {"transfer", "compute", "indirect", "graphics"};
@@ -115,8 +105,8 @@ static bool check_visible(TpCommands *commands, const TpObject *object, TpAccess
 
 static void note_write(TpCommands *commands, TpObject *object, TpAccess access, unsigned visible)
 {
-    Write write = {object, access, visible};
-    Write *earlier = find_write(commands, object);
+    TpWrite write = {object, access, visible, commands->commands->len};
+    TpWrite *earlier = find_write(commands, object);
     if (earlier)
         *earlier = write;
     else
@@ -131,16 +121,103 @@ static bool check_in_pass(TpCommands *commands, bool wanted, const char *what)
                        wanted ? "inside" : "outside");
 }
 
-void tp_commands_barrier(TpCommands *commands, unsigned before, unsigned after)
+/* Shows what the commands ahead of `position` wrote. */
+static void make_visible(TpCommands *commands, guint position, unsigned before, unsigned after)
 {
-    if (!check_in_pass(commands, false, "a barrier"))
-        return;
     for (guint i = 0; i < commands->writes->len; i++) {
-        Write *write = &g_array_index(commands->writes, Write, i);
-        if (write->access & before)
+        TpWrite *write = &g_array_index(commands->writes, TpWrite, i);
+        if (write->access & before && write->position < position)
             write->visible |= after;
     }
+}
+
+/* Synchronisation */
+
+static bool check_sorts(TpCommands *commands, unsigned sorts, const char *what)
+{
+    if (sorts == 0 || sorts > TP_ACCESS_ALL)
+        return tp_rhi_fail(report(commands), TP_RHI_ERROR_BARRIER,
+                           "%s names no sort of work: 0x%x is not made of TpAccess", what, sorts);
+    return check_in_pass(commands, false, what);
+}
+
+void tp_commands_barrier(TpCommands *commands, unsigned before, unsigned after)
+{
+    if (!check_sorts(commands, before, "a barrier") || !check_sorts(commands, after, "a barrier"))
+        return;
+    make_visible(commands, commands->commands->len, before, after);
     record(commands, (TpCommand){TP_COMMAND_BARRIER, .barrier = {before, after}});
+}
+
+TpEvent tp_commands_signal_event(TpCommands *commands, unsigned before)
+{
+    if (!check_sorts(commands, before, "an event"))
+        return 0;
+    TpSignalledEvent event = {++commands->device->last_event, before, commands->commands->len};
+    record(commands,
+           (TpCommand){TP_COMMAND_SIGNAL_EVENT, .barrier = {before, 0, commands->events->len}});
+    g_array_append_val(commands->events, event);
+    return event.name;
+}
+
+void tp_commands_wait_event(TpCommands *commands, TpEvent event, unsigned after)
+{
+    if (!check_sorts(commands, after, "a wait for an event"))
+        return;
+    for (guint i = commands->events->len; i-- > 0;) {
+        const TpSignalledEvent *each = &g_array_index(commands->events, TpSignalledEvent, i);
+        if (each->name == event) {
+            make_visible(commands, each->position, each->before, after);
+            record(commands,
+                   (TpCommand){TP_COMMAND_WAIT_EVENT, .barrier = {each->before, after, i}});
+            return;
+        }
+    }
+    tp_rhi_fail(report(commands), TP_RHI_ERROR_EVENT,
+                "an event is waited for that these commands did not signal");
+}
+
+/* Of two values for one semaphore, the higher says all. */
+static void add_semaphore(TpCommands *commands, GArray *list, TpSemaphoreValue added)
+{
+    hold(commands, added.semaphore);
+    for (guint i = 0; i < list->len; i++) {
+        TpSemaphoreValue *each = &g_array_index(list, TpSemaphoreValue, i);
+        if (each->semaphore == added.semaphore) {
+            each->value = MAX(each->value, added.value);
+            return;
+        }
+    }
+    g_array_append_val(list, added);
+}
+
+void tp_commands_wait_semaphore(TpCommands *commands, TpSemaphore *semaphore, uint64_t value)
+{
+    add_semaphore(commands, commands->waits, (TpSemaphoreValue){semaphore, value});
+}
+
+void tp_commands_signal_semaphore(TpCommands *commands, TpSemaphore *semaphore, uint64_t value)
+{
+    add_semaphore(commands, commands->signals, (TpSemaphoreValue){semaphore, value});
+}
+
+void tp_commands_timestamp(TpCommands *commands, TpTimestamps *timestamps, unsigned index)
+{
+    const char *label = timestamps->object.label;
+    if (index >= TP_MAX_TIMESTAMPS) {
+        tp_rhi_fail(report(commands), TP_RHI_ERROR_OUT_OF_RANGE,
+                    "'%s' has no timestamp %u; there are %d", label, index, TP_MAX_TIMESTAMPS);
+        return;
+    }
+    for (guint i = 0; i < commands->commands->len; i++) {
+        const TpCommand *each = &g_array_index(commands->commands, TpCommand, i);
+        if (each->kind == TP_COMMAND_TIMESTAMP && each->timestamp.set == timestamps &&
+            each->timestamp.index == index)
+            tp_rhi_fail(report(commands), TP_RHI_ERROR_TIMESTAMP,
+                        "timestamp %u of '%s' is written twice", index, label);
+    }
+    hold(commands, timestamps);
+    record(commands, (TpCommand){TP_COMMAND_TIMESTAMP, .timestamp = {timestamps, index}});
 }
 
 /* Binding */
@@ -354,6 +431,10 @@ void tp_commands_copy_texture(TpCommands *commands, TpTexture *from, TpBuffer *t
     if (!write_buffer(commands, destination, (size + 3) & ~(size_t)3) ||
         !check_visible(commands, &from->object, TP_ACCESS_TRANSFER))
         return;
+    if (to_offset % tp_format_size(from->format) != 0)
+        tp_rhi_fail(report(commands), TP_RHI_ERROR_MISALIGNED,
+                    "'%s' is copied to %zu, which is not a multiple of its pixels' size",
+                    from->object.label, to_offset);
     hold(commands, from);
     record(commands, (TpCommand){TP_COMMAND_COPY_TEXTURE, .copy_texture = {from, destination}});
 }
@@ -418,55 +499,4 @@ void tp_commands_end_pass(TpCommands *commands)
     commands->target = NULL;
     commands->vertices = (TpBufferPlace){0};
     record(commands, (TpCommand){TP_COMMAND_END_PASS});
-}
-
-/* Submission */
-
-static void mark_used(void *resource, TpFence fence)
-{
-    TpObject *object = resource;
-    if (!object || object->used == fence)
-        return;
-    object->used = fence;
-    if (object->kind != TP_OBJECT_SET)
-        return;
-    const TpDescriptorSet *set = resource;
-    for (unsigned i = 0; i < TP_MAX_BINDINGS; i++) {
-        mark_used(set->bindings[i].buffer, fence);
-        mark_used(set->bindings[i].texture, fence);
-        mark_used(set->bindings[i].sampler, fence);
-    }
-}
-
-static TpFence start(TpCommands *commands, GError **error)
-{
-    TpDevice *device = commands->device;
-    check_in_pass(commands, false, "a submission");
-    if (commands->mistake) {
-        g_propagate_error(error, g_steal_pointer(&commands->mistake));
-        return 0;
-    }
-    TpCommandList list = {
-        .commands = (const void *)commands->commands->data,
-        .count = commands->commands->len,
-        .data = (const uint8_t *)commands->data->str,
-    };
-    TpFence fence = ++device->submitted;
-    if (!device->backend->submit(device, &list, fence, error))
-        return 0;
-    for (guint i = 0; i < commands->held->len; i++)
-        mark_used(commands->held->pdata[i], fence);
-    for (guint i = 0; i < commands->writes->len; i++) {
-        TpObject *object = g_array_index(commands->writes, Write, i).object;
-        if (object->kind == TP_OBJECT_BUFFER)
-            ((TpBuffer *)object)->written = fence;
-    }
-    return fence;
-}
-
-TpFence tp_commands_submit(TpCommands *commands, GError **error)
-{
-    TpFence fence = start(commands, error);
-    tp_commands_discard(commands);
-    return fence;
 }

@@ -3,6 +3,7 @@
 import argparse
 import json
 import re
+import struct
 import subprocess
 import sys
 import tempfile
@@ -70,6 +71,7 @@ def main() -> None:
         includes = includes.replace(str(prepared), "")
         arguments.depfile.write_text(f"{arguments.output}: {includes}", "utf-8")
 
+        words = [hex(word) for word, in struct.iter_unpack("=I", spirv.read_bytes())]
         reflection = json.loads(run(arguments.spirv_cross, spirv, "--reflect"))
         glsl = run(arguments.spirv_cross, spirv, "--version", "430", "--no-es",
                    "--glsl-emit-push-constant-as-ubo", "--no-support-nonzero-baseinstance")
@@ -83,9 +85,14 @@ def main() -> None:
     inputs = sum(1 << each["location"] for each in reflection.get("inputs", []))
     group_size = reflection["entryPoints"][0].get("workgroup_size", [0])
     text = "\n".join(json.dumps(line + "\n") for line in glsl.splitlines())
+    code = ",\n".join(", ".join(words[i:i + 16]) for i in range(0, len(words), 16))
     arguments.output.write_text(f"""#include "rhi/shader.h"
 
 _Static_assert({push_size} <= TP_MAX_PUSH_SIZE, "{source.name} has too many push constants");
+
+static const uint32_t spirv[] = {{
+{code}
+}};
 
 const TpShader tp_shader_{re.sub(r"[^a-zA-Z0-9]", "_", source.name)} = {{
 .name = "{source.name}",
@@ -94,6 +101,8 @@ const TpShader tp_shader_{re.sub(r"[^a-zA-Z0-9]", "_", source.name)} = {{
 .push_size = {push_size},
 .inputs = {inputs},
 .group_size = {{{", ".join(map(str, group_size))}}},
+.spirv = spirv,
+.spirv_size = sizeof spirv,
 .glsl = {text},
 }};
 """, "utf-8")

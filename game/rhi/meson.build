@@ -14,6 +14,14 @@ shader = generator(find_program('python3'),
 sdl = dependency('sdl2', version: '>= 2.26', include_type: 'system')
 
 game_sources += files(
-  'commands.c', 'device.c', 'resources.c',
-  'gl/backend.c', 'gl/context.c', 'gl/execute.c', 'gl/objects.c')
-game_dependencies += [sdl, dependency('epoxy')]
+  'cache.c', 'commands.c', 'device.c', 'resources.c', 'submit.c',
+  'gl/backend.c', 'gl/context.c', 'gl/execute.c', 'gl/objects.c',
+  'vulkan/backend.c', 'vulkan/batches.c', 'vulkan/descriptors.c', 'vulkan/execute.c',
+  'vulkan/hazards.c', 'vulkan/instance.c', 'vulkan/memory.c', 'vulkan/objects.c',
+  'vulkan/pipelines.c', 'vulkan/swapchain.c')
+
+# Only Vulkan's headers: its loader is opened at run time, so that a machine may lack it.
+vulkan = dependency('vulkan', version: '>= 1.2').partial_dependency(
+  compile_args: true, includes: true)
+
+game_dependencies += [sdl, dependency('epoxy'), vulkan]

@@ -1,8 +1,9 @@
-/* Buffers, textures, samplers, pipelines and descriptor sets: each description is checked against
- * the device's limits and the shaders' reflection, and only then handed to the back end. */
+/* Buffers, textures, samplers, pipelines, descriptor sets and timestamps: each description is
+ * checked against the device's limits and the shaders' reflection, and only then handed to the back
+ * end. */
 #include "rhi/backend.h"
 
-static void *object_new(TpDevice *device, TpObjectKind kind, size_t size, const char *label)
+void *tp_object_new(TpDevice *device, TpObjectKind kind, size_t size, const char *label)
 {
     TpObject *object = g_malloc0(size);
     object->kind = kind;
@@ -35,9 +36,18 @@ void tp_object_unref(void *resource)
             tp_object_unref(set->bindings[i].sampler);
         }
     }
+    if (object->kind == TP_OBJECT_SEMAPHORE)
+        g_array_unref(((TpSemaphore *)object)->pending);
     object->device->object_count--;
     g_free(object->label);
     g_free(object);
+}
+
+bool tp_object_check_device(const void *resource, const TpDevice *device, GError **error)
+{
+    const TpObject *object = resource;
+    return !object || object->device == device ||
+           tp_rhi_fail(error, TP_RHI_ERROR_USAGE, "'%s' belongs to another device", object->label);
 }
 
 /* Buffers */
@@ -64,10 +74,10 @@ TpBuffer *tp_buffer_new(TpDevice *device, const TpBufferDesc *desc, GError **err
     const char *label = desc->label ?: "buffer";
     if (!check_buffer(desc, label, error))
         return NULL;
-    g_autoptr(TpBuffer) buffer = object_new(device, TP_OBJECT_BUFFER, sizeof(TpBuffer), label);
+    g_autoptr(TpBuffer) buffer = tp_object_new(device, TP_OBJECT_BUFFER, sizeof(TpBuffer), label);
     buffer->size = desc->size;
     buffer->usage = desc->usage;
-    if (!device->backend->make_buffer(buffer, desc->data, error))
+    if (!tp_device_check(device, error) || !device->backend->make_buffer(buffer, desc->data, error))
         return NULL;
     return g_steal_pointer(&buffer);
 }
@@ -148,11 +158,13 @@ TpTexture *tp_texture_new(TpDevice *device, const TpTextureDesc *desc, GError **
     const char *label = desc->label ?: "texture";
     if (!check_texture(device, desc, label, error))
         return NULL;
-    g_autoptr(TpTexture) texture = object_new(device, TP_OBJECT_TEXTURE, sizeof(TpTexture), label);
+    g_autoptr(TpTexture) texture =
+        tp_object_new(device, TP_OBJECT_TEXTURE, sizeof(TpTexture), label);
     texture->size = desc->size;
     texture->format = desc->format;
     texture->usage = desc->usage;
-    if (!device->backend->make_texture(texture, desc->pixels, error))
+    if (!tp_device_check(device, error) ||
+        !device->backend->make_texture(texture, desc->pixels, error))
         return NULL;
     return g_steal_pointer(&texture);
 }
@@ -170,8 +182,8 @@ TpIVec2 tp_texture_size(const TpTexture *texture)
 TpSampler *tp_sampler_new(TpDevice *device, const TpSamplerDesc *desc, GError **error)
 {
     g_autoptr(TpSampler) sampler =
-        object_new(device, TP_OBJECT_SAMPLER, sizeof(TpSampler), "sampler");
-    if (!device->backend->make_sampler(sampler, desc, error))
+        tp_object_new(device, TP_OBJECT_SAMPLER, sizeof(TpSampler), "sampler");
+    if (!tp_device_check(device, error) || !device->backend->make_sampler(sampler, desc, error))
         return NULL;
     return g_steal_pointer(&sampler);
 }
@@ -236,18 +248,22 @@ TpPipeline *tp_graphics_pipeline_new(TpDevice *device, const TpGraphicsPipelineD
                                      GError **error)
 {
     g_autoptr(TpPipeline) pipeline =
-        object_new(device, TP_OBJECT_PIPELINE, sizeof(TpPipeline), desc->label ?: "pipeline");
+        tp_object_new(device, TP_OBJECT_PIPELINE, sizeof(TpPipeline), desc->label ?: "pipeline");
     pipeline->graphics = *desc;
     pipeline->graphics.label = NULL;
     if (!add_shader(pipeline, desc->vertex, TP_STAGE_VERTEX, error) ||
         !add_shader(pipeline, desc->fragment, TP_STAGE_FRAGMENT, error) ||
-        !check_attributes(pipeline, error) || !device->backend->make_pipeline(pipeline, error))
+        !check_attributes(pipeline, error) || !tp_device_check(device, error) ||
+        !device->backend->make_pipeline(pipeline, error))
         return NULL;
     return g_steal_pointer(&pipeline);
 }
 
-static bool check_group_size(const TpDevice *device, const TpShader *shader, GError **error)
+static bool check_compute(const TpDevice *device, const TpShader *shader, GError **error)
 {
+    if (!device->info.compute)
+        return tp_rhi_fail(error, TP_RHI_ERROR_UNSUPPORTED,
+                           "the device cannot run %s, a compute shader", shader->name);
     const uint32_t *size = shader->group_size;
     uint32_t invocations = size[0] * size[1] * size[2];
     if (invocations <= device->info.max_group_invocations)
@@ -259,11 +275,11 @@ static bool check_group_size(const TpDevice *device, const TpShader *shader, GEr
 
 TpPipeline *tp_compute_pipeline_new(TpDevice *device, const TpShader *shader, GError **error)
 {
-    g_autoptr(TpPipeline) pipeline = object_new(device, TP_OBJECT_PIPELINE, sizeof(TpPipeline),
-                                                shader ? shader->name : "pipeline");
+    g_autoptr(TpPipeline) pipeline = tp_object_new(device, TP_OBJECT_PIPELINE, sizeof(TpPipeline),
+                                                   shader ? shader->name : "pipeline");
     pipeline->compute = shader;
     if (!add_shader(pipeline, shader, TP_STAGE_COMPUTE, error) ||
-        !check_group_size(device, shader, error) ||
+        !check_compute(device, shader, error) || !tp_device_check(device, error) ||
         !device->backend->make_pipeline(pipeline, error))
         return NULL;
     return g_steal_pointer(&pipeline);
@@ -305,13 +321,17 @@ TpDescriptorSet *tp_descriptor_set_new(TpDevice *device, const TpDescriptorSetDe
                                        GError **error)
 {
     g_autoptr(TpDescriptorSet) set =
-        object_new(device, TP_OBJECT_SET, sizeof(TpDescriptorSet), desc->label ?: "set");
+        tp_object_new(device, TP_OBJECT_SET, sizeof(TpDescriptorSet), desc->label ?: "set");
     for (unsigned i = 0; i < TP_MAX_BINDINGS; i++) {
         TpBinding *binding = &set->bindings[i];
         *binding = desc->bindings[i];
         tp_object_ref(binding->buffer);
         tp_object_ref(binding->texture);
         tp_object_ref(binding->sampler);
+        if (!tp_object_check_device(binding->buffer, device, error) ||
+            !tp_object_check_device(binding->texture, device, error) ||
+            !tp_object_check_device(binding->sampler, device, error))
+            return NULL;
         if (binding->buffer && binding->texture) {
             tp_rhi_fail(error, TP_RHI_ERROR_BINDING,
                         "binding %u of '%s' has both a buffer and a texture", i, set->object.label);
@@ -326,4 +346,39 @@ TpDescriptorSet *tp_descriptor_set_new(TpDevice *device, const TpDescriptorSetDe
 void tp_descriptor_set_free(TpDescriptorSet *set)
 {
     tp_object_unref(set);
+}
+
+/* Timestamps */
+
+TpTimestamps *tp_timestamps_new(TpDevice *device, const char *label, GError **error)
+{
+    if (!device->info.timestamps) {
+        tp_rhi_fail(error, TP_RHI_ERROR_UNSUPPORTED, "the device has no clock for timestamps");
+        return NULL;
+    }
+    g_autoptr(TpTimestamps) timestamps =
+        tp_object_new(device, TP_OBJECT_TIMESTAMPS, sizeof(TpTimestamps), label ?: "timestamps");
+    if (!tp_device_check(device, error) || !device->backend->make_timestamps(timestamps, error))
+        return NULL;
+    return g_steal_pointer(&timestamps);
+}
+
+void tp_timestamps_free(TpTimestamps *timestamps)
+{
+    tp_object_unref(timestamps);
+}
+
+bool tp_timestamps_read(TpTimestamps *timestamps, unsigned count, uint64_t *nanoseconds,
+                        GError **error)
+{
+    const TpObject *object = &timestamps->object;
+    for (unsigned i = 0; i < count; i++) {
+        if (i == TP_MAX_TIMESTAMPS || !(timestamps->written >> i & 1))
+            return tp_rhi_fail(error, TP_RHI_ERROR_TIMESTAMP,
+                               "timestamp %u of '%s' is read, but was never written", i,
+                               object->label);
+    }
+    return count == 0 ||
+           (tp_device_wait(object->device, object->used, error) &&
+            object->device->backend->read_timestamps(timestamps, count, nanoseconds, error));
 }

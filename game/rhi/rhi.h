@@ -22,6 +22,8 @@ typedef struct TpSampler TpSampler;
 typedef struct TpPipeline TpPipeline;
 typedef struct TpDescriptorSet TpDescriptorSet;
 typedef struct TpCommands TpCommands;
+typedef struct TpSemaphore TpSemaphore;
+typedef struct TpTimestamps TpTimestamps;
 typedef struct TpSurface TpSurface;
 
 #define TP_RHI_ERROR (tp_rhi_error_quark())
@@ -39,8 +41,14 @@ typedef enum {
     TP_RHI_ERROR_BINDING,       /* the shader wants something that is not bound */
     TP_RHI_ERROR_PUSH,          /* push constants that are missing or too large */
     TP_RHI_ERROR_BARRIER,       /* a use of something written, with no barrier between */
+    TP_RHI_ERROR_EVENT,         /* an event that this recording did not signal */
+    TP_RHI_ERROR_SEMAPHORE,     /* a value that would not raise the semaphore */
+    TP_RHI_ERROR_DEADLOCK,      /* a wait that nothing under way could end */
+    TP_RHI_ERROR_TIMESTAMP,     /* one that is written twice at once, or read and never written */
+    TP_RHI_ERROR_UNSUPPORTED,   /* something that this device cannot do */
     TP_RHI_ERROR_OUT_OF_MEMORY, /* the device has no room */
-    TP_RHI_ERROR_DEVICE,        /* the device failed */
+    TP_RHI_ERROR_DEVICE,        /* the driver refused */
+    TP_RHI_ERROR_LOST,          /* the device is gone for good, with all that it held */
 } TpRhiErrorCode;
 
 GQuark tp_rhi_error_quark(void);
@@ -56,6 +64,8 @@ typedef struct {
     const char *backend; /* as `--backend` spells it */
     const char *name;    /* as the driver gives it */
     bool software;       /* it runs on the CPU */
+    bool compute;        /* it runs compute shaders */
+    bool timestamps;     /* it has a clock for TpTimestamps */
     uint32_t max_texture_size;
     uint64_t max_storage_size; /* bytes in one storage binding */
     uint64_t max_uniform_size;
@@ -68,16 +78,31 @@ typedef struct {
 /* Reads "gl" or "vulkan". */
 bool tp_backend_parse(const char *name, TpBackend *backend, GError **error);
 
-/* Fails, saying so, if this build lacks the back end. */
-bool tp_backend_check(TpBackend backend, GError **error);
+/* As tp_backend_parse() reads it, and as a sentence would: "gl" and "OpenGL". */
+const char *tp_backend_name(TpBackend backend);
+const char *tp_backend_title(TpBackend backend);
 
 /* `surface` is described in rhi/surface.h; its window outlives the device. */
 TpDevice *tp_device_new(TpBackend backend, const TpSurface *surface, GError **error);
 void tp_device_free(TpDevice *device);
 const TpDeviceInfo *tp_device_info(const TpDevice *device);
 
-/* Shows a render target in the device's window, after all that was submitted. */
+/* Presented frames that the device may still be drawing while the next one is recorded. */
+#define TP_FRAMES_IN_FLIGHT 2
+
+/* Shows a render target in the device's window, stretched to fill it, after all that was submitted.
+ * It waits while more than TP_FRAMES_IN_FLIGHT are unfinished. A minimised window shows nothing. */
 bool tp_device_present(TpDevice *device, TpTexture *target, GError **error);
+
+/* Whether presenting waits for the display's vertical blank, from the next frame on. */
+void tp_device_set_vsync(TpDevice *device, bool vsync);
+
+/* Why the device was lost, or NULL. Once it is, all that can fail does, with this error, and the
+ * rest does no harm: free everything as usual, and make a new device. */
+const GError *tp_device_lost(const TpDevice *device);
+
+/* Gives the device up as lost, as a back end does when its driver says so. */
+void tp_device_lose(TpDevice *device, const char *reason);
 
 /* Buffers. Any buffer may be filled, uploaded to and copied. */
 
@@ -257,7 +282,7 @@ void tp_commands_fill(TpCommands *commands, TpBuffer *buffer, size_t offset, siz
 void tp_commands_copy(TpCommands *commands, TpBuffer *from, size_t from_offset, TpBuffer *to,
                       size_t to_offset, size_t size);
 
-/* Rows have no padding. */
+/* Rows have no padding. An offset in a buffer is also a multiple of the size of a pixel. */
 void tp_commands_upload_texture(TpCommands *commands, TpTexture *texture, TpIVec2 origin,
                                 TpIVec2 size, const void *pixels);
 void tp_commands_copy_texture(TpCommands *commands, TpTexture *from, TpBuffer *to,
@@ -273,8 +298,16 @@ typedef enum {
 
 /* Makes earlier work of the sorts `before` finish, and its writes visible, ahead of later work of
  * the sorts `after`. Using what this command buffer wrote without one is an error; a shader counts
- * as writing all that it does not declare `readonly`. Transfers need none between each other. */
+ * as writing all that it does not declare `readonly`. Transfers need none between each other, and
+ * a write needs none after a read. */
 void tp_commands_barrier(TpCommands *commands, unsigned before, unsigned after);
+
+/* A barrier in two halves, so that the work between them need not wait. An event lasts until its
+ * command buffer is submitted. */
+typedef uint64_t TpEvent;
+
+TpEvent tp_commands_signal_event(TpCommands *commands, unsigned before);
+void tp_commands_wait_event(TpCommands *commands, TpEvent event, unsigned after);
 
 typedef struct {
     TpTexture *target;
@@ -290,6 +323,37 @@ void tp_commands_bind_vertices(TpCommands *commands, TpBuffer *buffer, size_t of
 void tp_commands_draw(TpCommands *commands, uint32_t vertices, uint32_t instances);
 void tp_commands_end_pass(TpCommands *commands);
 
+/* Timeline semaphores: a number that starts at 0 and only rises, by a submission or by the CPU. */
+
+TpSemaphore *tp_semaphore_new(TpDevice *device, const char *label, GError **error);
+void tp_semaphore_free(TpSemaphore *semaphore);
+
+/* Both concern the whole submission, wherever they are recorded: it starts once the semaphore has
+ * the one value, and gives it the other when it ends. Submissions run in order, so one that waits
+ * holds up all later ones, and to wait for those on the CPU is refused as a deadlock. */
+void tp_commands_wait_semaphore(TpCommands *commands, TpSemaphore *semaphore, uint64_t value);
+void tp_commands_signal_semaphore(TpCommands *commands, TpSemaphore *semaphore, uint64_t value);
+
+/* First waits for the running submissions that signal it, since their values are lower. */
+bool tp_semaphore_signal(TpSemaphore *semaphore, uint64_t value, GError **error);
+bool tp_semaphore_wait(TpSemaphore *semaphore, uint64_t value, GError **error);
+uint64_t tp_semaphore_value(TpSemaphore *semaphore);
+
+/* Timestamps: a numbered set of readings of the device's clock. */
+
+#define TP_MAX_TIMESTAMPS 64
+
+TpTimestamps *tp_timestamps_new(TpDevice *device, const char *label, GError **error);
+void tp_timestamps_free(TpTimestamps *timestamps);
+
+/* Anywhere: notes when all earlier work has finished. A submission writes an index at most once. */
+void tp_commands_timestamp(TpCommands *commands, TpTimestamps *timestamps, unsigned index);
+
+/* The first `count`, in nanoseconds from no particular moment. It waits for the last submission
+ * that wrote to the set, and for no other. */
+bool tp_timestamps_read(TpTimestamps *timestamps, unsigned count, uint64_t *nanoseconds,
+                        GError **error);
+
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(TpDevice, tp_device_free)
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(TpBuffer, tp_buffer_free)
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(TpTexture, tp_texture_free)
@@ -297,3 +361,5 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(TpSampler, tp_sampler_free)
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(TpPipeline, tp_pipeline_free)
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(TpDescriptorSet, tp_descriptor_set_free)
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(TpCommands, tp_commands_free)
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(TpSemaphore, tp_semaphore_free)
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(TpTimestamps, tp_timestamps_free)

@@ -42,6 +42,8 @@ typedef struct {
     const char *name; /* of its source file */
     TpShaderStage stage;
     const char *glsl; /* version 430, with the push constants in the uniform block `TpPush` */
+    const uint32_t *spirv;
+    uint32_t spirv_size; /* bytes */
     TpSlot slots[TP_MAX_BINDINGS];
     uint32_t push_size;
     uint32_t inputs;        /* a bit for each location that it reads */

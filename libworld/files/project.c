@@ -12,7 +12,8 @@ TP_SETTINGS(TpProject, TP_FIELD(name), TP_FIELD(scene, .initial_text = "scenes/m
             TP_FIELD(backend, .choices = "gl|vulkan"),
             TP_FIELD(effects, .choices = TP_EFFECTS_LEVELS));
 
-TP_SETTINGS(TpProjectWindow, TP_FIELD(size, .initial = {1280, 720}, .min = 1, .max = 16384));
+TP_SETTINGS(TpProjectWindow, TP_FIELD(size, .initial = {1280, 720}, .min = 1, .max = 16384),
+            TP_FIELD(fullscreen), TP_FIELD(vsync, .initial = 1));
 
 static bool resolve_scene(TpProject *project, const TpReading *reading, JsonNode *node)
 {

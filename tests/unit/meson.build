@@ -2,6 +2,12 @@
 # 'include_directories'}.
 unit_tests = []
 
+# For the tests that run on each graphics back end: see devices.h.
+devices = declare_dependency(
+  link_with: static_library('devices', 'devices.c', dependencies: tephra),
+  include_directories: '.',
+  dependencies: tephra)
+
 subdir('world')
 subdir('files')
 subdir('link')

@@ -12,6 +12,7 @@
 struct TpGlContext {
     SDL_Window *window;
     SDL_GLContext window_context;
+    bool vsync;
     EGLDisplay display;
     EGLContext headless_context;
 };
@@ -48,12 +49,19 @@ static void keep_driver_loaded(void)
 static bool open_window(TpGlContext *context, const TpSurface *surface, GError **error)
 {
     context->window = surface->window;
-    context->window_context = SDL_GL_CreateContext(surface->window);
+    /* Only a context that asks is told of a reset, and some drivers refuse to be asked. */
+    for (int told = 1; told >= 0 && !context->window_context; told--) {
+        SDL_GL_SetAttribute(SDL_GL_CONTEXT_RESET_NOTIFICATION,
+                            told ? SDL_GL_CONTEXT_RESET_LOSE_CONTEXT
+                                 : SDL_GL_CONTEXT_RESET_NO_NOTIFICATION);
+        context->window_context = SDL_GL_CreateContext(surface->window);
+    }
     if (!context->window_context)
         return fail(error, SDL_GetError());
     keep_driver_loaded();
     /* A display with no vertical blank refuses, and the frame loop keeps its own pace anyway. */
     SDL_GL_SetSwapInterval(surface->vsync);
+    context->vsync = surface->vsync;
     return true;
 }
 
@@ -61,6 +69,7 @@ static bool try_device(TpGlContext *context, EGLDeviceEXT device)
 {
     /* clang-format off */
     static const EGLint attributes[] = {
+        EGL_CONTEXT_OPENGL_RESET_NOTIFICATION_STRATEGY, EGL_LOSE_CONTEXT_ON_RESET,
         EGL_CONTEXT_MAJOR_VERSION, 4,
         EGL_CONTEXT_MINOR_VERSION, 3,
         EGL_CONTEXT_OPENGL_PROFILE_MASK, EGL_CONTEXT_OPENGL_CORE_PROFILE_BIT,
@@ -72,6 +81,8 @@ static bool try_device(TpGlContext *context, EGLDeviceEXT device)
         return false;
     eglBindAPI(EGL_OPENGL_API);
     EGLContext made = eglCreateContext(display, EGL_NO_CONFIG_KHR, EGL_NO_CONTEXT, attributes);
+    if (!made) /* without being told of resets, then */
+        made = eglCreateContext(display, EGL_NO_CONFIG_KHR, EGL_NO_CONTEXT, attributes + 2);
     if (!made || !eglMakeCurrent(display, EGL_NO_SURFACE, EGL_NO_SURFACE, made)) {
         if (made)
             eglDestroyContext(display, made);
@@ -105,6 +116,10 @@ TpGlContext *tp_gl_context_new(const TpSurface *surface, GError **error)
     g_autofree TpGlContext *context = g_new0(TpGlContext, 1);
     if (surface->window ? !open_window(context, surface, error) : !open_headless(context, error))
         return NULL;
+    if (!epoxy_has_gl_extension("GL_ARB_buffer_storage")) {
+        tp_gl_context_free(g_steal_pointer(&context));
+        fail(error, "the driver lacks GL_ARB_buffer_storage");
+    }
     return g_steal_pointer(&context);
 }
 
@@ -127,7 +142,10 @@ TpIVec2 tp_gl_context_size(const TpGlContext *context)
     return size;
 }
 
-void tp_gl_context_swap(TpGlContext *context)
+void tp_gl_context_swap(TpGlContext *context, bool vsync)
 {
+    if (vsync != context->vsync)
+        SDL_GL_SetSwapInterval(vsync);
+    context->vsync = vsync;
     SDL_GL_SwapWindow(context->window);
 }

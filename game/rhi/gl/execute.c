@@ -190,12 +190,18 @@ void tp_gl_execute(TpGlDevice *device, const TpCommandList *list)
         case TP_COMMAND_COPY_TEXTURE:
             copy_texture(&player, command);
             break;
+        case TP_COMMAND_TIMESTAMP:
+            glQueryCounter(tp_gl_object(command->timestamp.set)->queries[command->timestamp.index],
+                           GL_TIMESTAMP);
+            break;
         case TP_COMMAND_BARRIER:
+        case TP_COMMAND_WAIT_EVENT: /* with no events, the second half is a whole barrier */
             barrier(&player, command->barrier.after);
             break;
         case TP_COMMAND_BEGIN_PASS:
             begin_pass(&command->pass);
             break;
+        case TP_COMMAND_SIGNAL_EVENT:
         case TP_COMMAND_END_PASS:
             break;
         }

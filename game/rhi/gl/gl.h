@@ -15,13 +15,16 @@ typedef struct TpGlContext TpGlContext;
 
 typedef struct {
     TpGlContext *context;
+    char *driver; /* its names and version */
     GLuint push_buffer;
+    bool reports_resets;
     GLsync fences[TP_GL_MAX_FENCES]; /* of the submissions not yet reached, by their number */
 } TpGlDevice;
 
 typedef struct {
     GLuint name;      /* of the buffer, texture, sampler or program */
     GLuint container; /* a target's framebuffer, or a graphics pipeline's vertex array */
+    GLuint queries[]; /* of a set of timestamps */
 } TpGlObject;
 
 typedef struct {
@@ -40,7 +43,7 @@ uint32_t tp_gl_prepare_window(void);
 TpGlContext *tp_gl_context_new(const TpSurface *surface, GError **error);
 void tp_gl_context_free(TpGlContext *context);
 TpIVec2 tp_gl_context_size(const TpGlContext *context);
-void tp_gl_context_swap(TpGlContext *context);
+void tp_gl_context_swap(TpGlContext *context, bool vsync);
 
 /* objects.c */
 TpGlFormat tp_gl_format(TpFormat format);
@@ -48,10 +51,11 @@ bool tp_gl_make_buffer(TpBuffer *buffer, const void *data, GError **error);
 bool tp_gl_make_texture(TpTexture *texture, const void *pixels, GError **error);
 bool tp_gl_make_sampler(TpSampler *sampler, const TpSamplerDesc *desc, GError **error);
 bool tp_gl_make_pipeline(TpPipeline *pipeline, GError **error);
+bool tp_gl_make_timestamps(TpTimestamps *timestamps, GError **error);
 void tp_gl_destroy(TpObject *object);
 
 /* execute.c */
 void tp_gl_execute(TpGlDevice *device, const TpCommandList *list);
 
 /* backend.c: reports whatever the driver has flagged since the last check. */
-bool tp_gl_check(const char *subject, GError **error);
+bool tp_gl_check(TpDevice *device, const char *subject, GError **error);

@@ -36,7 +36,7 @@ bool tp_gl_make_buffer(TpBuffer *buffer, const void *data, GError **error)
         glBufferData(GL_COPY_WRITE_BUFFER, buffer->size, data,
                      buffer->usage & TP_BUFFER_READBACK ? GL_STREAM_READ : GL_DYNAMIC_COPY);
     }
-    if (!tp_gl_check(buffer->object.label, error))
+    if (!tp_gl_check(buffer->object.device, buffer->object.label, error))
         return false;
     /* A clear by the device might land on top of what the caller writes next. */
     if (!data && buffer->memory)
@@ -68,7 +68,7 @@ bool tp_gl_make_texture(TpTexture *texture, const void *pixels, GError **error)
         glBindFramebuffer(GL_FRAMEBUFFER, gl->container);
         glFramebufferTexture2D(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_TEXTURE_2D, gl->name, 0);
     }
-    return tp_gl_check(label, error);
+    return tp_gl_check(texture->object.device, label, error);
 }
 
 bool tp_gl_make_sampler(TpSampler *sampler, const TpSamplerDesc *desc, GError **error)
@@ -81,7 +81,7 @@ bool tp_gl_make_sampler(TpSampler *sampler, const TpSamplerDesc *desc, GError **
     glSamplerParameteri(gl->name, GL_TEXTURE_MAG_FILTER, filter);
     glSamplerParameteri(gl->name, GL_TEXTURE_WRAP_S, wrap);
     glSamplerParameteri(gl->name, GL_TEXTURE_WRAP_T, wrap);
-    return tp_gl_check(sampler->object.label, error);
+    return tp_gl_check(sampler->object.device, sampler->object.label, error);
 }
 
 static bool refuse(GError **error, const char *name, char *log)
@@ -132,32 +132,84 @@ static GLuint make_vertex_array(const TpGraphicsPipelineDesc *desc)
     return array;
 }
 
+static bool is_linked(GLuint program)
+{
+    GLint linked = 0;
+    glGetProgramiv(program, GL_LINK_STATUS, &linked);
+    return linked;
+}
+
+/* A cached program is its format's number and then the driver's bytes. */
+static bool load_program(GLuint program, const TpPipeline *pipeline, const char *driver)
+{
+    g_autoptr(GBytes) cached = tp_pipeline_cache_load(pipeline, driver);
+    size_t size = 0;
+    const uint8_t *bytes = cached ? g_bytes_get_data(cached, &size) : NULL;
+    GLenum format;
+    GLint format_count = 0;
+    glGetIntegerv(GL_NUM_PROGRAM_BINARY_FORMATS, &format_count);
+    if (size <= sizeof format || format_count == 0)
+        return false;
+    memcpy(&format, bytes, sizeof format);
+    glProgramBinary(program, format, bytes + sizeof format, size - sizeof format);
+    glGetError(); /* a driver may turn down its own binary at any time */
+    return is_linked(program);
+}
+
+static void store_program(GLuint program, const TpPipeline *pipeline, const char *driver)
+{
+    GLint size = 0;
+    if (pipeline->object.device->surface.cache_folder)
+        glGetProgramiv(program, GL_PROGRAM_BINARY_LENGTH, &size);
+    if (size == 0)
+        return;
+    g_autofree GLenum *format = g_malloc(sizeof *format + size);
+    glGetProgramBinary(program, size, &size, format, format + 1);
+    tp_pipeline_cache_store(pipeline, driver, format, sizeof *format + size);
+}
+
+static bool build_program(GLuint program, const TpPipeline *pipeline, GError **error)
+{
+    if (pipeline->compute ? !compile(program, pipeline->compute, error)
+                          : !compile(program, pipeline->graphics.vertex, error) ||
+                                !compile(program, pipeline->graphics.fragment, error))
+        return false;
+    glProgramParameteri(program, GL_PROGRAM_BINARY_RETRIEVABLE_HINT, GL_TRUE);
+    glLinkProgram(program);
+    if (is_linked(program))
+        return true;
+    char log[1024] = "";
+    glGetProgramInfoLog(program, sizeof log, NULL, log);
+    return refuse(error, pipeline->object.label, log);
+}
+
 bool tp_gl_make_pipeline(TpPipeline *pipeline, GError **error)
 {
+    TpDevice *device = pipeline->object.device;
+    const char *driver = ((const TpGlDevice *)device->native)->driver;
     TpGlObject *gl = attach(&pipeline->object);
     gl->name = glCreateProgram();
-    if (pipeline->compute) {
-        if (!compile(gl->name, pipeline->compute, error))
-            return false;
-    } else {
-        if (!compile(gl->name, pipeline->graphics.vertex, error) ||
-            !compile(gl->name, pipeline->graphics.fragment, error))
-            return false;
-        gl->container = make_vertex_array(&pipeline->graphics);
-    }
+    if (load_program(gl->name, pipeline, driver))
+        device->cached_pipelines++;
+    else if (build_program(gl->name, pipeline, error))
+        store_program(gl->name, pipeline, driver);
+    else
+        return false;
 
-    glLinkProgram(gl->name);
-    GLint linked = 0;
-    glGetProgramiv(gl->name, GL_LINK_STATUS, &linked);
-    if (!linked) {
-        char log[1024] = "";
-        glGetProgramInfoLog(gl->name, sizeof log, NULL, log);
-        return refuse(error, pipeline->object.label, log);
-    }
+    if (!pipeline->compute)
+        gl->container = make_vertex_array(&pipeline->graphics);
     GLuint push_block = glGetUniformBlockIndex(gl->name, "TpPush");
     if (push_block != GL_INVALID_INDEX)
         glUniformBlockBinding(gl->name, push_block, TP_GL_PUSH_BINDING);
-    return tp_gl_check(pipeline->object.label, error);
+    return tp_gl_check(device, pipeline->object.label, error);
+}
+
+bool tp_gl_make_timestamps(TpTimestamps *timestamps, GError **error)
+{
+    TpGlObject *gl = g_malloc0(sizeof *gl + TP_MAX_TIMESTAMPS * sizeof *gl->queries);
+    timestamps->object.native = gl;
+    glGenQueries(TP_MAX_TIMESTAMPS, gl->queries);
+    return tp_gl_check(timestamps->object.device, timestamps->object.label, error);
 }
 
 void tp_gl_destroy(TpObject *object)
@@ -178,7 +230,11 @@ void tp_gl_destroy(TpObject *object)
         glDeleteVertexArrays(1, &gl->container);
         glDeleteProgram(gl->name);
         break;
+    case TP_OBJECT_TIMESTAMPS:
+        glDeleteQueries(TP_MAX_TIMESTAMPS, gl->queries);
+        break;
     case TP_OBJECT_SET:
+    case TP_OBJECT_SEMAPHORE:
         g_assert_not_reached();
     }
 }

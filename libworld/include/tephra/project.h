@@ -21,6 +21,8 @@ typedef enum {
 
 typedef struct {
     TpIVec2 size; /* pixels */
+    bool fullscreen;
+    bool vsync;
 } TpProjectWindow;
 
 typedef struct {

@@ -151,7 +151,8 @@ static void test_project(Fixture *f)
     assert_contains(file_text(f, "project.json"),
                     "{\n  'version': 1,\n  'name': 'cave',\n  'scene': 'a/b.json',\n"
                     "  'backend': 'vulkan',\n  'effects': 'auto',\n"
-                    "  'window': {'size': [640, 480], 'title': 'Cave'},\n"
+                    "  'window': {'size': [640, 480], "
+                    "'fullscreen': false, 'vsync': true, 'title': 'Cave'},\n"
                     "  'icon': [1.0]\n}\n");
 
     put_file(f, "project.json", "{\n'version': 7}");

@@ -1,7 +1,12 @@
 test_shaders = shader.process('add.comp', 'paint.comp', 'half.vert', 'copy.frag')
 
+kit = declare_dependency(
+  link_with: static_library('kit', 'kit.c', test_shaders, dependencies: devices),
+  dependencies: devices)
+
 unit_tests += [
-  {'name': 'rhi', 'sources': [files('rhi.c'), test_shaders], 'dependencies': tephra},
+  {'name': 'rhi', 'sources': files('rhi.c'), 'dependencies': kit},
+  {'name': 'rhi-validation', 'sources': files('validation.c'), 'dependencies': kit},
   {'name': 'pictures', 'sources': [files('pictures.c'), test_shaders], 'dependencies': tephra},
   {'name': 'platform', 'sources': files('platform.c'), 'dependencies': tephra},
   {'name': 'camera', 'sources': files('camera.c'), 'dependencies': world},

@@ -26,8 +26,6 @@ static void expect_refusal(TpPlatformDesc desc, const char *words)
 
 static void test_bad_descriptions(void)
 {
-    expect_refusal((TpPlatformDesc){.backend = TP_BACKEND_VULKAN, .headless = true},
-                   "this build has no Vulkan back end");
     expect_refusal((TpPlatformDesc){.size = {100000, 10}}, "16384");
     TpBackend backend = TP_BACKEND_GL;
     g_assert_false(tp_backend_parse("metal", &backend, NULL));

@@ -1,201 +1,11 @@
-/* What every back end must do, and what the front end refuses before any back end sees it. */
-#include "platform/platform.h"
-#include "rhi/backend.h"
-
-TP_EXTERN_SHADER(add_comp);
-TP_EXTERN_SHADER(paint_comp);
-TP_EXTERN_SHADER(half_vert);
-TP_EXTERN_SHADER(copy_frag);
-
-static TpDevice *real_device;
-
-/* A device that does nothing, with small limits. */
-
-static bool idle_open(TpDevice *device, GError **error)
-{
-    device->info = (TpDeviceInfo){.max_texture_size = 64,
-                                  .max_storage_size = 1024,
-                                  .max_uniform_size = 256,
-                                  .binding_alignment = 16,
-                                  .max_groups = {8, 8, 8},
-                                  .max_group_invocations = 64};
-    return true;
-}
-
-static void idle_close(TpDevice *device)
-{
-}
-
-static bool idle_buffer(TpBuffer *buffer, const void *data, GError **error)
-{
-    return true;
-}
-
-static bool idle_texture(TpTexture *texture, const void *pixels, GError **error)
-{
-    return true;
-}
-
-static bool idle_sampler(TpSampler *sampler, const TpSamplerDesc *desc, GError **error)
-{
-    return true;
-}
-
-static bool idle_pipeline(TpPipeline *pipeline, GError **error)
-{
-    return true;
-}
-
-static bool idle_submit(TpDevice *device, const TpCommandList *list, TpFence fence, GError **error)
-{
-    return true;
-}
-
-static const TpBackendTable idle_backend = {
-    .open = idle_open,
-    .close = idle_close,
-    .make_buffer = idle_buffer,
-    .make_texture = idle_texture,
-    .make_sampler = idle_sampler,
-    .make_pipeline = idle_pipeline,
-    .submit = idle_submit,
-};
-
-/* One of everything. */
-typedef struct {
-    TpDevice *device;
-    TpCommands *commands;
-    TpBuffer *numbers[2];
-    TpBuffer *factor;
-    TpBuffer *colors;
-    TpBuffer *readback;
-    TpTexture *picture;
-    TpTexture *target;
-    TpSampler *sampler;
-    TpPipeline *add;
-    TpPipeline *copy;
-    TpDescriptorSet *sums[2]; /* from numbers[i] to the other */
-    TpDescriptorSet *sampled;
-} Kit;
-
-static const TpGraphicsPipelineDesc copy_desc = {
-    .vertex = TP_SHADER(half_vert),
-    .fragment = TP_SHADER(copy_frag),
-    .blend = TP_BLEND_PREMULTIPLIED,
-    .topology = TP_TOPOLOGY_TRIANGLE_STRIP,
-    .attributes[0] = {TP_ATTRIBUTE_COLOR},
-    .stride = sizeof(TpColor),
-    .per_instance = true,
-};
-
-static TpBuffer *make_buffer(Kit *kit, size_t size, unsigned usage, const void *data)
-{
-    return tp_buffer_new(kit->device, &(TpBufferDesc){NULL, size, usage, data}, NULL);
-}
-
-static void set_up(Kit *kit, const void *backend)
-{
-    static const uint32_t counting[8] = {1, 2, 3, 4, 5, 6, 7, 8};
-    static const TpColor pixels[4] = {{255, 0, 0, 255}, {0, 128, 0, 128}, {9, 9, 9, 9}, {0}};
-    TpDevice *device = backend ? tp_device_open(backend, &(TpSurface){0}, NULL) : real_device;
-    kit->device = device;
-    kit->commands = tp_commands_new(device);
-    kit->numbers[0] = make_buffer(kit, 32, TP_BUFFER_STORAGE, counting);
-    kit->numbers[1] = make_buffer(kit, 32, TP_BUFFER_STORAGE, NULL);
-    kit->factor = make_buffer(kit, 16, TP_BUFFER_UNIFORM, (uint32_t[4]){10});
-    kit->colors = make_buffer(kit, 8, TP_BUFFER_VERTEX, (uint32_t[2]){0, UINT32_MAX});
-    kit->readback = make_buffer(kit, 32, TP_BUFFER_READBACK, NULL);
-    kit->picture = tp_texture_new(
-        device, &(TpTextureDesc){.size = {2, 2}, .usage = TP_TEXTURE_STORAGE, .pixels = pixels},
-        NULL);
-    kit->target =
-        tp_texture_new(device, &(TpTextureDesc){.size = {2, 2}, .usage = TP_TEXTURE_TARGET}, NULL);
-    kit->sampler = tp_sampler_new(device, &(TpSamplerDesc){0}, NULL);
-    kit->add = tp_compute_pipeline_new(device, TP_SHADER(add_comp), NULL);
-    kit->copy = tp_graphics_pipeline_new(device, &copy_desc, NULL);
-    for (int i = 0; i < 2; i++) {
-        TpDescriptorSetDesc desc = {
-            .bindings = {{kit->numbers[i]}, {kit->numbers[!i]}, {kit->factor}}};
-        kit->sums[i] = tp_descriptor_set_new(device, &desc, NULL);
-    }
-    TpDescriptorSetDesc desc = {.bindings[0] = {.texture = kit->picture, .sampler = kit->sampler}};
-    kit->sampled = tp_descriptor_set_new(device, &desc, NULL);
-    g_assert_true(kit->add && kit->copy && kit->sums[0] && kit->sampled);
-}
-
-static void tear_down(Kit *kit, const void *backend)
-{
-    tp_commands_free(kit->commands);
-    for (int i = 0; i < 2; i++) {
-        tp_buffer_free(kit->numbers[i]);
-        tp_descriptor_set_free(kit->sums[i]);
-    }
-    tp_buffer_free(kit->factor);
-    tp_buffer_free(kit->colors);
-    tp_buffer_free(kit->readback);
-    tp_texture_free(kit->picture);
-    tp_texture_free(kit->target);
-    tp_sampler_free(kit->sampler);
-    tp_pipeline_free(kit->add);
-    tp_pipeline_free(kit->copy);
-    tp_descriptor_set_free(kit->sampled);
-    g_assert_cmpuint(kit->device->object_count, ==, 0);
-    if (backend)
-        tp_device_free(kit->device);
-}
-
-static TpFence submit(Kit *kit)
-{
-    g_autoptr(GError) error = NULL;
-    TpFence fence = tp_commands_submit(kit->commands, &error);
-    g_assert_no_error(error);
-    return fence;
-}
-
-static void expect_readback(Kit *kit, const void *expected, size_t size)
-{
-    uint8_t bytes[32];
-    submit(kit);
-    g_assert_true(tp_buffer_read(kit->readback, 0, size, bytes, NULL));
-    g_assert_cmpmem(bytes, size, expected, size);
-}
-
-static void expect_numbers(Kit *kit, TpBuffer *buffer, const uint32_t expected[8])
-{
-    tp_commands_barrier(kit->commands, TP_ACCESS_ALL, TP_ACCESS_TRANSFER);
-    tp_commands_copy(kit->commands, buffer, 0, kit->readback, 0, 32);
-    expect_readback(kit, expected, 32);
-}
-
-static void expect_pixels(Kit *kit, TpTexture *texture, const TpColor expected[4])
-{
-    tp_commands_barrier(kit->commands, TP_ACCESS_ALL, TP_ACCESS_TRANSFER);
-    tp_commands_copy_texture(kit->commands, texture, kit->readback, 0);
-    expect_readback(kit, expected, 16);
-}
-
-static void bind_sum(Kit *kit, int from, uint32_t addend)
-{
-    tp_commands_bind_pipeline(kit->commands, kit->add);
-    tp_commands_bind_set(kit->commands, kit->sums[from]);
-    tp_commands_push(kit->commands, &addend, sizeof addend);
-}
-
-static void begin_copy(Kit *kit, TpPassDesc pass)
-{
-    pass.target = kit->target;
-    tp_commands_begin_pass(kit->commands, &pass);
-    tp_commands_bind_pipeline(kit->commands, kit->copy);
-    tp_commands_bind_set(kit->commands, kit->sampled);
-    tp_commands_bind_vertices(kit->commands, kit->colors, 4);
-}
-
-/* Conformance */
+/* The conformance suite: what every back end must do, with its driver's checks on. */
+#include "kit.h"
 
 static void test_info(Kit *kit, const void *backend)
 {
     const TpDeviceInfo *info = tp_device_info(kit->device);
-    g_assert_cmpstr(info->backend, ==, "gl");
+    g_assert_cmpstr(info->backend, ==, tp_backend_name(current_backend()));
+    g_assert_true(info->compute && info->timestamps);
     g_assert_cmpuint(info->max_storage_size, >=, 1 << 24);
     g_assert_cmpuint(info->max_groups[2], >=, 65535);
     g_assert_true(info->software || !strstr(info->name, "llvmpipe"));
@@ -298,6 +108,8 @@ static void test_refused_shader(Kit *kit, const void *backend)
 {
     TpShader broken = *TP_SHADER(add_comp);
     broken.glsl = "#version 430\nnonsense";
+    broken.spirv++;
+    broken.spirv_size -= sizeof *broken.spirv;
     g_autoptr(GError) error = NULL;
     g_assert_null(tp_compute_pipeline_new(kit->device, &broken, &error));
     g_assert_error(error, TP_RHI_ERROR, TP_RHI_ERROR_SHADER);
@@ -311,150 +123,261 @@ static void test_mistake_runs_nothing(Kit *kit, const void *backend)
     expect_numbers(kit, kit->numbers[1], (uint32_t[8]){0});
 }
 
-/* Validation */
-
-/* `call` is given `&error`. */
-#define REFUSED(code, call)                                       \
-    do {                                                          \
-        g_autoptr(GError) error = NULL;                           \
-        g_assert_false(call);                                     \
-        g_assert_error(error, TP_RHI_ERROR, TP_RHI_ERROR_##code); \
-    } while (0)
-
-#define MISTAKE(code) REFUSED(code, tp_commands_submit(kit->commands, &error))
-
-static bool accepts_binding(Kit *kit, TpBinding binding, GError **error)
+/* Orders that the RHI promises with no barrier, and that Vulkan's checks see if they are lacking.
+ */
+static void test_implied_order(Kit *kit, const void *backend)
 {
-    TpDescriptorSetDesc desc = {.bindings[3] = binding};
-    g_autoptr(TpDescriptorSet) set = tp_descriptor_set_new(kit->device, &desc, error);
-    return set != NULL;
-}
-
-static void test_bad_resources(Kit *kit, const void *backend)
-{
-    TpDevice *device = kit->device;
-    REFUSED(EMPTY, tp_buffer_new(device, &(TpBufferDesc){0}, &error));
-    REFUSED(MISALIGNED, tp_buffer_new(device, &(TpBufferDesc){.size = 6}, &error));
-    REFUSED(USAGE, tp_buffer_new(device, &(TpBufferDesc){.size = 4, .usage = ~0u}, &error));
-    REFUSED(USAGE, tp_buffer_read(kit->factor, 0, 4, &(int){0}, &error));
-    REFUSED(OUT_OF_RANGE, tp_buffer_read(kit->readback, SIZE_MAX, 4, &(int){0}, &error));
-    REFUSED(EMPTY, tp_texture_new(device, &(TpTextureDesc){.size = {4, -1}}, &error));
-    REFUSED(TOO_LARGE, tp_texture_new(device, &(TpTextureDesc){.size = {65, 1}}, &error));
-    REFUSED(USAGE, tp_device_present(device, kit->target, &error));
-
-    REFUSED(SHADER, tp_compute_pipeline_new(device, TP_SHADER(half_vert), &error));
-    REFUSED(SHADER, tp_graphics_pipeline_new(device, &(TpGraphicsPipelineDesc){0}, &error));
-    TpGraphicsPipelineDesc desc = copy_desc;
-    desc.attributes[0].offset = 4;
-    REFUSED(OUT_OF_RANGE, tp_graphics_pipeline_new(device, &desc, &error));
-    desc.attributes[0].format = TP_ATTRIBUTE_NONE;
-    REFUSED(BINDING, tp_graphics_pipeline_new(device, &desc, &error));
-
-    g_autoptr(TpBuffer) large = make_buffer(kit, 2048, TP_BUFFER_STORAGE, NULL);
-    g_assert_true(accepts_binding(kit, (TpBinding){large, 1024}, NULL));
-    REFUSED(TOO_LARGE, accepts_binding(kit, (TpBinding){large}, &error));
-    REFUSED(MISALIGNED, accepts_binding(kit, (TpBinding){large, 4, 16}, &error));
-    REFUSED(OUT_OF_RANGE, accepts_binding(kit, (TpBinding){large, 2048}, &error));
-    REFUSED(USAGE, accepts_binding(kit, (TpBinding){kit->colors}, &error));
-}
-
-static void test_bad_transfers(Kit *kit, const void *backend)
-{
-    tp_commands_fill(kit->commands, kit->numbers[0], 16, 20, 0);
-    tp_commands_fill(kit->commands, kit->numbers[0], 2, 4, 0);
-    MISTAKE(OUT_OF_RANGE);
-    tp_commands_fill(kit->commands, kit->numbers[0], 2, 4, 0);
-    MISTAKE(MISALIGNED);
-    tp_commands_copy(kit->commands, kit->numbers[0], 0, kit->numbers[0], 4, 8);
-    MISTAKE(OVERLAP);
-    tp_commands_upload_texture(kit->commands, kit->picture, (TpIVec2){1, 1}, (TpIVec2){2, 1}, NULL);
-    MISTAKE(OUT_OF_RANGE);
-    tp_commands_copy_texture(kit->commands, kit->picture, kit->readback, 20);
-    MISTAKE(OUT_OF_RANGE);
-}
-
-static void test_bad_dispatches(Kit *kit, const void *backend)
-{
-    tp_commands_dispatch(kit->commands, 1, 1, 1);
-    MISTAKE(PIPELINE);
-    bind_sum(kit, 0, 0);
-    tp_commands_dispatch(kit->commands, 1, 9, 1);
-    MISTAKE(TOO_LARGE);
-    bind_sum(kit, 0, 0);
-    tp_commands_push(kit->commands, "", 1);
-    tp_commands_dispatch(kit->commands, 1, 1, 1);
-    MISTAKE(PUSH);
-    bind_sum(kit, 0, 0);
-    tp_commands_bind_set(kit->commands, kit->sampled);
-    tp_commands_dispatch(kit->commands, 1, 1, 1);
-    MISTAKE(BINDING);
-    bind_sum(kit, 0, 0);
-    tp_commands_dispatch_indirect(kit->commands, kit->factor, 0);
-    MISTAKE(USAGE);
-}
-
-static void test_missing_barriers(Kit *kit, const void *backend)
-{
-    bind_sum(kit, 0, 0);
-    tp_commands_dispatch(kit->commands, 1, 1, 1);
-    tp_commands_copy(kit->commands, kit->numbers[0], 0, kit->readback, 0, 4); /* it was only read */
+    tp_commands_fill(kit->commands, kit->numbers[1], 0, 32, 1);
+    tp_commands_upload(kit->commands, kit->numbers[1], 4, (uint32_t[]){2, 3}, 8);
+    tp_commands_copy(kit->commands, kit->numbers[1], 0, kit->numbers[1], 16, 12);
+    tp_commands_fill(kit->commands, kit->numbers[1], 0, 8, 4);
     submit(kit);
-
-    bind_sum(kit, 0, 0);
-    tp_commands_dispatch(kit->commands, 1, 1, 1);
-    tp_commands_barrier(kit->commands, TP_ACCESS_COMPUTE, TP_ACCESS_TRANSFER);
     bind_sum(kit, 1, 0);
-    tp_commands_dispatch(kit->commands, 1, 1, 1);
-    MISTAKE(BARRIER);
+    tp_commands_dispatch(kit->commands, 2, 1, 1);
+    tp_commands_fill(kit->commands, kit->numbers[1], 0, 32, 9);
+    tp_commands_upload(kit->commands, kit->factor, 0, &(uint32_t){1000}, 4);
+    submit(kit);
+    tp_commands_copy(kit->commands, kit->numbers[0], 0, kit->readback, 0, 32);
+    expect_readback(kit, (uint32_t[]){40, 40, 30, 10, 10, 20, 30, 10}, 32);
 
-    tp_commands_fill(kit->commands, kit->colors, 0, 4, 0);
     begin_copy(kit, (TpPassDesc){0});
-    MISTAKE(BARRIER);
+    tp_commands_draw(kit->commands, 4, 1);
+    tp_commands_end_pass(kit->commands);
+    tp_commands_fill(kit->commands, kit->colors, 0, 8, 0);
+    tp_commands_upload_texture(kit->commands, kit->picture, (TpIVec2){0}, (TpIVec2){1, 1},
+                               &(TpColor){0});
+    submit(kit);
+    begin_copy(kit, (TpPassDesc){.keep = true});
+    tp_commands_end_pass(kit->commands);
+    expect_pixels(kit, kit->target, (TpColor[4]){{255, 0, 0, 255}, {0, 128, 0, 128}});
 }
 
-static void test_bad_passes(Kit *kit, const void *backend)
+static void test_shader_writes_readback(Kit *kit, const void *backend)
 {
-    tp_commands_draw(kit->commands, 4, 1);
-    MISTAKE(PASS);
-    begin_copy(kit, (TpPassDesc){0});
-    MISTAKE(PASS);
-    tp_commands_begin_pass(kit->commands, &(TpPassDesc){kit->picture});
-    MISTAKE(USAGE);
-    begin_copy(kit, (TpPassDesc){0});
-    tp_commands_draw(kit->commands, 4, 2);
-    MISTAKE(OUT_OF_RANGE);
+    g_autoptr(TpBuffer) result = make_buffer(kit, 16, TP_BUFFER_READBACK | TP_BUFFER_STORAGE, NULL);
+    TpDescriptorSetDesc desc = {.bindings = {{kit->numbers[0]}, {result}, {kit->factor}}};
+    g_autoptr(TpDescriptorSet) set = tp_descriptor_set_new(kit->device, &desc, NULL);
+    bind_sum(kit, 0, 5);
+    tp_commands_bind_set(kit->commands, set);
+    tp_commands_dispatch(kit->commands, 1, 1, 1);
+    submit(kit);
+    uint32_t last = 0;
+    g_assert_true(tp_buffer_read(result, 12, 4, &last, NULL));
+    g_assert_cmpuint(last, ==, 45);
+}
 
-    TpDescriptorSetDesc desc = {.bindings[0] = {.texture = kit->target, .sampler = kit->sampler}};
-    g_autoptr(TpDescriptorSet) loop = tp_descriptor_set_new(kit->device, &desc, NULL);
-    begin_copy(kit, (TpPassDesc){0});
-    tp_commands_bind_set(kit->commands, loop);
-    tp_commands_draw(kit->commands, 4, 1);
-    MISTAKE(OVERLAP);
+static void test_formats(Kit *kit, const void *backend)
+{
+    static const uint8_t orange[][8] = {
+        [TP_FORMAT_RGBA8] = {255, 51, 0, 255},
+        [TP_FORMAT_BGRA8] = {0, 51, 255, 255},
+        [TP_FORMAT_R8] = {255},
+        [TP_FORMAT_RGBA16F] = {0, 0x3c, 0x66, 0x32, 0, 0, 0, 0x3c},
+    };
+    for (TpFormat format = 0; format < G_N_ELEMENTS(orange); format++) {
+        size_t size = tp_format_size(format);
+        TpTextureDesc desc = {.size = {1, 3}, .format = format, .usage = TP_TEXTURE_TARGET};
+        g_autoptr(TpTexture) texture = tp_texture_new(kit->device, &desc, NULL);
+        uint8_t expected[24] = {0};
+        tp_commands_copy_texture(kit->commands, texture, kit->readback, 0);
+        expect_readback(kit, expected, 3 * size);
+
+        tp_commands_begin_pass(kit->commands, &(TpPassDesc){texture, .clear = {255, 51, 0, 255}});
+        tp_commands_end_pass(kit->commands);
+        tp_commands_barrier(kit->commands, TP_ACCESS_GRAPHICS, TP_ACCESS_TRANSFER);
+        for (int row = 0; row < 3; row++)
+            memcpy(expected + row * size, row == 1 ? (const void *)"12345678" : orange[format],
+                   size);
+        tp_commands_upload_texture(kit->commands, texture, (TpIVec2){0, 1}, (TpIVec2){1, 1},
+                                   "12345678");
+        tp_commands_copy_texture(kit->commands, texture, kit->readback, 0);
+        expect_readback(kit, expected, 3 * size);
+    }
+}
+
+static void test_drawn_then_added(Kit *kit, const void *backend)
+{
+    TpGraphicsPipelineDesc adding = copy_desc;
+    adding.blend = TP_BLEND_ADD;
+    g_autoptr(TpPipeline) add = tp_graphics_pipeline_new(kit->device, &adding, NULL);
+    TpTextureDesc source_desc = {.size = {1, 1}, .usage = TP_TEXTURE_TARGET};
+    g_autoptr(TpTexture) source = tp_texture_new(kit->device, &source_desc, NULL);
+    TpDescriptorSetDesc desc = {.bindings[0] = {.texture = source, .sampler = kit->sampler}};
+    g_autoptr(TpDescriptorSet) set = tp_descriptor_set_new(kit->device, &desc, NULL);
+    for (uint8_t frame = 0; frame < 2; frame++) {
+        tp_commands_begin_pass(kit->commands, &(TpPassDesc){source, .clear = {10, 20, frame, 40}});
+        tp_commands_end_pass(kit->commands);
+        tp_commands_barrier(kit->commands, TP_ACCESS_GRAPHICS, TP_ACCESS_GRAPHICS);
+        TpColor clear = {1, 1, 1, 1};
+        begin_copy(kit, (TpPassDesc){.clear = clear});
+        tp_commands_bind_pipeline(kit->commands, add);
+        tp_commands_bind_set(kit->commands, set);
+        tp_commands_draw(kit->commands, 4, 1);
+        tp_commands_draw(kit->commands, 4, 1);
+        tp_commands_end_pass(kit->commands);
+        TpColor sum = {21, 41, 2 * frame + 1, 81};
+        expect_pixels(kit, kit->target, (TpColor[]){sum, sum, clear, clear});
+    }
+}
+
+/* A target four pixels wide samples two widths of a texture: at 1/4, 3/4, 5/4 and 7/4. */
+static void test_samplers(Kit *kit, const void *backend)
+{
+    static const struct {
+        TpSamplerDesc desc;
+        int width;
+        uint8_t red[4];
+    } cases[] = {
+        {{0}, 3, {10, 50, 50, 50}},
+        {{.repeat = true}, 3, {10, 50, 10, 50}},
+        {{.smooth = true}, 4, {20, 70, 90, 90}},
+        {{.smooth = true, .repeat = true}, 4, {20, 70, 20, 70}},
+    };
+    static const TpColor row[] = {{10}, {30}, {50}, {90}};
+    g_autoptr(TpTexture) target = tp_texture_new(
+        kit->device, &(TpTextureDesc){.size = {4, 2}, .usage = TP_TEXTURE_TARGET}, NULL);
+    for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
+        TpTextureDesc texture_desc = {.size = {cases[i].width, 1}, .pixels = row};
+        g_autoptr(TpTexture) texture = tp_texture_new(kit->device, &texture_desc, NULL);
+        g_autoptr(TpSampler) sampler = tp_sampler_new(kit->device, &cases[i].desc, NULL);
+        TpDescriptorSetDesc desc = {.bindings[0] = {.texture = texture, .sampler = sampler}};
+        g_autoptr(TpDescriptorSet) set = tp_descriptor_set_new(kit->device, &desc, NULL);
+        begin_copy(kit, (TpPassDesc){target});
+        tp_commands_bind_set(kit->commands, set);
+        tp_commands_draw(kit->commands, 4, 1);
+        tp_commands_end_pass(kit->commands);
+        const uint8_t *red = cases[i].red;
+        expect_pixels(kit, target, (TpColor[]){{red[0]}, {red[1]}, {red[2]}, {red[3]}});
+    }
+}
+
+/* More sets than a pool holds, each freed with its buffer while the device has yet to use it. */
+static void test_freed_in_flight(Kit *kit, const void *backend)
+{
+    for (uint32_t i = 1; i <= 300; i++) {
+        g_autoptr(TpBuffer) source = make_buffer(kit, 16, TP_BUFFER_STORAGE, (uint32_t[4]){i});
+        TpDescriptorSetDesc desc = {.bindings = {{source}, {kit->numbers[1]}, {kit->factor}}};
+        g_autoptr(TpDescriptorSet) set = tp_descriptor_set_new(kit->device, &desc, NULL);
+        bind_sum(kit, 0, 0);
+        tp_commands_bind_set(kit->commands, set);
+        tp_commands_barrier(kit->commands, TP_ACCESS_COMPUTE, TP_ACCESS_COMPUTE);
+        tp_commands_dispatch(kit->commands, 1, 1, 1);
+        if (i > 280)
+            submit(kit);
+    }
+    expect_numbers(kit, kit->numbers[1], (uint32_t[8]){3000});
+}
+
+static void test_events(Kit *kit, const void *backend)
+{
+    /* Enough rounds for a back end to use its events again. */
+    for (uint32_t round = 0; round < 40; round++) {
+        tp_commands_fill(kit->commands, kit->numbers[0], 0, 32, round);
+        TpEvent filled = tp_commands_signal_event(kit->commands, TP_ACCESS_TRANSFER);
+        tp_commands_fill(kit->commands, kit->colors, 0, 4, 0);
+        tp_commands_wait_event(kit->commands, filled, TP_ACCESS_COMPUTE);
+        bind_sum(kit, 0, 1);
+        tp_commands_dispatch(kit->commands, 1, 1, 1);
+        TpEvent summed = tp_commands_signal_event(kit->commands, TP_ACCESS_COMPUTE);
+        tp_commands_wait_event(kit->commands, summed, TP_ACCESS_TRANSFER);
+        tp_commands_copy(kit->commands, kit->numbers[1], 0, kit->readback, 0, 4);
+        expect_readback(kit, &(uint32_t){round * 10 + 1}, 4);
+    }
+}
+
+static void test_semaphores(Kit *kit, const void *backend)
+{
+    g_autoptr(TpSemaphore) line = tp_semaphore_new(kit->device, NULL, NULL);
+    tp_commands_signal_semaphore(kit->commands, line, 2);
+    submit(kit);
+    g_assert_true(tp_semaphore_wait(line, 1, NULL));
+    g_assert_cmpuint(tp_semaphore_value(line), ==, 2);
+
+    /* A wait ahead of its signal holds up this submission and the next. */
+    tp_commands_wait_semaphore(kit->commands, line, 5);
+    tp_commands_fill(kit->commands, kit->readback, 0, 8, 1);
+    tp_commands_signal_semaphore(kit->commands, line, 8);
+    TpFence held = submit(kit);
+    tp_commands_wait_semaphore(kit->commands, line, 8);
+    tp_commands_fill(kit->commands, kit->readback, 4, 4, 2);
+    tp_commands_signal_semaphore(kit->commands, line, 9);
+    TpFence behind = submit(kit);
+    g_assert_true(tp_semaphore_signal(line, 4, NULL));
+    g_assert_cmpuint(tp_semaphore_value(line), ==, 4);
+    g_assert_false(tp_device_reached(kit->device, held));
+    REFUSED(DEADLOCK, tp_device_wait(kit->device, behind, &error));
+    REFUSED(DEADLOCK, tp_buffer_read(kit->readback, 0, 4, &(int){0}, &error));
+    REFUSED(DEADLOCK, tp_semaphore_wait(line, 8, &error));
+    REFUSED(SEMAPHORE, tp_semaphore_signal(line, 4, &error));
+    REFUSED(SEMAPHORE, tp_semaphore_signal(line, 8, &error));
+    tp_commands_signal_semaphore(kit->commands, line, 9);
+    MISTAKE(SEMAPHORE);
+
+    g_assert_true(tp_semaphore_signal(line, 5, NULL));
+    g_assert_true(tp_semaphore_wait(line, 9, NULL));
+    g_assert_cmpuint(tp_semaphore_value(line), ==, 9);
+    expect_readback(kit, (uint32_t[]){1, 2}, 8);
+}
+
+static void test_timestamps(Kit *kit, const void *backend)
+{
+    g_autoptr(TpTimestamps) times = tp_timestamps_new(kit->device, NULL, NULL);
+    uint64_t last = 0;
+    for (int frame = 0; frame < 2; frame++) {
+        int64_t start_us = g_get_monotonic_time();
+        tp_commands_timestamp(kit->commands, times, 0);
+        begin_copy(kit, (TpPassDesc){0});
+        tp_commands_draw(kit->commands, 4, 1);
+        tp_commands_timestamp(kit->commands, times, 1);
+        tp_commands_end_pass(kit->commands);
+        tp_commands_timestamp(kit->commands, times, 2);
+        submit(kit);
+        uint64_t read[3];
+        g_assert_true(tp_timestamps_read(times, 3, read, NULL));
+        g_assert_cmpuint(read[0], >, last);
+        g_assert_cmpuint(read[0], <=, read[1]);
+        g_assert_cmpuint(read[1], <=, read[2]);
+        /* The work lies inside what the CPU saw, however slow either was. */
+        g_assert_cmpuint((read[2] - read[0]) / 1000, <=, g_get_monotonic_time() - start_us + 1);
+        last = read[2];
+    }
+}
+
+/* A read waits for the submission that wrote, and not for a later one that cannot even start. */
+static void test_read_does_not_stall(Kit *kit, const void *backend)
+{
+    g_autoptr(TpSemaphore) gate = tp_semaphore_new(kit->device, NULL, NULL);
+    tp_commands_fill(kit->commands, kit->readback, 0, 4, 7);
+    submit(kit);
+    tp_commands_wait_semaphore(kit->commands, gate, 1);
+    tp_commands_fill(kit->commands, kit->numbers[0], 0, 4, 0);
+    expect_readback(kit, &(uint32_t){7}, 4);
+    g_assert_true(tp_semaphore_signal(gate, 1, NULL));
 }
 
 int main(int argc, char **argv)
 {
     g_test_init(&argc, &argv, NULL);
-    g_autoptr(GError) error = NULL;
-    g_autoptr(TpPlatform) platform = tp_platform_new(&(TpPlatformDesc){.headless = true}, NULL);
-    real_device = tp_platform_device(platform, &error);
-    g_assert_no_error(error);
-
-#define ADD(path, backend, test) g_test_add(path, Kit, backend, set_up, test, tear_down)
-    ADD("/rhi/gl/info", NULL, test_info);
-    ADD("/rhi/gl/transfers", NULL, test_transfers);
-    ADD("/rhi/gl/compute", NULL, test_compute);
-    ADD("/rhi/gl/indirect", NULL, test_indirect);
-    ADD("/rhi/gl/mapped", NULL, test_mapped);
-    ADD("/rhi/gl/fences", NULL, test_fences);
-    ADD("/rhi/gl/draw", NULL, test_draw);
-    ADD("/rhi/gl/storage-image", NULL, test_storage_image);
-    ADD("/rhi/gl/refused-shader", NULL, test_refused_shader);
-    ADD("/rhi/gl/mistake-runs-nothing", NULL, test_mistake_runs_nothing);
-    ADD("/rhi/validation/resources", &idle_backend, test_bad_resources);
-    ADD("/rhi/validation/transfers", &idle_backend, test_bad_transfers);
-    ADD("/rhi/validation/dispatches", &idle_backend, test_bad_dispatches);
-    ADD("/rhi/validation/barriers", &idle_backend, test_missing_barriers);
-    ADD("/rhi/validation/passes", &idle_backend, test_bad_passes);
-    return g_test_run();
+#define ADD(name, test) ADD_ON_BOTH("/rhi/" name, Kit, set_up, test, tear_down)
+    ADD("info", test_info);
+    ADD("transfers", test_transfers);
+    ADD("compute", test_compute);
+    ADD("indirect", test_indirect);
+    ADD("mapped", test_mapped);
+    ADD("fences", test_fences);
+    ADD("draw", test_draw);
+    ADD("storage-image", test_storage_image);
+    ADD("refused-shader", test_refused_shader);
+    ADD("mistake-runs-nothing", test_mistake_runs_nothing);
+    ADD("implied-order", test_implied_order);
+    ADD("shader-writes-readback", test_shader_writes_readback);
+    ADD("formats", test_formats);
+    ADD("drawn-then-added", test_drawn_then_added);
+    ADD("samplers", test_samplers);
+    ADD("freed-in-flight", test_freed_in_flight);
+    ADD("events", test_events);
+    ADD("semaphores", test_semaphores);
+    ADD("timestamps", test_timestamps);
+    ADD("read-does-not-stall", test_read_does_not_stall);
+    return run_device_tests();
 }

@@ -1,0 +1,34 @@
+/* A command buffer, as recording (commands.c) leaves it for submission (submit.c). */
+#pragma once
+
+#include "rhi/backend.h"
+
+typedef struct {
+    TpObject *object;
+    TpAccess access;
+    unsigned visible; /* the sorts of work that may use it now */
+    guint position;   /* of the command that wrote it */
+} TpWrite;
+
+typedef struct {
+    TpEvent name;
+    unsigned before;
+    guint position; /* of its command */
+} TpSignalledEvent;
+
+struct TpCommands {
+    TpDevice *device;
+    GArray *commands; /* TpCommand */
+    GString *data;    /* unlike a GByteArray, it may pass 4 GiB */
+    GPtrArray *held;
+    GArray *writes;  /* TpWrite */
+    GArray *events;  /* TpSignalledEvent */
+    GArray *waits;   /* TpSemaphoreValue */
+    GArray *signals; /* TpSemaphoreValue */
+    GError *mistake;
+
+    TpBound bound;
+    size_t push_size;
+    TpBufferPlace vertices;
+    TpTexture *target; /* NULL outside a pass */
+};
