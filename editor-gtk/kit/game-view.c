@@ -24,7 +24,8 @@ struct _TpGameView {
     TpCamera wanted;
     bool following; /* of `wanted`, only the size counts */
     bool asking;
-    bool outdated; /* the game has not been told of `wanted` */
+    bool outdated;        /* the game has not been told of `wanted` */
+    JsonObject *overlays; /* NULL until one is switched */
 
     TpVec2 pointer;
     TpVec2 dragged; /* so far, in widget units */
@@ -93,6 +94,22 @@ static void on_told(void *owner, JsonNode *result, TpReply *reply)
         tell_game(self);
 }
 
+static void tell_overlays(TpGameView *self)
+{
+    if (!self->frames || !self->overlays)
+        return;
+    json_object_set_int_member(self->overlays, "view", self->view);
+    tp_connection_ask(self->connection, "view.show", self->overlays, NULL, NULL);
+}
+
+void tp_game_view_show(TpGameView *self, const char *overlay, bool on)
+{
+    if (!self->overlays)
+        self->overlays = json_object_new();
+    json_object_set_boolean_member(self->overlays, overlay, on);
+    tell_overlays(self);
+}
+
 static void on_opened(void *owner, JsonNode *result, TpReply *reply)
 {
     TpGameView *self = owner;
@@ -110,6 +127,7 @@ static void on_opened(void *owner, JsonNode *result, TpReply *reply)
         return;
     self->frames = g_steal_pointer(&reply->frames);
     tp_frame_reader_watch(self->frames, on_frame, self);
+    tell_overlays(self);
     on_told(self, result, reply);
 }
 
@@ -322,6 +340,7 @@ static void dispose(GObject *object)
     }
     g_clear_pointer(&self->frames, tp_frame_reader_free);
     g_clear_object(&self->picture);
+    g_clear_pointer(&self->overlays, json_object_unref);
     g_clear_object(&self->connection);
     g_clear_pointer(&self->failure, gtk_widget_unparent);
     G_OBJECT_CLASS(tp_game_view_parent_class)->dispose(object);

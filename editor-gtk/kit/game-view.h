@@ -26,3 +26,7 @@ void tp_game_view_zoom(TpGameView *self, double factor);
 
 void tp_game_view_centre_on(TpGameView *self, TpVec2 world_point);
 void tp_game_view_follow_camera(TpGameView *self);
+
+/* Switches one of the arguments of the command view.show, also for the games that it shows later.
+ */
+void tp_game_view_show(TpGameView *self, const char *overlay, bool on);

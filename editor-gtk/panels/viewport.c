@@ -120,6 +120,34 @@ static void steer(GtkWidget *widget, const char *action, GVariant *parameter)
         tp_game_view_centre_on(self->view, self->outline.origin);
 }
 
+static void switch_overlay(GSimpleAction *action, GVariant *state, void *data)
+{
+    TpViewportPanel *self = data;
+    const char *name = g_action_get_name(G_ACTION(action));
+    if (g_str_equal(name, "grid")) {
+        const char *mode = g_variant_get_string(state, NULL);
+        tp_game_view_show(self->view, "grid", g_str_equal(mode, "bodies"));
+        tp_game_view_show(self->view, "pairs", g_str_equal(mode, "pairs"));
+    } else {
+        tp_game_view_show(self->view, name, g_variant_get_boolean(state));
+    }
+    g_simple_action_set_state(action, state);
+}
+
+static void add_overlay_actions(TpViewportPanel *self)
+{
+    static const GActionEntry entries[] = {
+        {"heat", .state = "false", .change_state = switch_overlay},
+        {"colliders", .state = "false", .change_state = switch_overlay},
+        {"contacts", .state = "false", .change_state = switch_overlay},
+        {"chunks", .state = "false", .change_state = switch_overlay},
+        {"grid", .parameter_type = "s", .state = "'off'", .change_state = switch_overlay},
+    };
+    g_autoptr(GSimpleActionGroup) group = g_simple_action_group_new();
+    g_action_map_add_action_entries(G_ACTION_MAP(group), entries, G_N_ELEMENTS(entries), self);
+    gtk_widget_insert_action_group(GTK_WIDGET(self), "overlay", G_ACTION_GROUP(group));
+}
+
 static void dispose(GObject *object)
 {
     g_clear_object(&TP_VIEWPORT_PANEL(object)->context);
@@ -166,6 +194,7 @@ static void tp_viewport_panel_class_init(TpViewportPanelClass *class)
 static void tp_viewport_panel_init(TpViewportPanel *self)
 {
     gtk_widget_init_template(GTK_WIDGET(self));
+    add_overlay_actions(self);
 }
 
 GtkWidget *tp_viewport_panel_new(TpContext *context)

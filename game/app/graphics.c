@@ -87,6 +87,7 @@ static bool draw_moment(TpGraphics *graphics, TpCanvas *canvas, const TpStage *s
         hook = tp_sand_drawer_hook(graphics->sand_drawer, stage->sand);
     bool heat = shown->heat && stage->sand;
     tp_draw_list_clear(graphics->view_marks);
+    tp_draw_overlays(stage, shown, camera, graphics->view_marks);
     if (heat)
         tp_draw_heat_legend(graphics->view_marks, camera);
     TpPicture picture = {

@@ -2,16 +2,11 @@
  * game with CPU sand runs where there is none. */
 #pragma once
 
-#include "app/stage.h"
+#include "app/shown.h"
 #include "platform/platform.h"
 #include "render/renderer.h"
 
 typedef struct TpGraphics TpGraphics;
-
-/* What one view has switched on. */
-typedef struct {
-    bool heat;
-} TpShown;
 
 /* Both arguments outlive it. */
 TpGraphics *tp_graphics_new(TpPlatform *platform, const char *project_folder);

@@ -41,8 +41,11 @@ static void take_input(TpGame *game)
     if (input->quit)
         tp_game_quit(game);
     game->window_stale |= input->exposed;
-    if (input->keys[TP_KEY_F2].pressed) {
-        tp_graphics_window_shown(game->graphics)->heat ^= true;
+    TpShown *shown = tp_graphics_window_shown(game->graphics);
+    for (int i = 0; i < TP_SHOWN_COUNT; i++) {
+        if (!input->keys[TP_KEY_F2 + i].pressed)
+            continue;
+        tp_shown_set(shown, i, !tp_shown_get(shown, i));
         game->window_stale = true;
     }
 

@@ -39,6 +39,8 @@ bool tp_stage_step(TpStage *stage, GError **error)
 {
     TpWorld *world = stage->world;
     tp_draw_list_clear(stage->marks);
+    stage->has_stepped = true;
+    stage->sand_revision = stage->sand ? tp_sand_revision(stage->sand) : 0;
     if (stage->sand &&
         !(tp_sand_run_emitters(world, stage->sand, error) && tp_sand_step(stage->sand, error)))
         return false;

@@ -18,6 +18,8 @@ typedef struct {
     TpTileShapes *tile_shapes;
     TpSwarms *particles;
     TpDrawList *marks; /* debug drawing, since the last step began */
+    bool has_stepped;
+    uint64_t sand_revision; /* when the last step began */
 } TpStage;
 
 /* A copy to play in. The original does not change. */

@@ -6,16 +6,16 @@
 
 /* Texts are read as file names, which GLib leaves as they are in any locale. */
 typedef struct {
-    char *scene, *name, *frames, *seed, *backend, *sand, *sand_threads, *effects, *screenshot,
-        *dump;
+    char *scene, *name, *frames, *seed, *backend, *sand, *sand_threads, *effects, *show,
+        *screenshot, *dump;
     gboolean edit, paused, headless;
 } Flags;
 
 static void clear_flags(Flags *flags)
 {
-    char *texts[] = {flags->scene,      flags->name, flags->frames,       flags->seed,
-                     flags->backend,    flags->sand, flags->sand_threads, flags->effects,
-                     flags->screenshot, flags->dump};
+    char *texts[] = {flags->scene,   flags->name,       flags->frames,       flags->seed,
+                     flags->backend, flags->sand,       flags->sand_threads, flags->effects,
+                     flags->show,    flags->screenshot, flags->dump};
     for (size_t i = 0; i < G_N_ELEMENTS(texts); i++)
         g_free(texts[i]);
 }
@@ -38,6 +38,8 @@ static bool parse_flags(Flags *flags, int *argc, char ***argv)
         {"sand", 0, 0, text, &flags->sand, "Where the sand runs", "auto|gpu|cpu"},
         {"sand-threads", 0, 0, text, &flags->sand_threads, "Threads for sand on the CPU", "N"},
         {"effects", 0, 0, text, &flags->effects, "Lights, shading and bloom", TP_EFFECTS_LEVELS},
+        {"show", 0, 0, text, &flags->show,
+         "Overlays: heat, colliders, contacts, chunks, grid, pairs", "NAME,..."},
         {"screenshot", 0, 0, text, &flags->screenshot, "Save a picture at the end", "FILE.png"},
         {"dump", 0, 0, text, &flags->dump, "Save the world at the end", "FILE.json"},
         {0},
@@ -126,7 +128,9 @@ int tp_cli_run(int argc, char **argv)
     TpBackend backend;
     TpEffectsLevel effects;
     guint64 frames = 0;
+    TpShown shown = {0};
     if (!read_options(&flags, &options, &backend, &effects, &error) ||
+        (flags.show && !tp_shown_parse(&shown, flags.show, &error)) ||
         !parse_count("--frames", flags.frames, &frames, &error))
         return tp_cli_usage_error("%s", error->message);
 
@@ -138,6 +142,7 @@ int tp_cli_run(int argc, char **argv)
     g_autoptr(TpGame) game = tp_game_new(&options, &error);
     if (!game)
         return tp_cli_fail(error);
+    *tp_graphics_window_shown(game->graphics) = shown;
     catch_signals(game);
     bool ran = flags.frames ? tp_game_run_frames(game, frames, &error) : tp_game_run(game, &error);
     ran = ran && write_results(game, &flags, &error);

@@ -25,8 +25,16 @@ bool tp_command_view_show(TpCall *call, GError **error)
             return false;
         shown = &view->shown;
     }
-    if (tp_call_has(call, "heat"))
-        shown->heat = call->arguments.heat;
-    g_string_printf(call->result, "{\"heat\": %s}", shown->heat ? "true" : "false");
+    const TpArguments *given = &call->arguments;
+    TpShown wanted = {
+        given->heat, given->chunks, {given->colliders, given->contacts, given->grid, given->pairs}};
+    for (int i = 0; i < TP_SHOWN_COUNT; i++) {
+        if (tp_call_has(call, tp_shown_names[i]))
+            tp_shown_set(shown, i, tp_shown_get(&wanted, i));
+    }
+    for (int i = 0; i < TP_SHOWN_COUNT; i++)
+        g_string_append_printf(call->result, "%s\"%s\": %s", i ? ", " : "{", tp_shown_names[i],
+                               tp_shown_get(shown, i) ? "true" : "false");
+    g_string_append_c(call->result, '}');
     return true;
 }

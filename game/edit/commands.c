@@ -37,6 +37,11 @@ TP_SETTINGS(
     TP_FIELD(overwrite, .help = "true replaces a file that something else has changed"),
     TP_FIELD(level, .choices = TP_EFFECTS_LEVELS, .help = "auto, off, low, medium or high"),
     TP_FIELD(heat, .help = "true shows the temperature of the cells"),
+    TP_FIELD(colliders, .help = "true outlines colliders and joints"),
+    TP_FIELD(contacts, .help = "true marks where bodies touch"),
+    TP_FIELD(chunks, .help = "true outlines the chunks of sand that have just changed"),
+    TP_FIELD(grid, .help = "true shows cells with one body yellow, and with more red"),
+    TP_FIELD(pairs, .help = "true shows cells with a candidate pair yellow, and a contact red"),
     TP_FIELD(follow, .help = "true goes back to the game's camera"),
     TP_FIELD(when_alone, .help = "true waits until no tool is attached and nothing is unsaved"));
 
@@ -145,7 +150,8 @@ static const Command commands[] = {
      "Opens a view; the reply carries its frames"},
     {"view.set", tp_command_view_set, 0, "view", "size|center|zoom|follow",
      "Resizes a view, or moves its camera"},
-    {"view.show", tp_command_view_show, CHANGES, NULL, "view|heat",
+    {"view.show", tp_command_view_show, CHANGES, NULL,
+     "view|heat|colliders|contacts|chunks|grid|pairs",
      "Switches what a view shows; with no view, the game's window and screenshots"},
     {"view.close", tp_command_view_close, 0, "view", NULL, "Closes a view"},
     {"world.read", tp_command_world_read, 0, NULL, "entity|world",

@@ -36,6 +36,11 @@ typedef struct {
     bool overwrite;
     bool follow;
     bool heat;
+    bool colliders;
+    bool contacts;
+    bool chunks;
+    bool grid;
+    bool pairs;
     bool when_alone;
 } TpArguments;
 

@@ -217,3 +217,19 @@ def test_a_stopped_game_does_not_stop_the_editor(editor, game):
     editor.shows("The game is not responding")
     os.kill(game.process.pid, signal.SIGCONT)
     editor.wait(lambda: field(game, "box", "Transform", "position") == [1, 2], "both edits")
+
+
+def test_overlays_are_switched_from_the_viewport(editor, game):
+    game.ctl("entity.set", id="box", components={"Collider": {"size": [20, 20]}})
+    x, y = on_screen(editor, -110, 50)
+
+    def outlined():
+        picture = editor.screen.picture()
+        return (70, 170, 255) in [picture.getpixel((x + dx, y)) for dx in range(-2, 3)]
+
+    for wanted in (True, False):
+        editor.click("Overlays")
+        editor.find("Colliders")
+        editor.keys("Return")
+        editor.wait(lambda: outlined() == wanted, "the collider's outline to come or go")
+    assert not game.ctl("view.show")["colliders"]

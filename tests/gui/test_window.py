@@ -43,3 +43,25 @@ def test_the_brush_paints_while_tools_come_and_go(desk, screen, launch):
     drag(3, (40, 41), (240, 41))
     assert row(69) == {"air": 100}
     assert game.ctl("status")["mode"] == "playing"
+
+
+def test_keys_steer_the_player_and_switch_overlays(desk, screen):
+    desk.env.update(screen.env)
+    game = desk.game(desk.project({"entities": [
+        {"id": "floor", "components": {
+            "Transform": {"position": [0, -50]}, "Collider": {"size": [9000, 20]}}},
+        {"id": "hero", "components": {
+            "Transform": {}, "Collider": {}, "CharacterController": {}, "KeyboardPlayer": {}}},
+    ]}), headless=False)
+    window = screen.xdotool("search", "--sync", "--onlyvisible", "--pid", game.process.pid).strip()
+    screen.xdotool("windowfocus", "--sync", window)
+
+    def position():
+        return game.ctl("entity.get", id="hero")["components"]["Transform"]["position"]
+
+    screen.xdotool("keydown", "d")
+    wait_for(lambda: position()[0] > 40, "it to walk")
+    screen.xdotool("keyup", "d")
+    wait_for(lambda: screen.xdotool("key", "space") is not None and position()[1] > -10, "a jump")
+    screen.xdotool("key", "F3")
+    wait_for(lambda: game.ctl("view.show")["colliders"], "the overlay")

@@ -3,6 +3,9 @@
 
 #include "physics/space.h"
 
+/* How far beyond its own path a part looks, as a share of its thickness: it may get pushed. */
+#define TP_ARCADE_MARGIN 0.1f
+
 typedef struct TpArcade TpArcade;
 
 TpArcade *tp_arcade_new(TpSpace *space);

@@ -1,9 +1,6 @@
 /* The first stage: the moving parts go into the grid with their paths, and come out in pairs. */
 #include "physics/arcade/step.h"
 
-/* How far beyond its own path a part looks, as a share of its thickness: it may get pushed. */
-#define MARGIN 0.1f
-
 /* How many times a step starts again because sleepers were struck. */
 #define MAX_WAKINGS 2
 
@@ -101,7 +98,8 @@ static void fill_grid(TpArcade *arcade)
         mover->mass.velocity = velocity;
         make_member(arcade, i, part->body, flags, &mover->member);
         const TpSolid *solid = &mover->member.solid;
-        TpBox box = tp_box_grow(tp_solid_bounds(solid), MARGIN * tp_solid_thickness(solid));
+        TpBox box =
+            tp_box_grow(tp_solid_bounds(solid), TP_ARCADE_MARGIN * tp_solid_thickness(solid));
         box = tp_box_sweep(box, tp_vec2_scale(velocity, arcade->dt));
         items[count++] = (TpGridItem){box, part->layer, part->mask, part->body, i};
     }
