@@ -20,13 +20,20 @@ typedef struct {
 
 TP_EXTERN_TYPE(Light);
 
+typedef enum {
+    TP_LIT_FROM_LOW,
+    TP_LIT_FROM_MEDIUM,
+    TP_LIT_FROM_HIGH,
+} TpLitFrom;
+
 /* The mood of the whole world. One entity has it, usually the camera. */
 typedef struct {
     TpColor ambient; /* the light where no other reaches */
     float haze;      /* how much light shows in the air */
     float glow;      /* how strongly glowing cells light what is near */
     float bloom;
-    float bloom_threshold; /* the brightness, 0 to 1, past which anything blooms */
+    float bloom_threshold;  /* the brightness, 0 to 1, past which anything blooms */
+    uint32_t least_effects; /* TpLitFrom: below that level the world is drawn as with effects off */
 } Lighting;
 
 TP_EXTERN_TYPE(Lighting);

@@ -21,7 +21,7 @@ TP_EXTERN_SHADER(cells_shaded_frag);
 #define SHIMMER_TICKS (60 * 60 * 60)
 
 static const TpQuality qualities[] = {
-    [TP_EFFECTS_LOW] = {.light_pixels = 6, .rays = 192, .ray_rows = 48, .glow_cells = 8},
+    [TP_EFFECTS_LOW] = {.light_pixels = 6, .rays = 128, .ray_rows = 48, .glow_cells = 8},
     [TP_EFFECTS_MEDIUM] = {.light_pixels = 3,
                            .rays = 512,
                            .ray_rows = 128,
@@ -102,12 +102,22 @@ static TpEffectsLevel level_of(const TpEffects *effects, const TpEffectsScene *s
     return tp_effects_level_on(effects->painter.device, scene->look.level);
 }
 
+static Lighting lighting_of(const TpWorld *world)
+{
+    const Lighting *lighting = tp_get(world, tp_find_type(world, TP_ID(Lighting)), Lighting);
+    if (lighting)
+        return *lighting;
+    Lighting initial;
+    tp_settings_init(TP_TYPE(Lighting), &initial);
+    return initial;
+}
+
 bool tp_effects_wanted(const TpEffects *effects, const TpEffectsScene *scene)
 {
     TpEffectsLevel level = level_of(effects, scene);
     if (scene->look.heat)
         return scene->cells;
-    if (level == TP_EFFECTS_OFF)
+    if (level < TP_EFFECTS_LOW + lighting_of(scene->world).least_effects)
         return false;
     return (scene->cells && qualities[level].shading) || tp_find_type(scene->world, TP_ID(Light)) ||
            tp_find_type(scene->world, TP_ID(Lighting));
@@ -157,16 +167,6 @@ static void prepare_layer(TpEffects *effects)
     }
     effects->layer = &layer[scene->has_backdrop];
     effects->layer_inputs = inputs;
-}
-
-static Lighting lighting_of(const TpWorld *world)
-{
-    const Lighting *lighting = tp_get(world, tp_find_type(world, TP_ID(Lighting)), Lighting);
-    if (lighting)
-        return *lighting;
-    Lighting initial;
-    tp_settings_init(TP_TYPE(Lighting), &initial);
-    return initial;
 }
 
 bool tp_effects_begin(TpEffects *effects, const TpEffectsScene *scene, GError **error)

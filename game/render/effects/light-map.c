@@ -9,6 +9,8 @@ TP_EXTERN_SHADER(glow_gather_frag);
 TP_EXTERN_SHADER(glow_spread_frag);
 TP_EXTERN_SHADER(light_base_frag);
 TP_EXTERN_SHADER(light_trace_comp);
+TP_EXTERN_SHADER(light_trace_tinted_comp);
+TP_EXTERN_SHADER(light_finish_frag);
 TP_EXTERN_SHADER(light_lamp_vert);
 TP_EXTERN_SHADER(light_lamp_frag);
 
@@ -33,12 +35,17 @@ static const TpEffect gather_glow = {TP_SHADER(glow_gather_frag), TP_LIGHT_FORMA
 static const TpEffect spread_glow = {TP_SHADER(glow_spread_frag), TP_LIGHT_FORMAT};
 static const TpEffect start_map = {TP_SHADER(light_base_frag), TP_LIGHT_FORMAT,
                                    .first = {.smooth = true}};
-static const TpEffect trace_rays = {TP_SHADER(light_trace_comp)};
 static const TpEffect add_lamps = {TP_SHADER(light_lamp_frag),
                                    TP_LIGHT_FORMAT,
                                    TP_BLEND_ADD,
                                    TP_SHADER(light_lamp_vert),
                                    {.smooth = true, .repeat = true}};
+
+/* Without shading, and with it. Bytes band a little, but a software device reads them faster. */
+static const TpEffect trace_rays[2] = {{TP_SHADER(light_trace_comp)},
+                                       {TP_SHADER(light_trace_tinted_comp)}};
+static const TpEffect finish_map[2] = {{TP_SHADER(light_finish_frag), TP_FORMAT_BGRA8},
+                                       {TP_SHADER(light_finish_frag), TP_LIGHT_FORMAT}};
 
 static float radians_of(float degrees)
 {
@@ -177,8 +184,8 @@ static void add_shadowed_lamps(TpPainter *painter, const TpQuality *quality, con
     TpTexture *shadows = tp_painter_texture(painter, &desc);
     for (uint32_t first = 0; first < count; first += bands) {
         uint32_t batch = MIN(count - first, bands);
-        TpVec4 values = {first, quality->ray_rows, quality->ray_blur, quality->shading};
-        tp_painter_dispatch(painter, &trace_rays, (TpIVec2){quality->rays, batch},
+        TpVec4 values = {first, quality->ray_rows, quality->ray_blur};
+        tp_painter_dispatch(painter, &trace_rays[quality->shading], (TpIVec2){quality->rays, batch},
                             &(TpEffectInputs){.values = values, .image = shadows});
         tp_painter_add(painter, &add_lamps, map, &(TpEffectInputs){{shadows}, .values = values},
                        6 * batch);
@@ -209,5 +216,6 @@ TpPatch tp_light_map_make(TpPainter *painter, const TpQuality *quality, const Tp
     if (lamps->count > shadowed)
         tp_painter_add(painter, &add_lamps, &map, &(TpEffectInputs){.values = {shadowed}},
                        6 * (lamps->count - shadowed));
-    return map;
+    return tp_painter_make(painter, &finish_map[quality->shading], map.area, texel,
+                           &(TpEffectInputs){map});
 }

@@ -20,6 +20,6 @@ void tp_lamps_gather(TpLamps *lamps, TpWorld *world, const TpPlacing *placing, T
 /* The part of the world whose cells the light map depends on. */
 TpRect tp_light_map_reach(const TpPainter *painter, const TpQuality *quality, const TpLamps *lamps);
 
-/* Linear light. `glow` is the strength of what cells give off. */
+/* As light.glsl reads it. `glow` is the strength of what cells give off. */
 TpPatch tp_light_map_make(TpPainter *painter, const TpQuality *quality, const TpLamps *lamps,
                           float glow);

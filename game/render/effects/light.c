@@ -9,14 +9,15 @@ TP_COMPONENT(Light, TP_FIELD(color, .initial = {255, 236, 204, 255}),
                       .help = "How wide it shines, around the Transform's x axis"),
              TP_FIELD(shadows, .initial = true, .help = "Whether the sand blocks it"));
 
-TP_COMPONENT(Lighting,
-             TP_FIELD(ambient, .initial = {255, 255, 255, 255},
-                      .help = "The light where no other reaches"),
-             TP_FIELD(haze, .initial = 0.25, .min = 0, .max = 1,
-                      .help = "How much light shows in the air"),
-             TP_FIELD(glow, .initial = 1, .min = 0, .max = 10,
-                      .help = "How strongly glowing cells light what is near"),
-             TP_FIELD(bloom, .initial = 1, .min = 0, .max = 10,
-                      .help = "The strength of the halo around what glows"),
-             TP_FIELD(bloom_threshold, .initial = 1, .min = 0, .max = 1,
-                      .help = "The brightness past which anything blooms; at 1 only cells do"));
+TP_COMPONENT(
+    Lighting,
+    TP_FIELD(ambient, .initial = {255, 255, 255, 255}, .help = "The light where no other reaches"),
+    TP_FIELD(haze, .initial = 0.25, .min = 0, .max = 1, .help = "How much light shows in the air"),
+    TP_FIELD(glow, .initial = 1, .min = 0, .max = 10,
+             .help = "How strongly glowing cells light what is near"),
+    TP_FIELD(bloom, .initial = 1, .min = 0, .max = 10,
+             .help = "The strength of the halo around what glows"),
+    TP_FIELD(bloom_threshold, .initial = 1, .min = 0, .max = 1,
+             .help = "The brightness past which anything blooms; at 1 only cells do"),
+    TP_FIELD(least_effects, .choices = "low|medium|high",
+             .help = "Below this level of effects the world is not lit, and costs nothing extra"));

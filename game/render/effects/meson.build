@@ -5,5 +5,5 @@ game_sources += shader.process(
   'shaders/bloom-gather.frag', 'shaders/cells-flat.frag', 'shaders/cells-gas.frag',
   'shaders/cells-heat.frag', 'shaders/cells-shaded.frag', 'shaders/effects-area.vert',
   'shaders/effects-copy.frag', 'shaders/glow-gather.frag', 'shaders/glow-spread.frag',
-  'shaders/light-base.frag', 'shaders/light-lamp.frag', 'shaders/light-lamp.vert',
-  'shaders/light-trace.comp')
+  'shaders/light-base.frag', 'shaders/light-finish.frag', 'shaders/light-lamp.frag',
+  'shaders/light-lamp.vert', 'shaders/light-trace.comp', 'shaders/light-trace-tinted.comp')

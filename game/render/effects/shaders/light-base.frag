@@ -1,5 +1,5 @@
 #version 450
-/* Starts the light map: ambient light, and that of glowing cells, spread a little in `first` and
+/* Starts the sum of light: ambient light, and that of glowing cells, spread a little in `first` and
  * further in `second`. Values: the strength of each. */
 #include "pass.glsl"
 

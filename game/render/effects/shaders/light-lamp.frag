@@ -1,5 +1,5 @@
 #version 450
-/* Adds a lamp to the light map. `first` is the shadow map. */
+/* Adds a lamp to the sum of light. `first` is the shadow map. */
 #include "common.glsl"
 #include "lamps.glsl"
 

@@ -1,5 +1,8 @@
-/* How light acts on a colour, for sprites and sand alike. Lights add up in a linear light map,
- * while colours are sRGB, which squaring and the square root stand in for well enough. */
+/* How light acts on a colour, for sprites and sand alike. Lights add up linearly, while colours
+ * and the finished light map are sRGB, which the square root stands in for well enough. */
+
+/* The most that light multiplies a colour by. In a byte, 1 is then exactly 100. */
+const float LIGHT_RANGE = 2.55;
 
 float brightest(vec3 color)
 {
@@ -8,7 +11,7 @@ float brightest(vec3 color)
 
 vec3 light_from(vec4 light_map_texel)
 {
-    return sqrt(light_map_texel.rgb);
+    return light_map_texel.rgb * LIGHT_RANGE;
 }
 
 /* Leaves a colour within `white` alone. One past it keeps its hue, and only slowly pales. */

@@ -1,0 +1,4 @@
+#version 450
+
+#define TINTED
+#include "trace.glsl"
