@@ -1,6 +1,9 @@
 /* The first stage: the moving parts go into the grid with their paths, and come out in pairs. */
 #include "physics/arcade/step.h"
 
+/* Cells that reach less far into a part are ordinary contacts. */
+#define BURIED_DEPTH 0.25f
+
 /* How many times a step starts again because sleepers were struck. */
 #define MAX_WAKINGS 2
 
@@ -190,14 +193,14 @@ static void pair_with_resting(TpArcade *arcade, const GArray *found)
  * which it overlaps by as much as it is to move in this step. */
 static TpBox way_out_box(TpArcade *arcade, const TpSolid *solid, TpBox core)
 {
-    const float most = 4;
     TpWayOut way = tp_terrain_way_out(&arcade->space->terrain, core, arcade->space->cells);
     TpBox bounds = tp_solid_bounds(solid);
     TpVec2 half = tp_box_half(bounds);
     float reach = fabsf(tp_vec2_dot(half, way.direction));
-    float size = 2 * (half.x + half.y + most);
+    float size = 2 * (half.x + half.y + TP_BURIED_MOTION);
     float depth =
-        tp_min(way.distance + reach - fabsf(tp_vec2_dot(tp_box_half(core), way.direction)), most);
+        tp_min(way.distance + reach - fabsf(tp_vec2_dot(tp_box_half(core), way.direction)),
+               TP_BURIED_MOTION);
     return tp_box_around(tp_vec2_add_scaled(solid->centre, way.direction, depth - reach - size),
                          (TpVec2){size, size});
 }
@@ -214,8 +217,7 @@ static void pair_with_terrain(TpArcade *arcade)
         TpBox path = tp_grid_box(space->moving, rank);
         tp_terrain_boxes(&space->terrain, path, space->cells);
         const TpSolid *solid = &member.solid;
-        float inner =
-            solid->radius * 0.7f - tp_min(2 * solid->tolerance, tp_solid_thickness(solid) / 2);
+        float inner = solid->radius * 0.7f - tp_min(BURIED_DEPTH, tp_solid_thickness(solid) / 2);
         TpBox core = tp_box_grow(tp_box_around(solid->centre, solid->half), inner);
         if (tp_terrain_boxes_enter(space->cells, core)) {
             pair_with_new(arcade, rank,

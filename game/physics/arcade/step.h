@@ -16,6 +16,9 @@ typedef enum {
     TP_MEMBER_OWN_KICK = 1 << 6, /* more than plain gravity acts on it */
 } TpMemberFlags;
 
+/* How far a part that is in the terrain, and so does not collide with it, can move in a step. */
+#define TP_BURIED_MOTION 4.0f
+
 /* A part that has a share in this step. First come the moving ones, by rank, and then a copy of a
  * resting part or of a box of terrain for each pair that it is in. */
 typedef struct {

@@ -179,6 +179,12 @@ static void stop_runaways(TpArcade *arcade)
         const TpMember *member = &g_array_index(arcade->members, TpMember, rank);
         TpVec2 motion = motion_of(arcade, member);
         float thickness = tp_solid_thickness(&member->solid);
+        if (G_UNLIKELY(member->flags & TP_MEMBER_BURIED)) {
+            TpVec2 *velocity = &g_array_index(arcade->masses, TpMass, member->mass).velocity;
+            float most = TP_BURIED_MOTION / arcade->dt;
+            *velocity =
+                (TpVec2){tp_clamp(velocity->x, -most, most), tp_clamp(velocity->y, -most, most)};
+        }
         if (tp_vec2_within(motion, thickness) || member->flags & TP_MEMBER_FIRM)
             continue;
         TpBox end = tp_box_move(tp_solid_bounds(&member->solid), motion);

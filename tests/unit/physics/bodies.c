@@ -175,6 +175,36 @@ static void test_bullets_and_cells(Scene *scene, const void *data)
     fire_bullets(scene, 0, 20);
 }
 
+/* A ring of cells has stairs of every slope, and in places is one cell thick. */
+static void test_bullets_in_a_ring(Scene *scene, const void *data)
+{
+    g_autofree Cells *cells = g_new0(Cells, 1);
+    for (int y = 0; y < 128; y++) {
+        for (int x = 0; x < 128; x++)
+            cells->solid[y][x] = fabs(hypot(x - 63.5, y - 63.5) - 60) < 0.75;
+    }
+    lay_terrain(scene, cells);
+    g_autoptr(GRand) random = g_rand_new_with_seed(9);
+    TpEntity bullets[1000];
+    for (size_t i = 0; i < G_N_ELEMENTS(bullets); i++) {
+        bullets[i] = body(scene, i % 2, g_rand_double_range(random, 34, 94),
+                          g_rand_double_range(random, 34, 94));
+        float size = g_rand_double_range(random, 0.5, 6);
+        float angle = g_rand_double_range(random, 0, 2 * G_PI);
+        COLLIDER(bullets[i]).size = (TpVec2){size, size};
+        COLLIDER(bullets[i]).layer = 2;
+        COLLIDER(bullets[i]).mask = 1;
+        RIGID(bullets[i]).velocity = (TpVec2){3000 * cosf(angle), 3000 * sinf(angle)};
+        RIGID(bullets[i]).bounciness = i % 3 / 2.0f;
+    }
+    for (int step = 0; step < (g_test_slow() ? 1000 : 20); step++) {
+        run(scene, 1);
+        for (size_t i = 0; i < G_N_ELEMENTS(bullets); i++)
+            g_assert_cmpfloat(hypotf(POSITION(bullets[i]).x - 64, POSITION(bullets[i]).y - 64), <,
+                              60);
+    }
+}
+
 static void test_faster_bullet(Scene *scene, const void *data)
 {
     wall(scene, 1000, 0, 1, 1000);
@@ -440,6 +470,7 @@ int main(int argc, char **argv)
     add_for_both("bullets-and-tiles", test_bullets_and_tiles);
     add_for_both("bullets-and-a-moving-wall", test_bullets_and_a_moving_wall);
     add_for_both("bullets-and-cells", test_bullets_and_cells);
+    add_for(TP_SOLVER_ARCADE, "bullets-in-a-ring", test_bullets_in_a_ring);
     add_for_both("faster-bullet", test_faster_bullet);
     add_for_both("struck-hard", test_struck_hard);
     add_for_both("sleep", test_sleep);
