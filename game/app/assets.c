@@ -1,5 +1,6 @@
 #include "app/assets.h"
 
+#include "physics/pixels/map.h"
 #include "render/fonts.h"
 #include "render/textures.h"
 #include <string.h>
@@ -40,6 +41,8 @@ static bool check_asset(void *context, const char *sort, const char *name, TpSev
         *severity = check->unknown_material;
         return tp_material_tables_find(*check->tables, name, error) >= 0;
     }
+    if (strcmp(sort, "pixels") == 0)
+        return tp_map_check_text(name, error);
     return !check->texture_folder || check_file(check, sort, name, severity, error);
 }
 

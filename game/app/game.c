@@ -51,6 +51,9 @@ static bool finish_scene(TpGame *game, TpSceneDocument *scene, TpDiagnostics *di
     if (!report(diagnostics, error))
         return false;
     uint32_t count = tp_world_count(scene->stage.world);
+    scene->stage.pixels =
+        tp_pixels_new(&(TpPixelsDesc){scene->stage.world, scene->stage.sand, NULL,
+                                      &game->materials->tables, game->project->folder});
     tp_log_info("opened %s, with %u %s", scene->scene->path, count,
                 count == 1 ? "entity" : "entities");
     return true;

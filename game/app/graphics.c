@@ -1,6 +1,7 @@
 #include "app/graphics.h"
 
 #include "render/effects/heat-legend.h"
+#include "render/quads.h"
 #include "sand/draw.h"
 
 struct TpGraphics {
@@ -100,6 +101,9 @@ static bool draw_moment(TpGraphics *graphics, TpCanvas *canvas, const TpStage *s
         .overlays = {stage->marks, graphics->view_marks},
         .look = {graphics->effects, heat},
     };
+    g_autoptr(GArray) shapes = g_array_new(false, false, sizeof(TpQuad));
+    tp_pixels_draw(stage->pixels, tp_camera_visible(camera), shapes);
+    hook.shapes = shapes;
     return tp_renderer_draw(graphics->renderer, canvas, &picture, error);
 }
 

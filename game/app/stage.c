@@ -17,7 +17,12 @@ TpStage *tp_stage_copy(const TpStage *stage, uint64_t seed, GError **error)
         copy->physics = tp_physics_new(copy->world, stage->solver);
     if (copy->world && stage->sand)
         copy->sand = tp_sand_copy(stage->sand, seed, error);
-    if (!copy->world || (stage->sand && !copy->sand))
+    if (copy->world && (copy->sand || !stage->sand)) {
+        const TpPixelsDesc *edited = tp_pixels_desc(stage->pixels);
+        copy->pixels = tp_pixels_new(&(TpPixelsDesc){copy->world, copy->sand, copy->physics,
+                                                     edited->tables, edited->project_folder});
+    }
+    if (!copy->pixels || !tp_pixels_stamp(copy->pixels, error))
         g_clear_pointer(&copy, tp_stage_free);
     return copy;
 }
@@ -26,6 +31,7 @@ void tp_stage_free(TpStage *stage)
 {
     if (!stage)
         return;
+    tp_pixels_free(stage->pixels);
     g_clear_pointer(&stage->sand, tp_sand_free);
     tp_draw_list_free(stage->marks);
     tp_swarms_free(stage->particles);
@@ -47,6 +53,7 @@ bool tp_stage_step(TpStage *stage, GError **error)
 
     tp_world_begin_write(world);
     tp_tile_shapes_update(stage->tile_shapes, world, stage->physics);
+    bool prepared = tp_pixels_prepare(stage->pixels, stage->gravity, error);
     tp_physics_step(stage->physics, stage->gravity, TP_STEP);
     bool flushed = tp_world_flush(world);
     tp_step_cameras(world);
@@ -55,7 +62,7 @@ bool tp_stage_step(TpStage *stage, GError **error)
     tp_world_end_write(world);
     if (!flushed)
         tp_log_error("the arena is full: some deferred changes were dropped");
-    return true;
+    return prepared && tp_pixels_stamp(stage->pixels, error);
 }
 
 TpIVec2 tp_stage_sand_size(const TpStage *stage)

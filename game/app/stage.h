@@ -1,6 +1,7 @@
 /* A stage is a world with the things that belong to it alone: its sand and its physics. */
 #pragma once
 
+#include "physics/pixels/pixels.h"
 #include "physics/tile-shapes.h"
 #include "render/particle-swarms.h"
 #include "sand/sand.h"
@@ -12,6 +13,7 @@ typedef struct {
     TpSand *sand;       /* NULL if the scene has none */
     TpPhysics *physics; /* NULL in a stage that is only edited */
     TpSolver solver;
+    TpPixels *pixels;
     TpVec2 gravity;
 
     /* NULL in a stage that is only edited. */

@@ -107,6 +107,9 @@ bool tp_command_entity_pick(TpCall *call, GError **error)
     TpVec2 eye = tp_graphics_eye(call->game->graphics, call->stage, (TpMoment){0});
     TpEntity entity =
         tp_pick(call->stage->world, call->arguments.position, eye, call->game->project->folder);
+    const Sprite *sprite = tp_get(call->stage->world, entity, Sprite);
+    if (!sprite || sprite->layer < 0)
+        entity = tp_pixels_at(call->stage->pixels, call->arguments.position) ?: entity;
     if (entity) {
         write_id(call, entity);
         g_string_append_c(call->result, '}');

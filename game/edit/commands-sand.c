@@ -239,9 +239,9 @@ bool tp_command_sand_count(TpCall *call, GError **error)
     TpSandRect rect;
     if (!tp_call_rect(call, &rect, error))
         return false;
-    g_autoptr(GArray) counts =
-        tp_sand_count(call->stage->sand, tp_call_has(call, "rect") ? &rect : NULL, error);
-    if (!counts)
+    const TpSandRect *part = tp_call_has(call, "rect") ? &rect : NULL;
+    g_autoptr(GArray) counts = tp_sand_count(call->stage->sand, part, error);
+    if (!counts || !tp_pixels_correct_counts(call->stage->pixels, part, counts, error))
         return false;
     g_string_append_c(call->result, '{');
     for (guint i = 0; i < counts->len; i++) {

@@ -111,7 +111,7 @@ static const Command commands[] = {
     {"entity.destroy", tp_command_entity_destroy, CHANGES, "id", "world|merge",
      "Destroys an entity and its descendants"},
     {"entity.pick", tp_command_entity_pick, 0, "position", "world",
-     "The id of the topmost sprite at a point, if there is one"},
+     "The id of the topmost sprite or pixel body at a point, if there is one"},
 
     {"material.list", tp_command_material_list, 0, NULL, NULL, "The names of the materials"},
     {"material.get", tp_command_material_get, 0, "name", NULL, "A material, with every field"},
@@ -145,6 +145,12 @@ static const Command commands[] = {
      "A cell's material and temperature"},
     {"sand.hash", tp_command_sand_hash, NEEDS_SAND, NULL, "world",
      "A hash of all the cells and particles"},
+
+    {"body.make", tp_command_body_make, CHANGES | NEEDS_SAND, "rect", "material|name|world|merge",
+     "Makes a pixel body of the solid cells in a rectangle, or of those of one material"},
+    {"body.carve", tp_command_body_carve, CHANGES, "from", "to|radius|id|world|merge",
+     "Drags a disc through one pixel body, or all; pieces that come off are new entities"},
+    {"body.count", tp_command_body_count, 0, "id", "world", "How many pixels a body has"},
 
     {"view.open", tp_command_view_open, 0, "size", NULL,
      "Opens a view; the reply carries its frames"},
@@ -297,6 +303,9 @@ static bool run(TpCall *call, GError **error)
                        "%s has no sand; give it some with \"sand\": {\"size\": [512, 256]}",
                        call->game->scene->scene->path);
     bool done = command->handler(call, error);
+    const TpStage *play = call->game->play.stage;
+    if (done && play && command->traits & CHANGES && call->request)
+        done = tp_pixels_stamp(play->pixels, error);
     if (command->traits & CHANGES)
         tp_game_changed(call->game);
     return done;

@@ -98,4 +98,6 @@ TpHandler tp_command_sand_fill, tp_command_sand_paint, tp_command_sand_count,
 
 TpHandler tp_command_effects, tp_command_view_show;
 
+TpHandler tp_command_body_make, tp_command_body_carve, tp_command_body_count;
+
 TpHandler tp_command_view_open, tp_command_view_set, tp_command_view_close, tp_command_world_read;

@@ -4,6 +4,7 @@ game_sources += files(
   'commands-entity.c',
   'commands-game.c',
   'commands-look.c',
+  'commands-pixels.c',
   'commands-sand.c',
   'commands-view.c',
   'history.c',

@@ -107,6 +107,7 @@ void tp_scene_document_free(TpSceneDocument *document)
     if (!document)
         return;
     tp_history_free(document->history);
+    tp_pixels_free(document->stage.pixels);
     g_clear_pointer(&document->stage.sand, tp_sand_free);
     tp_scene_free(document->scene);
     g_clear_pointer(&document->cells, g_bytes_unref);
@@ -218,6 +219,8 @@ void tp_scene_record(TpSceneDocument *document, const TpStage *stage, TpEdit *ed
 {
     for (guint i = 0; i < edit->changes->len; i++) {
         TpChange *change = &g_array_index(edit->changes, TpChange, i);
+        if (change->kind != TP_CHANGE_ENTITY)
+            continue;
         TpEntity entity = tp_find_id(stage->world, change->key);
         change->state[TP_AFTER] = tp_state_from_text(tp_entity_capture(stage->world, entity));
     }

@@ -3,7 +3,8 @@ executable('bench-effects', 'effects.c',
   c_args: '-DSANDBOX="@0@"'.format(meson.project_source_root() / 'data/samples/sandbox'))
 executable('bench-link', 'link.c', dependencies: world)
 executable('bench-load', 'load.c', dependencies: world)
-executable('bench-physics', 'physics.c', 'physics-box2d.cpp', dependencies: tephra)
+executable('bench-physics', 'physics.c', 'physics-box2d.cpp', 'physics-pixels.c',
+  'physics-polygons.cpp', dependencies: tephra)
 executable('bench-sand', 'sand.c', dependencies: tephra)
 
 # EnTT is measured beside the ECS if it is installed, or under the prefix that `peers` names.

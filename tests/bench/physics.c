@@ -1,8 +1,9 @@
-/* `./dev bench physics [rain|scale|arcade]`: both solvers against Box2D called directly.
+/* `./dev bench physics [rain|scale|arcade|pixels]`: both solvers against Box2D called directly.
  *
  * What is compared takes turns, a few steps each, so that a change in the machine's speed falls on
  * all alike. Tephra's times include reading and writing the components. */
 #include "physics.h"
+#include "physics-pixels.h"
 
 #include <stdio.h>
 #include <tephra/physics.h>
@@ -200,8 +201,9 @@ int main(int argc, char **argv)
 {
     const char *part = argc > 1 ? argv[1] : NULL;
     if (argc > 2 ||
-        (part && !g_strv_contains((const char *[]){"rain", "arcade", "scale", NULL}, part))) {
-        fprintf(stderr, "usage: bench-physics [rain|arcade|scale]\n");
+        (part &&
+         !g_strv_contains((const char *[]){"rain", "arcade", "scale", "pixels", NULL}, part))) {
+        fprintf(stderr, "usage: bench-physics [rain|arcade|scale|pixels]\n");
         return 2;
     }
     setlinebuf(stdout);
@@ -210,6 +212,8 @@ int main(int argc, char **argv)
         bench_rain(store, part && g_str_equal(part, "arcade"));
     if (!part || g_str_equal(part, "scale"))
         bench_scale(store);
+    if (!part || g_str_equal(part, "pixels"))
+        bench_pixel_bodies();
     tp_store_free(store);
     return 0;
 }

@@ -85,21 +85,14 @@ static void walk(Tracer *tracer, Side side, bool is_loop)
     const TpBitmap *bitmap = tracer->bitmap;
     TpContour contour = {.first = tracer->outline->points->len, .is_loop = is_loop};
     Side last = march(bitmap, side, BACKWARDS);
-    if (!is_loop) {
-        contour.before = start_of(march(bitmap, last, BACKWARDS));
-        if (last.direction == side.direction)
-            add_point(tracer, start_of(side));
-    }
+    if (!is_loop && last.direction == side.direction)
+        add_point(tracer, start_of(side));
     for (; take(tracer, side); last = side, side = march(bitmap, side, FORWARDS)) {
         if (side.direction != last.direction)
             add_point(tracer, start_of(side));
     }
-    if (!is_loop) {
+    if (!is_loop)
         add_point(tracer, start_of(side));
-        /* Two sides ahead, so that stairs point along their slope. */
-        side = march(bitmap, side, FORWARDS);
-        contour.after = start_of((Side){side.x, side.y, (side.direction + 1) % 4});
-    }
     contour.count = tracer->outline->points->len - contour.first;
     g_array_append_val(tracer->outline->contours, contour);
 }

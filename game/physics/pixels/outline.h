@@ -25,8 +25,7 @@ static inline bool tp_bitmap_solid(const TpBitmap *bitmap, int x, int y)
 
 typedef struct {
     uint32_t first, count; /* of the points; a loop does not repeat its first */
-    uint32_t is_loop;
-    TpIVec2 before, after; /* where a line that is no loop comes from and goes on to */
+    bool is_loop;
 } TpContour;
 
 typedef struct {
@@ -40,9 +39,9 @@ void tp_outline_clear(TpOutline *outline);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(TpOutline, tp_outline_clear)
 
 /* Follows the sides of the cells exactly. Cells within `margin` of the bitmap's border belong to a
- * neighbour: a contour that reaches them ends, and they only say where it would have gone on. That
- * takes a margin of TP_SEAM_MARGIN. With none, all contours are loops. */
-#define TP_SEAM_MARGIN 2
+ * neighbour: a contour that reaches them ends where the neighbour's starts. With no margin, all
+ * contours are loops. */
+#define TP_SEAM_MARGIN 1
 void tp_outline_trace(TpOutline *outline, const TpBitmap *bitmap, int margin);
 
 /* Turns stairs into slopes. A contour strays by at most a cell and a half, and keeps its ends. The
@@ -71,7 +70,7 @@ typedef struct {
 void tp_bitmap_boxes(const TpBitmap *bitmap, int margin, GArray *boxes);
 
 /* Twice the area of the triangle; positive if the way from `a` over `b` to `c` turns left. */
-static inline int64_t tp_turn(TpIVec2 a, TpIVec2 b, TpIVec2 c)
+static inline int64_t tp_bend(TpIVec2 a, TpIVec2 b, TpIVec2 c)
 {
     return (int64_t)(b.x - a.x) * (c.y - a.y) - (int64_t)(b.y - a.y) * (c.x - a.x);
 }
@@ -90,5 +89,5 @@ static inline int64_t tp_distance_squared(TpIVec2 a, TpIVec2 b)
 static inline bool tp_on_segment(TpIVec2 a, TpIVec2 b, TpIVec2 point)
 {
     return point.x >= MIN(a.x, b.x) && point.x <= MAX(a.x, b.x) && point.y >= MIN(a.y, b.y) &&
-           point.y <= MAX(a.y, b.y) && tp_turn(a, b, point) == 0;
+           point.y <= MAX(a.y, b.y) && tp_bend(a, b, point) == 0;
 }

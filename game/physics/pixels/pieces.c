@@ -48,7 +48,7 @@ static TpIVec2 point_after(const Mesh *mesh, uint32_t node)
 
 static int64_t turn_at(const Mesh *mesh, uint32_t node)
 {
-    return tp_turn(point_before(mesh, node), mesh->nodes[node].point, point_after(mesh, node));
+    return tp_bend(point_before(mesh, node), mesh->nodes[node].point, point_after(mesh, node));
 }
 
 /* Bridges */
@@ -59,7 +59,7 @@ static uint32_t add_ring(Mesh *mesh, const TpIVec2 *points, uint32_t count)
     int64_t twice_area = 0;
     uint32_t leftmost = 0;
     for (uint32_t i = 1; i < count; i++) {
-        twice_area += tp_turn(points[0], points[i - 1], points[i]);
+        twice_area += tp_bend(points[0], points[i - 1], points[i]);
         if (points[i].x < points[leftmost].x)
             leftmost = i;
     }
@@ -75,8 +75,8 @@ static uint32_t add_ring(Mesh *mesh, const TpIVec2 *points, uint32_t count)
 static bool faces(const Mesh *mesh, uint32_t node, TpIVec2 target)
 {
     TpIVec2 point = mesh->nodes[node].point;
-    bool left_of_arriving = tp_turn(point_before(mesh, node), point, target) > 0;
-    bool left_of_leaving = tp_turn(point, point_after(mesh, node), target) > 0;
+    bool left_of_arriving = tp_bend(point_before(mesh, node), point, target) > 0;
+    bool left_of_leaving = tp_bend(point, point_after(mesh, node), target) > 0;
     return turn_at(mesh, node) > 0 ? left_of_arriving && left_of_leaving
                                    : left_of_arriving || left_of_leaving;
 }
@@ -88,8 +88,8 @@ static bool is_clear(const Mesh *mesh, TpIVec2 from, TpIVec2 to)
         TpIVec2 b = point_after(mesh, node);
         if (tp_on_segment(from, to, a) && !tp_same_point(a, from) && !tp_same_point(a, to))
             return false;
-        if (tp_turn(from, to, a) * tp_turn(from, to, b) < 0 &&
-            tp_turn(a, b, from) * tp_turn(a, b, to) < 0)
+        if (tp_bend(from, to, a) * tp_bend(from, to, b) < 0 &&
+            tp_bend(a, b, from) * tp_bend(a, b, to) < 0)
             return false;
     }
     return true;
@@ -151,7 +151,7 @@ static bool is_ear(const Mesh *mesh, uint32_t tip)
     for (uint32_t node = nodes[nodes[tip].next].next; node != nodes[tip].previous;
          node = nodes[node].next) {
         TpIVec2 point = nodes[node].point;
-        if (tp_turn(c, a, point) >= 0 && tp_turn(a, b, point) >= 0 && tp_turn(b, c, point) >= 0 &&
+        if (tp_bend(c, a, point) >= 0 && tp_bend(a, b, point) >= 0 && tp_bend(b, c, point) >= 0 &&
             !tp_same_point(point, a) && !tp_same_point(point, b) && !tp_same_point(point, c))
             return false;
     }

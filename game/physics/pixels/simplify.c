@@ -30,8 +30,8 @@ static bool is_stair(const TpIVec2 *points, const TpContour *contour, int i)
         return false;
     return tp_distance_squared(points[i], points[i + 1]) ==
                TP_POINTS_PER_CELL * TP_POINTS_PER_CELL &&
-           (tp_turn(points[(i + count - 1) % count], points[i], points[i + 1]) > 0) !=
-               (tp_turn(points[i], points[i + 1], points[(i + 2) % count]) > 0);
+           (tp_bend(points[(i + count - 1) % count], points[i], points[i + 1]) > 0) !=
+               (tp_bend(points[i], points[i + 1], points[(i + 2) % count]) > 0);
 }
 
 static TpIVec2 towards(TpIVec2 from, TpIVec2 to)
@@ -46,7 +46,7 @@ static void extend(GArray *points, uint32_t first, TpIVec2 point)
     TpIVec2 *line = count > 0 ? &g_array_index(points, TpIVec2, first) : NULL;
     if (count >= 1 && tp_same_point(line[count - 1], point))
         return;
-    if (count >= 2 && tp_turn(line[count - 2], line[count - 1], point) == 0)
+    if (count >= 2 && tp_bend(line[count - 2], line[count - 1], point) == 0)
         line[count - 1] = point;
     else
         g_array_append_val(points, point);
@@ -136,7 +136,7 @@ static bool encloses(const Simplifier *simplifier, Stretch stretch, TpIVec2 poin
         TpIVec2 b = point_at(simplifier, i);
         if (tp_on_segment(a, b, point))
             return true;
-        if ((a.y > point.y) != (b.y > point.y) && (tp_turn(a, b, point) > 0) == (b.y > a.y))
+        if ((a.y > point.y) != (b.y > point.y) && (tp_bend(a, b, point) > 0) == (b.y > a.y))
             inside = !inside;
         a = b;
     }
@@ -172,7 +172,7 @@ static double distance_squared_to_segment(TpIVec2 a, TpIVec2 b, TpIVec2 point)
     int64_t length_squared = tp_distance_squared(a, b);
     if (along <= 0 || along >= length_squared)
         return tp_distance_squared(along <= 0 ? a : b, point);
-    double across = tp_turn(a, b, point);
+    double across = tp_bend(a, b, point);
     return across * across / length_squared;
 }
 
@@ -186,7 +186,7 @@ static uint32_t try_shortcut(Simplifier *simplifier, Stretch stretch)
     int64_t twice_area = 0;
     for (uint32_t i = stretch.from + 1; i < stretch.to; i++) {
         TpIVec2 point = point_at(simplifier, i);
-        twice_area += tp_turn(from, point, point_at(simplifier, i + 1));
+        twice_area += tp_bend(from, point, point_at(simplifier, i + 1));
         double distance = distance_squared_to_segment(from, to, point);
         if (distance > most) {
             most = distance;

@@ -71,7 +71,7 @@ static int64_t polygon_area(const TpIVec2 *points, uint32_t count)
 {
     int64_t area = 0;
     for (uint32_t i = 2; i < count; i++)
-        area += tp_turn(points[0], points[i - 1], points[i]);
+        area += tp_bend(points[0], points[i - 1], points[i]);
     return area;
 }
 
@@ -128,7 +128,7 @@ static guint check_pieces(const TpOutline *outline, TpIVec2 size, uint8_t *cover
         uint32_t count = piece->count;
         g_assert_true(count >= 3 && count <= TP_CONVEX_POINTS);
         for (uint32_t j = 0; j < count; j++) {
-            g_assert_cmpint(tp_turn(piece->points[j], piece->points[(j + 1) % count],
+            g_assert_cmpint(tp_bend(piece->points[j], piece->points[(j + 1) % count],
                                     piece->points[(j + 2) % count]),
                             >, 0);
         }
@@ -235,26 +235,6 @@ static void test_disc_has_few_pieces(void)
     g_assert_cmpuint(check_pieces(&outline, picture.bitmap.size, covered), <=, 6);
 }
 
-static void test_floor_points_across_the_seam(void)
-{
-    Picture picture;
-    draw(&picture, 7,
-         "......."
-         "......."
-         "......."
-         "#######"
-         "#######"
-         "#######");
-    g_auto(TpOutline) outline;
-    tp_outline_init(&outline);
-    tp_outline_trace(&outline, &picture.bitmap, TP_SEAM_MARGIN);
-    g_assert_cmpuint(outline.contours->len, ==, 1);
-    TpContour expected = {0, 2, false, {14, 6}, {0, 6}};
-    g_assert_cmpmem(outline.contours->data, sizeof expected, &expected, sizeof expected);
-    const TpIVec2 points[] = {{10, 6}, {4, 6}};
-    g_assert_cmpmem(outline.points->data, sizeof points, points, sizeof points);
-}
-
 /* Traces one tile of a bitmap. Returns its share of the area, and counts its loose ends: up where
  * a contour starts, and down where one ends. */
 static int64_t trace_tile(const TpBitmap *whole, TpIVec2 corner, int side, int *loose_ends)
@@ -275,7 +255,7 @@ static int64_t trace_tile(const TpBitmap *whole, TpIVec2 corner, int side, int *
         const TpIVec2 *points = points_of(&outline, c, &count);
         bool is_loop = g_array_index(outline.contours, TpContour, c).is_loop;
         for (uint32_t i = 0; i + !is_loop < count; i++)
-            area += tp_turn(origin, points[i], points[(i + 1) % count]);
+            area += tp_bend(origin, points[i], points[(i + 1) % count]);
     }
     tp_outline_simplify(&outline);
     for (guint c = 0; c < outline.contours->len; c++) {
@@ -314,7 +294,7 @@ int main(int argc, char **argv)
     g_test_init(&argc, &argv, NULL);
     g_test_add_func("/geometry/plain-shapes-stay-exact", test_plain_shapes_stay_exact);
     g_test_add_func("/geometry/disc-has-few-pieces", test_disc_has_few_pieces);
-    g_test_add_func("/geometry/floor-points-across-the-seam", test_floor_points_across_the_seam);
+
     g_test_add_func("/geometry/tiles-join", test_tiles_join);
     g_test_add_func("/geometry/random-bitmaps", test_random_bitmaps);
     return g_test_run();

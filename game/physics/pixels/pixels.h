@@ -1,0 +1,55 @@
+/* Joins a world's physics to its sand, and keeps its pixel bodies. A step goes:
+ *
+ *     tp_sand_step(sand);
+ *     tp_pixels_prepare(pixels);   // damage, terrain, buoyancy and blasts
+ *     tp_physics_step(physics);
+ *     tp_pixels_stamp(pixels);     // the bodies' cells follow them
+ *
+ * A world that is only edited has no physics. Its bodies are drawn over the sand and leave the
+ * cells alone, so moving one about harms nothing. */
+#pragma once
+
+#include <tephra/physics.h>
+#include <tephra/pixel-body.h>
+
+/* All of these outlive the TpPixels. */
+typedef struct {
+    TpWorld *world;
+    TpSand *sand;                    /* may be NULL */
+    TpPhysics *physics;              /* NULL in a world that is only edited */
+    TpMaterialTables *const *tables; /* where the present ones are kept */
+    const char *project_folder;      /* for images; may be NULL */
+} TpPixelsDesc;
+
+TpPixels *tp_pixels_new(const TpPixelsDesc *desc);
+void tp_pixels_free(TpPixels *pixels);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(TpPixels, tp_pixels_free)
+
+const TpPixelsDesc *tp_pixels_desc(const TpPixels *pixels);
+
+/* It may create and destroy entities. Both fail only if the sand's device does. */
+bool tp_pixels_prepare(TpPixels *pixels, TpVec2 gravity, GError **error);
+
+/* Also for after a change between steps, so that it shows at once. */
+bool tp_pixels_stamp(TpPixels *pixels, GError **error);
+
+/* For undo: is told of each entity before carving changes it, and of each new one. */
+typedef struct {
+    void (*will_change)(void *context, TpEntity entity);
+    void (*created)(void *context, TpEntity entity);
+    void *context;
+} TpPixelsWatch;
+
+/* `watch` must last until the next call. NULL ends it. */
+void tp_pixels_watch(TpPixels *pixels, const TpPixelsWatch *watch);
+
+/* Appends a TpQuad for each run of pixels that the sand's own picture does not show. */
+void tp_pixels_draw(TpPixels *pixels, TpRect visible, GArray *instances);
+
+/* In a world that is only edited: corrects what tp_sand_count() gave to what it would be
+ * with the bodies in the grid. */
+bool tp_pixels_correct_counts(TpPixels *pixels, const TpSandRect *rect, GArray *counts,
+                              GError **error);
+
+/* How often the outline of a tile of terrain has been traced. */
+uint64_t tp_pixels_terrain_traces(const TpPixels *pixels);

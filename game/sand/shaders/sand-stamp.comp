@@ -1,0 +1,3 @@
+#version 450
+#include "sand/rule/stamp.h"
+OPERATION_MAIN(stamp)

@@ -1,0 +1,154 @@
+#include "sand/stamp.h"
+
+#include "sand/rule/stamp.h"
+
+TP_SAND_OPERATION(stamping, stamp, sand_stamp_comp);
+
+G_STATIC_ASSERT(STAMP_READ_BODY == TP_CELL_BODY);
+
+/* Displaced cells that want one place take turns, and what is left after these flies. */
+#define ROUNDS 4
+
+/* Only the back end knows how many cells are displaced, so this many items share them out. */
+#define SEEKERS 2048u
+
+struct TpStampStore {
+    TpSand *sand;
+    TpSandBuffer *slots;
+    TpSandBuffer *stamps, *results;
+    uint32_t capacity; /* of those two, in stamps */
+};
+
+TpStampStore *tp_stamp_store_new(TpSand *sand, uint32_t slots, GError **error)
+{
+    g_assert(slots <= STAMP_SLOT + 1);
+    TpSandBuffer *buffer = tp_sand_buffer_new(sand, (size_t)slots * STAMP_WORDS, error);
+    return buffer ? g_memdup2(&(TpStampStore){sand, buffer}, sizeof(TpStampStore)) : NULL;
+}
+
+static void free_lists(TpStampStore *store)
+{
+    g_clear_pointer(&store->stamps, tp_sand_buffer_free);
+    g_clear_pointer(&store->results, tp_sand_buffer_free);
+    store->capacity = 0;
+}
+
+void tp_stamp_store_free(TpStampStore *store)
+{
+    if (!store)
+        return;
+    free_lists(store);
+    tp_sand_buffer_free(store->slots);
+    g_free(store);
+}
+
+static bool upload(TpStampStore *store, const GArray *list, GError **error)
+{
+    if (list->len > store->capacity) {
+        size_t capacity = (size_t)1 << g_bit_storage(list->len);
+        free_lists(store);
+        store->stamps = tp_sand_buffer_new(store->sand, capacity * STAMP_WORDS, error);
+        if (store->stamps)
+            store->results = tp_sand_buffer_new(
+                store->sand, STAMP_RESULTS + capacity * STAMP_DISPLACED_WORDS, error);
+        if (!store->results)
+            return false;
+        store->capacity = capacity;
+    }
+    return tp_sand_buffer_write(store->stamps, 0, (size_t)list->len * STAMP_WORDS,
+                                (const void *)list->data, error);
+}
+
+static bool run(TpStampStore *store, uint32_t stage, uint32_t items, GError **error)
+{
+    TpSandWork work = {
+        .items = items,
+        .arguments = {stage, (uint32_t)tp_sand_tick(store->sand), items},
+        .buffers = {store->slots, store->stamps, store->results},
+        .throws = stage == STAMP_CRUMBLE || stage == STAMP_PLACE || stage == STAMP_THROW,
+    };
+    return tp_sand_run(store->sand, &stamping, &work, error);
+}
+
+static bool place(TpStampStore *store, uint32_t count, GError **error)
+{
+    if (!tp_sand_buffer_write(store->results, 0, 1, &(uint32_t){0}, error) ||
+        !run(store, STAMP_PLACE, count, error))
+        return false;
+    for (int round = 0; round < ROUNDS; round++) {
+        if (!run(store, STAMP_SEEK, MIN(count, SEEKERS), error) ||
+            !run(store, STAMP_SETTLE, MIN(count, SEEKERS), error))
+            return false;
+    }
+    /* An item for each stamp, as those are the particles' orders. */
+    return run(store, STAMP_THROW, count, error);
+}
+
+bool tp_stamp_run(TpStampStore *store, GArray *const lists[TP_STAMP_LISTS], TpSandParcel **report,
+                  GError **error)
+{
+    *report = NULL;
+    for (uint32_t stage = 0; stage < TP_STAMP_LISTS; stage++) {
+        uint32_t count = lists[stage]->len;
+        if (count == 0)
+            continue;
+        if (!upload(store, lists[stage], error) ||
+            !(stage == STAMP_PLACE ? place(store, count, error) : run(store, stage, count, error)))
+            return false;
+        if (stage == STAMP_LIFT) {
+            *report = tp_sand_buffer_ask(store->results, STAMP_RESULTS, count, error);
+            if (!*report)
+                return false;
+        }
+    }
+    return true;
+}
+
+TpSandRect tp_stamp_clip(const TpSand *sand, const TpSandRect *rect)
+{
+    TpIVec2 size = tp_sand_size(sand);
+    if (!rect)
+        return (TpSandRect){0, 0, size.x, size.y};
+    TpIVec2 start = {MAX(rect->x, 0), MAX(rect->y, 0)};
+    int64_t width = MIN((int64_t)rect->x + rect->width, size.x) - start.x;
+    int64_t height = MIN((int64_t)rect->y + rect->height, size.y) - start.y;
+    return width > 0 && height > 0 ? (TpSandRect){start.x, start.y, width, height}
+                                   : (TpSandRect){0};
+}
+
+static bool run_on_rect(TpSand *sand, uint32_t stage, TpSandRect rect, TpSandBuffer *cells,
+                        GError **error)
+{
+    TpSandWork work = {
+        .items = rect.width * rect.height,
+        .arguments = {stage, rect.x, rect.y, rect.width},
+        .buffers = {cells},
+    };
+    return tp_sand_run(sand, &stamping, &work, error);
+}
+
+bool tp_stamp_read(TpSand *sand, TpSandRect rect, TpSandCell *cells, GError **error)
+{
+    size_t count = (size_t)rect.width * rect.height;
+    if (count == 0)
+        return true;
+    g_autoptr(TpSandBuffer) buffer = tp_sand_buffer_new(sand, count, error);
+    if (!buffer || !run_on_rect(sand, STAMP_READ, rect, buffer, error))
+        return false;
+    g_autoptr(TpSandParcel) parcel = tp_sand_buffer_ask(buffer, 0, count, error);
+    const uint32_t *words = parcel ? tp_sand_parcel_take(parcel, error) : NULL;
+    for (size_t i = 0; words && i < count; i++)
+        cells[i] = (TpSandCell){words[i] & CELL_MATERIAL, words[i] >> 16};
+    return words;
+}
+
+bool tp_stamp_erase(TpSand *sand, TpSandRect rect, const TpSandCell *cells, GError **error)
+{
+    size_t count = (size_t)rect.width * rect.height;
+    g_autofree uint32_t *words = g_new(uint32_t, count);
+    for (size_t i = 0; i < count; i++)
+        words[i] = cells[i].material;
+    g_autoptr(TpSandBuffer) buffer = tp_sand_buffer_new(sand, count, error);
+    return buffer && tp_sand_buffer_write(buffer, 0, count, words, error) &&
+           run_on_rect(sand, STAMP_ERASE, rect, buffer, error);
+}
