@@ -6,6 +6,8 @@
 #define FLATTEST 20
 #define STEEPEST 70
 
+G_STATIC_ASSERT(TP_UNBREAKABLE == TP_MAX_HARDNESS * TP_HARDNESS_STEPS);
+
 int tp_material_tables_find(const TpMaterialTables *tables, const char *name, GError **error)
 {
     if (g_str_equal(name, TP_EMPTY_MATERIAL))
@@ -122,7 +124,7 @@ static void compile_material(TpCompiler *compiler, uint32_t id, const Material *
 static void compile_inert(uint32_t id, uint32_t *record)
 {
     record[TP_MATERIAL_NATURE] = TP_NATURE_SOLID;
-    record[TP_MATERIAL_DEBRIS] = tp_halves(id, TP_MAX_HARDNESS * TP_HARDNESS_STEPS);
+    record[TP_MATERIAL_DEBRIS] = tp_halves(id, TP_UNBREAKABLE);
     record[TP_MATERIAL_THERMAL] = TP_LEAST_RESPONSE;
     record[TP_MATERIAL_PLATEAUS] = TP_NO_BOUNDS;
     record[TP_MATERIAL_CALM] = TP_NO_BOUNDS;

@@ -1,26 +1,36 @@
-/* bench-sand [SIDE]: cells a second on each back end, beside a plain copy of the same grid on the
- * same device. Each figure is the best of several runs from the same start. */
-#include "sand/sand.h"
+/* bench-sand [cpu|sleep|gpu [SIDE]]: the time of a tick on each back end, beside a plain copy of
+ * the same cells. Each figure is the best of several runs from the same start.
+ *
+ * If the folder that TEPHRA_YARDSTICKS names, or else ../shared/yardsticks, has cpu_sand.c and
+ * gpu_limits.c, they are built and timed in the same run. They are the simplest sand there can be:
+ * 32 bits a cell, and no sleep, levelling, ageing or particles. */
 #include "platform/platform.h"
+#include "sand/grid.h"
 
+#include <glib/gstdio.h>
 #include <stdio.h>
-#include <time.h>
 
-#define RUNS 5
-#define TICKS 8
 #define CELL_BYTES 8
+#define SMALL ((TpIVec2){612, 384})
+#define LARGE_SIDE 4096
+#define SOFTWARE_SIDE 1024
+
+/* Ticks in a run, and cell-ticks in all the runs of a figure. */
+#define TICKS 16
+#define CPU_EFFORT 4e7
+#define GPU_EFFORT 4e9
 
 typedef struct {
     const char *name;
     double share; /* of the grid that is stirred up; the rest is wall */
     bool hot;     /* with lava, and every cell at a temperature of its own */
+    bool mirrored;
 } Scene;
 
-static const Scene scenes[] = {
-    {"sand and water", 1, false},
-    {"with heat and reactions", 1, true},
-    {"sand and water, 2% of it", 0.02, false},
-};
+static const Scene cold = {"sand and water", 1};
+static const Scene hot = {"with heat and reactions", 1, .hot = true};
+static const Scene mirrored = {"sand and water, mirrored", 1, .mirrored = true};
+static const Scene sleepy = {"sand and water in 2% of it", 0.02};
 
 static void check(bool done, GError **error)
 {
@@ -30,58 +40,96 @@ static void check(bool done, GError **error)
     exit(1);
 }
 
-/* The CPU back end has one thread, whose own time is the steadiest measure. */
-static double seconds(TpSandBackend backend)
+static double seconds(void)
 {
-    struct timespec now;
-    clock_gettime(backend == TP_SAND_CPU ? CLOCK_THREAD_CPUTIME_ID : CLOCK_MONOTONIC, &now);
-    return now.tv_sec + now.tv_nsec / 1e9;
+    return g_get_monotonic_time() / 1e6;
+}
+
+/* Scenes */
+
+typedef struct {
+    const TpSand *sand;
+    const Scene *scene;
+    GRand *random;
+    uint32_t mix[8];
+} Stirring;
+
+static void stir_row(void *context, uint32_t *matter, uint32_t *heat, uint32_t width)
+{
+    const Stirring *stirring = context;
+    Tables tables = tp_sand_table_words(stirring->sand);
+    for (uint32_t x = 0; x < width; x++) {
+        uint32_t draw = g_rand_int(stirring->random);
+        uint32_t material = stirring->mix[draw % 8];
+        matter[x] = new_matter(tables, material, draw);
+        heat[x] = stirring->scene->hot && draw % 8 < 3 ? heat_for(tables, material, draw >> 21)
+                                                       : new_heat(tables, material);
+    }
 }
 
 /* Half air, and the other half mixed at random, so that everything is on the move. */
-static GBytes *make_scene(const Scene *scene, TpSandDesc desc)
+static TpSand *make_scene(const Scene *scene, TpSandDesc desc)
 {
     g_autoptr(GError) error = NULL;
     desc.backend = TP_SAND_CPU;
-    g_autoptr(TpSand) sand = tp_sand_new(&desc, &error);
-    check(sand && tp_sand_fill(sand, "wall", NULL, NULL, &error), &error);
+    TpSand *sand = tp_sand_new(&desc, &error);
+    check(sand && (scene->share == 1 || tp_sand_fill(sand, "wall", NULL, NULL, &error)), &error);
     g_autoptr(GRand) random = g_rand_new_with_seed(1);
+    Stirring stirring = {sand, scene, random};
     const char *mix[] = {"sand", "sand", "water", scene->hot ? "lava" : "water"};
-    for (int y = 0; y < desc.size.y * sqrt(scene->share); y++) {
-        for (int x = 0; x < desc.size.x * sqrt(scene->share); x++) {
-            unsigned choice = g_rand_int(random) % 8;
-            double warm = g_rand_double_range(random, 10, 90);
-            check(tp_sand_fill(sand, choice < 4 ? mix[choice] : "air", &(TpSandRect){x, y, 1, 1},
-                               scene->hot && choice < 3 ? &warm : NULL, &error),
-                  &error);
-        }
-    }
-    GBytes *cells = tp_sand_snapshot(sand, NULL, &error);
-    check(cells, &error);
-    return cells;
+    for (size_t i = 0; i < G_N_ELEMENTS(mix); i++)
+        stirring.mix[i] = tp_sand_find_material(sand, mix[i], NULL);
+    TpSandRect rect = {0, 0, desc.size.x * sqrt(scene->share), desc.size.y * sqrt(scene->share)};
+    check(tp_sand_edit_rows(sand, tp_sand_clip(sand, &rect), stir_row, &stirring, &error), &error);
+    return sand;
 }
 
-/* Seconds for a tick. */
-static double time_ticks(const TpSandDesc *desc, GBytes *cells)
+/* Timing */
+
+typedef struct {
+    double tick;  /* seconds */
+    double awake; /* the share of chunks, at the end */
+} Timing;
+
+/* Asking what is awake waits for the device. */
+static double run_ticks(TpSand *sand, unsigned ticks)
 {
     g_autoptr(GError) error = NULL;
-    g_autoptr(TpSand) sand = tp_sand_new(desc, &error);
-    check(sand, &error);
-    double best = INFINITY;
-    for (unsigned run = 0; run < RUNS; run++) {
-        /* The first tick lets what can sleep do so, and asking what is awake waits for the device.
-         */
-        uint32_t awake = 0;
-        check(tp_sand_restore(sand, cells, &error) && tp_sand_step(sand, &error) &&
-                  tp_sand_awake_chunks(sand, &awake, &error),
-              &error);
-        double start = seconds(desc->backend);
-        for (unsigned tick = 0; tick < TICKS; tick++)
-            check(tp_sand_step(sand, &error), &error);
-        check(tp_sand_awake_chunks(sand, &awake, &error), &error);
-        best = fmin(best, (seconds(desc->backend) - start) / TICKS);
+    uint32_t awake = 0;
+    for (unsigned tick = 0; tick < ticks; tick++)
+        check(tp_sand_step(sand, &error), &error);
+    check(tp_sand_awake_chunks(sand, &awake, &error), &error);
+    return (double)awake / tp_sand_chunk_count(sand);
+}
+
+static bool is_real_gpu(const TpSandDesc *desc)
+{
+    return desc->backend == TP_SAND_GPU && !tp_device_info(desc->device)->software;
+}
+
+static Timing time_scene(const Scene *scene, TpSandDesc desc)
+{
+    g_autoptr(GError) error = NULL;
+    g_autoptr(TpSand) start = make_scene(scene, desc);
+    double cells = (double)desc.size.x * desc.size.y * scene->share;
+    double effort = is_real_gpu(&desc)            ? GPU_EFFORT
+                    : desc.backend == TP_SAND_CPU ? CPU_EFFORT
+                                                  : CPU_EFFORT / 5;
+    unsigned ticks = CLAMP(effort / cells / 2, 2, TICKS);
+    Timing timing = {INFINITY};
+    for (unsigned runs = CLAMP(effort / cells / ticks, 2, 10); runs > 0; runs--) {
+        g_autoptr(TpSand) sand = tp_sand_copy_to(start, desc.backend, desc.device, 0, &error);
+        check(sand, &error);
+        if (scene->mirrored)
+            tp_sand_cell(sand, 0, 0);
+
+        /* This lets what can sleep do so, and has the shaders compiled. */
+        run_ticks(sand, scene->mirrored ? 3 : 1);
+        double began = seconds();
+        timing.awake = run_ticks(sand, ticks);
+        timing.tick = fmin(timing.tick, (seconds() - began) / ticks);
     }
-    return best;
+    return timing;
 }
 
 static double time_cpu_copy(size_t size)
@@ -89,11 +137,11 @@ static double time_cpu_copy(size_t size)
     g_autofree char *from = memset(g_malloc(size), 1, size);
     g_autofree char *to = memset(g_malloc(size), 2, size);
     double best = INFINITY;
-    for (unsigned run = 0; run < RUNS * TICKS; run++) {
-        double start = seconds(TP_SAND_CPU);
+    for (unsigned run = 0; run < TICKS; run++) {
+        double start = seconds();
         memcpy(to, from, size);
         __asm__ volatile("" : : "r"(to) : "memory"); /* or the copy is optimised away */
-        best = fmin(best, seconds(TP_SAND_CPU) - start);
+        best = fmin(best, seconds() - start);
     }
     return best;
 }
@@ -110,74 +158,200 @@ static double time_gpu_copy(TpDevice *device, size_t size)
         check(planes[i], &error);
     }
     double best = INFINITY;
-    for (unsigned run = 0; run < RUNS; run++) {
-        double start = seconds(TP_SAND_GPU);
+    for (unsigned run = 0; run < 3; run++) {
+        double start = seconds();
         for (unsigned i = 0; i < 2 * TICKS; i++)
             tp_commands_copy(commands, planes[i % 4], 0, planes[(i + 2) % 4], 0, size / 2);
         TpFence fence = tp_commands_submit(commands, &error);
         check(fence && tp_device_wait(device, fence, &error), &error);
-        best = fmin(best, (seconds(TP_SAND_GPU) - start) / TICKS);
+        best = fmin(best, (seconds() - start) / TICKS);
     }
     for (unsigned i = 0; i < 4; i++)
         tp_buffer_free(planes[i]);
     return best;
 }
 
-static void print_row(const char *name, double time, double cells, double copy_time)
-{
-    printf("  %-26s %9.3f ms %10.1f Mcells/s %8.2f ns a cell %8.1f x the copy\n", name, time * 1e3,
-           cells / time / 1e6, time / cells * 1e9, time / copy_time);
-}
+/* Yardsticks */
 
-static void measure(const char *title, TpSandDesc desc)
+/* What the program prints in `runs` runs, or NULL if it is not there or fails. */
+static char *run_yardstick(const char *name, const char *option, int side, unsigned runs)
 {
-    size_t cells = (size_t)desc.size.x * desc.size.y;
-    printf("%s, %d x %d\n", title, desc.size.x, desc.size.y);
-    double copy = desc.backend == TP_SAND_CPU ? time_cpu_copy(cells * CELL_BYTES)
-                                              : time_gpu_copy(desc.device, cells * CELL_BYTES);
-    print_row("plain copy of the grid", copy, cells, copy);
-    for (size_t i = 0; i < G_N_ELEMENTS(scenes); i++) {
-        g_autoptr(GBytes) start = make_scene(&scenes[i], desc);
-        print_row(scenes[i].name, time_ticks(&desc, start), cells, copy);
+    const char *folder = g_getenv("TEPHRA_YARDSTICKS");
+    g_autofree char *source =
+        g_build_filename(folder ? folder : "../shared/yardsticks", name, NULL);
+    g_autofree char *scratch =
+        g_file_test(source, G_FILE_TEST_EXISTS) ? g_dir_make_tmp(NULL, NULL) : NULL;
+    if (!scratch)
+        return NULL;
+    g_autofree char *program = g_build_filename(scratch, "yardstick", NULL);
+    g_autofree char *argument = g_strdup_printf("%d", side);
+    const char *build[] = {"cc", "-O2", source, "-o", program, option, "-lm", NULL};
+    GString *output = g_string_new(NULL);
+    bool ran = true;
+    for (unsigned run = 0; ran && run <= runs; run++) {
+        g_autofree char *printed = NULL;
+        int status;
+        ran = g_spawn_sync(NULL, run == 0 ? (char **)build : (char *[]){program, argument, NULL},
+                           NULL, G_SPAWN_SEARCH_PATH, NULL, NULL, &printed, NULL, &status, NULL) &&
+              status == 0;
+        g_string_append(output, ran ? printed : "");
     }
+    g_unlink(program);
+    g_rmdir(scratch);
+    return g_string_free(output, !ran);
 }
 
-static char *processor_name(void)
+/* The least of the times that follow any of `labels`, in seconds a cell; NAN if there is none. */
+static double yardstick_time(const char *output, const char *labels, int side)
+{
+    g_autofree char *pattern = g_strdup_printf("(?:%s) +([0-9.]+) ms/step", labels);
+    g_autoptr(GRegex) regex = g_regex_new(pattern, 0, 0, NULL);
+    g_autoptr(GMatchInfo) match = NULL;
+    double best = NAN;
+    for (g_regex_match(regex, output ? output : "", 0, &match); g_match_info_matches(match);
+         g_match_info_next(match, NULL)) {
+        g_autofree char *number = g_match_info_fetch(match, 1);
+        best = fmin(best, g_ascii_strtod(number, NULL) / 1e3 / side / side);
+    }
+    return best;
+}
+
+/* Tables. Times are in seconds a cell, and NAN where there is none. */
+
+typedef struct {
+    TpSandDesc desc;
+    double copy, yardstick;
+} Table;
+
+static double cells_of(const Table *table)
+{
+    return (double)table->desc.size.x * table->desc.size.y;
+}
+
+static void print_row(const Table *table, const char *name, double time, double awake)
+{
+    if (isnan(time))
+        return;
+    printf("  %-38s %9.3f ms %8.2f ns a cell %7.1f x the copy", name, time * cells_of(table) * 1e3,
+           time * 1e9, time / table->copy);
+    if (!isnan(table->yardstick))
+        printf(" %6.2f x the yardstick", time / table->yardstick);
+    printf(isnan(awake) ? "\n" : " %5.1f%% awake\n", awake * 100);
+    fflush(stdout);
+}
+
+static void begin_table(Table *table, const char *title)
+{
+    TpSandDesc desc = table->desc;
+    size_t size = cells_of(table) * CELL_BYTES;
+    printf("%s, %d x %d\n", title, desc.size.x, desc.size.y);
+    table->copy =
+        (desc.backend == TP_SAND_CPU ? time_cpu_copy(size) : time_gpu_copy(desc.device, size)) /
+        cells_of(table);
+    print_row(table, "plain copy of the cells", table->copy, NAN);
+    print_row(table, "yardstick", table->yardstick, NAN);
+}
+
+static double measure(const Table *table, const Scene *scene, const char *how)
+{
+    Timing timing = time_scene(scene, table->desc);
+    g_autofree char *name = g_strconcat(scene->name, how, NULL);
+    print_row(table, name, timing.tick / cells_of(table), timing.awake);
+    return timing.tick;
+}
+
+static void measure_sleep(const Table *table, double all_awake)
+{
+    printf("  asleep but for 2%%, a tick costs %.3f of one all awake\n",
+           measure(table, &sleepy, "") / all_awake);
+}
+
+static char *cpu_title(void)
 {
     g_autofree char *text = NULL;
     g_file_get_contents("/proc/cpuinfo", &text, NULL, NULL);
     const char *line = text ? strstr(text, "model name\t: ") : NULL;
     const char *name = line ? strchr(line, ':') + 2 : "this processor";
-    return g_strndup(name, strcspn(name, "\n"));
+    return g_strdup_printf("CPU back end on %.*s, one thread unless it says otherwise",
+                           (int)strcspn(name, "\n"), name);
 }
 
-int main(int argc, char **argv)
+static void bench_cpu(TpMaterialTables *tables, int side)
+{
+    Table table = {{side ? (TpIVec2){side, side} : SMALL, .tables = tables, .threads = 1}};
+    side = sqrt(cells_of(&table));
+    g_autofree char *output = run_yardstick("cpu_sand.c", "-mavx2", side, 5);
+    table.yardstick = yardstick_time(output, "lanes", side);
+    g_autofree char *title = cpu_title();
+    begin_table(&table, title);
+    double one = measure(&table, &cold, "");
+    measure(&table, &hot, "");
+    measure(&table, &mirrored, "");
+    table.desc.portable = true;
+    measure(&table, &cold, ", portable");
+    measure(&table, &hot, ", portable");
+    table.desc.portable = false;
+    table.desc.threads = 2;
+    printf("  two threads are %.2f x as fast as one\n",
+           one / measure(&table, &cold, ", two threads"));
+}
+
+static void bench_sleep(TpMaterialTables *tables, int side)
+{
+    side = side ? side : LARGE_SIDE;
+    Table table = {{{side, side}, .tables = tables, .threads = 1}, .yardstick = NAN};
+    g_autofree char *title = cpu_title();
+    begin_table(&table, title);
+    measure_sleep(&table, measure(&table, &cold, ""));
+}
+
+static void bench_gpu(TpMaterialTables *tables, int side)
 {
     g_autoptr(GError) error = NULL;
-    guint64 side = 0;
-    if (argc > 1)
-        check(g_ascii_string_to_unsigned(argv[1], 10, 1, TP_SAND_MAX_SIDE, &side, &error), &error);
-
-    g_autoptr(TpDiagnostics) diagnostics = tp_diagnostics_new();
-    g_autoptr(TpMaterials) materials = tp_materials_load(NULL, diagnostics);
-    check(tp_diagnostics_check(diagnostics, &error), &error);
-    g_autoptr(TpMaterialTables) tables = tp_materials_compile(materials);
-
-    g_autofree char *processor = processor_name();
-    g_autofree char *cpu = g_strdup_printf("CPU back end, one thread of %s", processor);
-    g_autofree char *portable = g_strdup_printf("%s, portable instructions", cpu);
-    TpIVec2 size = side ? (TpIVec2){side, side} : (TpIVec2){612, 384};
-    measure(cpu, (TpSandDesc){size, TP_SAND_CPU, .tables = tables});
-    measure(portable, (TpSandDesc){size, TP_SAND_CPU, .tables = tables, .portable = true});
-
     g_autoptr(TpPlatform) platform = tp_platform_new(&(TpPlatformDesc){.headless = true}, &error);
     TpDevice *device = platform ? tp_platform_device(platform, &error) : NULL;
     check(device, &error);
     const TpDeviceInfo *info = tp_device_info(device);
-    g_autofree char *gpu = g_strdup_printf("GPU back end on %s%s", info->name,
-                                           info->software ? ", which is software and no GPU" : "");
-    if (!side)
-        side = info->software ? 512 : 4096;
-    measure(gpu, (TpSandDesc){{side, side}, TP_SAND_GPU, device, tables});
+    side = side ? side : info->software ? SOFTWARE_SIDE : LARGE_SIDE;
+
+    /* Its copy needs whole groups. */
+    g_autofree char *output =
+        side % 1024 == 0 ? run_yardstick("gpu_limits.c", "-lepoxy", side, 1) : NULL;
+    Table table = {{{side, side}, TP_SAND_GPU, device, tables},
+                   .yardstick = yardstick_time(output, "dispatches|fused", side)};
+    g_autofree char *title = g_strdup_printf(
+        "GPU back end on %s%s", info->name, info->software ? ", which is software and no GPU" : "");
+    begin_table(&table, title);
+    double shader_copy = yardstick_time(output, "copy", side);
+    print_row(&table, "the yardstick's copy, in a shader", shader_copy, NAN);
+    double all_awake = measure(&table, &cold, "");
+    if (!isnan(shader_copy))
+        printf("  that is %.1f x the yardstick's copy\n",
+               all_awake / cells_of(&table) / shader_copy);
+    measure(&table, &hot, "");
+    measure_sleep(&table, all_awake);
+}
+
+int main(int argc, char **argv)
+{
+    int part = argc > 1 ? tp_names_find("cpu|sleep|gpu", argv[1]) : -1;
+    guint64 side = 0;
+    if (argc > 3 || (argc > 1 && part < 0) ||
+        (argc > 2 && !g_ascii_string_to_unsigned(argv[2], 10, 1, TP_SAND_MAX_SIDE, &side, NULL))) {
+        fprintf(stderr, "usage: bench-sand [cpu|sleep|gpu [SIDE]], with a side of up to %d\n",
+                TP_SAND_MAX_SIDE);
+        return 2;
+    }
+
+    g_autoptr(GError) error = NULL;
+    g_autoptr(TpDiagnostics) diagnostics = tp_diagnostics_new();
+    g_autoptr(TpMaterials) materials = tp_materials_load(NULL, diagnostics);
+    check(tp_diagnostics_check(diagnostics, &error), &error);
+    g_autoptr(TpMaterialTables) tables = tp_materials_compile(materials);
+    void (*const parts[])(TpMaterialTables *, int) = {bench_cpu, bench_sleep, bench_gpu};
+    for (int i = 0; i < (int)G_N_ELEMENTS(parts); i++) {
+        if (part < 0 || part == i)
+            parts[i](tables, side);
+    }
     return 0;
 }

@@ -70,9 +70,11 @@ SHARED void refresh_ghost(Grid grid, uint item)
     Cell cell = cell_of(AIR, argument(grid, 0u));
     if (shape_of(grid).edges == EDGES_WRAP)
         cell = cell_at(grid, index_of(grid, wrapped(x, width), wrapped(y, height)));
-    put_cell(grid, x, y,
-             (cell.matter & CELL_EVENT) != 0u ? cell.matter & (0xffffu | CELL_BODY) : cell.matter,
-             cell.heat);
+
+    /* The top row lies under the border, which would take its surface away again in every tick. */
+    uint dropped = (cell.matter & CELL_EVENT) != 0u ? CELL_SPARE | CELL_UNREST : 0u;
+    dropped |= y == BORDER + height + GHOST_DEPTH - 1u ? CELL_SURFACE : 0u;
+    put_cell(grid, x, y, cell.matter & ~dropped, cell.heat);
 }
 
 #endif

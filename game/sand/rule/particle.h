@@ -173,11 +173,15 @@ SHARED bool has_room(Tables tables, uint matter, uint here)
            (obstacle_kind(tables, here) == KIND_GAS && kind_of(tables, matter) != KIND_GAS);
 }
 
-/* Through what is loose; and out of a body or a solid, but never into one. */
-SHARED bool may_burrow(Tables tables, uint from, uint to)
+/* Through what is loose, but never into a body or a solid from outside one. Another particle may
+ * have landed on this one as a solid, so it may climb through those that could have. */
+SHARED bool may_burrow(Tables tables, uint from, uint to, bool climbs)
 {
-    return obstacle_kind(tables, to) != KIND_SOLID || (from & to & CELL_BODY) != 0u ||
-           ((from ^ to) & (CELL_MATERIAL | CELL_BODY)) == 0u;
+    if (obstacle_kind(tables, to) != KIND_SOLID || (from & to & CELL_BODY) != 0u)
+        return true;
+    bool breakable = material_word(tables, to, TP_MATERIAL_DEBRIS) >> 16u < TP_UNBREAKABLE;
+    return ((from | to) & CELL_BODY) == 0u && kind_of(tables, from) == KIND_SOLID &&
+           (((from ^ to) & CELL_MATERIAL) == 0u || (climbs && breakable));
 }
 
 /* A particle that has no room looks for some: along its velocity out of a body, and else mostly
@@ -205,7 +209,7 @@ SHARED Flight burrowed(Grid grid, Flight flight, uint matter, uint draw)
 
         Flight next = stepped(grid, flight, across ? side : 0, across ? 0 : rise);
         uint there = matter_in_way(grid, next);
-        blocked = !may_burrow(tables, here, there);
+        blocked = !may_burrow(tables, here, there, !across && rise != flight.down);
         if (!blocked) {
             flight = next;
             here = there;

@@ -64,6 +64,7 @@
 #define TP_NATURE_GLOW_SHIFT 24u
 
 #define TP_HARDNESS_STEPS 16 /* in a unit of hardness or force */
+#define TP_UNBREAKABLE 1600u
 
 /* Heat. Warmth is temperature in 32nds of a degree above room temperature, signed. A cell stores
  * energy, and its sensible heat is energy * response >> 13: the warmth that it would have if none

@@ -1,6 +1,7 @@
 /* How the sand behaves. What takes many cells or ticks runs on the CPU alone: sameness.c shows that
  * the GPU gives the same bits. */
 #include "fixture.h"
+#include "sand/grid.h"
 
 static void test_mass_is_kept(TpSandBackend backend)
 {
@@ -168,6 +169,83 @@ static void test_pile_keeps_its_slope(void)
     g_assert_cmpfloat_with_epsilon(count(sand, "sand", &(TpSandRect){60, 0, 1, 100}), 39, 3);
 }
 
+/* Of a slow pour, between a fifth and four fifths of its height, in degrees. */
+static double slope_with(double friction)
+{
+    char number[G_ASCII_DTOSTR_BUF_SIZE];
+    g_autofree char *change = g_strdup_printf("{'name': 'sand', 'friction': %s}",
+                                              g_ascii_dtostr(number, sizeof number, friction));
+    g_autoptr(TpMaterialTables) tables = tables_with(change, NULL);
+    g_autoptr(TpSand) sand = new_sand((TpSandDesc){{160, 90}, .tables = tables});
+    for (int tick = 0; tick < 1400; tick++) {
+        fill(sand, "sand", 80, 89, 1, 1);
+        step(sand, 1);
+    }
+    step(sand, 500);
+    g_assert_cmpuint(awake_chunks(sand), ==, 0);
+    int height = count(sand, "sand", &(TpSandRect){80, 0, 1, 90});
+    int low = height / 5;
+    int high = height - low;
+    int narrowing = count(sand, "sand", &(TpSandRect){0, low, 160, 1}) -
+                    count(sand, "sand", &(TpSandRect){0, high, 160, 1});
+    return atan2(high - low, narrowing / 2.0) * 180 / G_PI;
+}
+
+static void test_friction_sets_the_slope(void)
+{
+    for (int tenths = 1; tenths <= 9; tenths += 2) {
+        double slope = slope_with(tenths / 10.0);
+        g_test_message("a friction of 0.%d gives %.0f°", tenths, slope);
+        g_assert_cmpfloat_with_epsilon(slope, 20 + 5 * tenths, 4.5);
+    }
+}
+
+/* A world that wraps has no seam: what falls through it keeps its mass and its pace. */
+static void test_wrapping(TpSandBackend backend)
+{
+    g_autoptr(TpSand) sand =
+        new_sand((TpSandDesc){{40, 24}, backend, .edges = TP_SCENE_EDGES_WRAP});
+    fill(sand, "sand", 0, 4, 3, 3);
+    fill(sand, "steam", 36, 18, 4, 6);
+    step(sand, 4);
+    g_assert_cmpint(count(sand, "sand", &(TpSandRect){0, 12, 40, 12}), >=, 6);
+    step(sand, 100);
+    g_assert_cmpint(count(sand, "sand", NULL), ==, 9);
+    g_assert_cmpint(count(sand, "steam", NULL), ==, 24);
+
+    /* Water finds its level across the seam, the only way past the dam. */
+    fill(sand, "air", 0, 0, 40, 24);
+    fill(sand, "wall", 0, 0, 40, 1);
+    fill(sand, "wall", 20, 0, 1, 24);
+    fill(sand, "water", 0, 1, 20, 16);
+    step(sand, 300);
+    g_assert_cmpint(count(sand, "water", NULL), ==, 320);
+    g_assert_cmpfloat_with_epsilon(count(sand, "water", &(TpSandRect){21, 0, 19, 24}), 156, 20);
+    g_assert_cmpuint(awake_chunks(sand), ==, 0);
+
+    /* It sleeps with its surface in the last row that the border repeats, too. */
+    fill(sand, "air", 0, GHOST_DEPTH, 40, 24);
+    step(sand, 80);
+    g_assert_cmpuint(awake_chunks(sand), ==, 0);
+}
+
+static void test_void(TpSandBackend backend)
+{
+    g_autoptr(TpSand) sand =
+        new_sand((TpSandDesc){{31, 21}, backend, .edges = TP_SCENE_EDGES_VOID});
+    fill(sand, "wall", 10, 5, 11, 1);
+    fill(sand, "sand", 15, 6, 1, 1);
+    fill(sand, "sand", 0, 0, 5, 21);
+    fill(sand, "steam", 22, 10, 9, 9);
+    fill(sand, "water", 24, 0, 7, 5);
+    g_assert_true(
+        tp_sand_throw(sand, &(TpSandStroke){{27, 3}, {27, 3}, 2}, (TpVec2){300, 300}, NULL));
+    step(sand, 250);
+    g_assert_cmpint(count(sand, "sand", NULL), ==, 1);
+    g_assert_cmpint(count(sand, "air", NULL), ==, 31 * 21 - 12);
+    g_assert_cmpuint(particles(sand) + awake_chunks(sand), ==, 0);
+}
+
 static void test_free_fall(void)
 {
     g_autoptr(TpSand) sand = new_sand((TpSandDesc){{256, 257}});
@@ -273,13 +351,28 @@ static void test_layers(void)
     }
 }
 
+static void add_energy(void *sum, uint32_t *matter, uint32_t *heat, uint32_t width)
+{
+    for (uint32_t x = 0; x < width; x++)
+        *(int64_t *)sum += energy_of(heat[x]);
+}
+
+static int64_t energy_in(TpSand *sand)
+{
+    int64_t sum = 0;
+    g_assert_true(tp_sand_read_rows(sand, tp_sand_clip(sand, NULL), add_energy, &sum, NULL));
+    return sum;
+}
+
 static void test_bar_evens_out(void)
 {
     g_autoptr(TpSand) sand = new_sand((TpSandDesc){{34, 3}});
     fill(sand, "wall", 0, 0, 34, 3);
     fill_at(sand, "metal", (TpSandRect){1, 1, 16, 1}, 1000);
     fill_at(sand, "metal", (TpSandRect){17, 1, 16, 1}, 0);
+    int64_t energy = energy_in(sand);
     step(sand, 12000);
+    g_assert_cmpint(energy_in(sand), ==, energy);
     double sum = 0;
     for (int x = 1; x <= 32; x++)
         sum += temperature_at(sand, x, 1);
@@ -373,6 +466,9 @@ int main(int argc, char **argv)
     g_test_add_func("/sand/valve-of-water", test_valve_of_water);
     g_test_add_func("/sand/heavy-pour-builds-no-spire", test_heavy_pour_builds_no_spire);
     g_test_add_func("/sand/pile-keeps-its-slope", test_pile_keeps_its_slope);
+    g_test_add_func("/sand/friction-sets-the-slope", test_friction_sets_the_slope);
+    add_for_each_backend("wrapping", test_wrapping);
+    add_for_each_backend("void", test_void);
     g_test_add_func("/sand/free-fall", test_free_fall);
     g_test_add_func("/sand/block-stays-whole", test_block_stays_whole);
     g_test_add_func("/sand/pour-splits-evenly", test_pour_splits_evenly);

@@ -43,7 +43,30 @@ static void test_fill(TpSandBackend backend)
                    &error, TP_ERROR_INVALID, "within");
     assert_refused(tp_sand_paint(sand, "rock", &(TpSandStroke){.radius = 2000}, NULL, &error),
                    &error, TP_ERROR_INVALID, "radius");
+    TpSandStroke stroke = {{3, 3}, {3, 3}, 2};
+    assert_refused(tp_sand_dig(sand, &stroke, NAN, &error), &error, TP_ERROR_INVALID, "strength");
+    assert_refused(tp_sand_heat(sand, &stroke, 1e9f, &error), &error, TP_ERROR_INVALID, "4000");
+    assert_refused(tp_sand_throw(sand, &stroke, (TpVec2){NAN}, &error), &error, TP_ERROR_INVALID,
+                   "velocity");
+    assert_refused(tp_sand_explode(sand, (TpSandBlast){{3, 3}, 256, 5}, &error), &error,
+                   TP_ERROR_INVALID, "255");
+    assert_refused(tp_sand_explode(sand, (TpSandBlast){{NAN}, 5, 5}, &error), &error,
+                   TP_ERROR_INVALID, "centre");
+    const TpSandParticle two[] = {{1, NAN, {20, 20}}, {.material = 4000}};
+    assert_refused(tp_sand_spawn(sand, two, 2, &error), &error, TP_ERROR_NOT_FOUND, "4000");
     g_assert_cmphex(hash_of(sand), ==, before);
+
+    /* Digging spares what is harder, and heat stops at the end of the scale. */
+    fill(sand, "wood", 2, 0, 3, 5);
+    stroke.radius = 8;
+    g_assert_true(tp_sand_dig(sand, &stroke, 20, NULL));
+    g_assert_cmpint(count(sand, "rock", NULL), ==, 10);
+    g_assert_cmpint(count(sand, "wood", NULL), ==, 10);
+    g_assert_true(tp_sand_heat(sand, &stroke, 480, NULL));
+    g_assert_cmpfloat_with_epsilon(temperature_at(sand, 0, 0), 500, 0.1);
+    g_assert_cmpfloat(temperature_at(sand, 5, 5), ==, 20);
+    g_assert_true(tp_sand_heat(sand, &stroke, -4000, NULL));
+    g_assert_cmpfloat(temperature_at(sand, 0, 0), ==, -273);
 }
 
 static void test_too_large(void)
@@ -52,6 +75,9 @@ static void test_too_large(void)
     GError *error = NULL;
     TpSandDesc desc = {{TP_SAND_MAX_SIDE + 1, 8}, .tables = tables};
     assert_refused(tp_sand_new(&desc, &error), &error, TP_ERROR_LIMIT, "16384");
+    desc.size = (TpIVec2){9, 8};
+    desc.edges = TP_SCENE_EDGES_WRAP;
+    assert_refused(tp_sand_new(&desc, &error), &error, TP_ERROR_LIMIT, "even");
     desc.size = (TpIVec2){8, 0};
     assert_refused(tp_sand_new(&desc, &error), &error, TP_ERROR_LIMIT, "from 1");
 
@@ -132,7 +158,7 @@ static void test_snapshots(TpSandBackend backend)
 
     g_autoptr(TpSand) smaller = new_sand((TpSandDesc){{33, 20}, backend});
     g_assert_true(tp_sand_restore(smaller, file, NULL));
-    g_assert_cmpint(count(smaller, "water", NULL), ==,
+    g_assert_cmpint(count(smaller, "water", &(TpSandRect){0, 0, 99, 99}), ==,
                     count(sand, "water", &(TpSandRect){0, 0, 33, 20}));
 }
 

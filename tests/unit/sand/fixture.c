@@ -13,7 +13,8 @@ TpMaterialTables *tables_with(const char *first_change, ...)
     va_start(changes, first_change);
     for (const char *text = first_change; text; text = va_arg(changes, const char *)) {
         g_autoptr(GError) error = NULL;
-        g_autoptr(JsonNode) change = tp_json_from_text(text, -1, &error);
+        g_autofree char *quoted = g_strdelimit(g_strdup(text), "'", '"');
+        g_autoptr(JsonNode) change = tp_json_from_text(quoted, -1, &error);
         g_assert_no_error(error);
         tp_materials_set(materials, change, &error);
         g_assert_no_error(error);
@@ -38,6 +39,7 @@ TpSand *new_sand(TpSandDesc desc)
     g_autoptr(TpMaterialTables) built_in = desc.tables ? NULL : tables_with(NULL);
     if (built_in)
         desc.tables = built_in;
+    desc.threads = MAX(desc.threads, 1);
     if (desc.backend == TP_SAND_GPU)
         desc.device = test_device();
     g_autoptr(GError) error = NULL;
@@ -109,6 +111,18 @@ uint32_t awake_chunks(TpSand *sand)
     return chunks;
 }
 
+uint32_t particles(TpSand *sand)
+{
+    uint32_t flying = 0;
+    g_assert_true(tp_sand_count_particles(sand, &flying, NULL));
+    return flying;
+}
+
+void blast(TpSand *sand, float x, float y, float radius, float force)
+{
+    g_assert_true(tp_sand_explode(sand, (TpSandBlast){{x, y}, radius, force}, NULL));
+}
+
 void make_busy(TpSand *sand)
 {
     fill(sand, "water", 0, 0, 30, 40);
@@ -121,6 +135,11 @@ void make_busy(TpSand *sand)
     fill(sand, "ice", 86, 0, 14, 12);
     fill(sand, "salt", 2, 44, 10, 4);
     fill_at(sand, "metal", (TpSandRect){20, 20, 14, 2}, 900);
+    fill(sand, "gunpowder", 52, 40, 8, 6);
+    fill(sand, "lit-fuse", 90, 55, 8, 8);
+    fill(sand, "sodium", 2, 41, 6, 2);
+    fill(sand, "gravel", 62, 56, 8, 10);
+    fill_at(sand, "tnt", (TpSandRect){40, 4, 4, 4}, 400);
 }
 
 typedef struct {

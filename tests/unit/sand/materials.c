@@ -128,6 +128,15 @@ static void test_errors_in_files(Project *project, const void *unused)
         {"materials/a.json", "{\n'name': ", "materials/a.json:2: *"},
         {"materials/a.json", "{'name': 'z'}",
          "materials/z.json:1: 'z' is also defined in materials/a.json\n"},
+        {"materials/a.json", "{\n'inherits': 'a'}", "materials/a.json:2: *from itself: a → a\n"},
+        {"materials/a.json", "{'inherits': 'snad'}", "*:1: unknown material*'sand'?\n"},
+        {"materials/a.json", "{'meltsTo': 'lawa'}", "*:1: unknown material*'lava'?\n"},
+        {"materials/a.json", "{'tags': [3]}", "*:1: tags: expected a name*"},
+        {"materials/a.json", "{'rules': [{'when': {'touchingCategory': 'gs'}, 'heat': 5}]}",
+         "*:1: unknown category*"},
+        {"materials/a.json", "{'rules': [{'destroy': 'self', 'become': 'sand'}]}",
+         "*both destroy*"},
+        {"materials/a.json", "{'rules': [{'explodeRadius': 64}]}", "*explodeRadius*63*"},
         {"categories/a.json", "{'moves': [\n['dwn']]}",
          "categories/a.json:2: *did you mean 'down'?\n"},
         {"categories/a.json", "{'moves': ['up', 'up']}", "*twice\n"},
@@ -180,6 +189,72 @@ static void test_undo(Project *project, const void *unused)
     g_assert_true(tp_materials_replace(project->materials, "water", water, NULL));
     g_assert_true(tp_materials_replace(project->materials, "mud", NULL, NULL));
     g_assert_false(tp_materials_unsaved(project->materials));
+}
+
+static void assert_fields(Project *project, const char *name, const char *pattern)
+{
+    g_autofree char *text =
+        tp_materials_get(project->materials, name, TP_MATERIAL_EVERY_FIELD, NULL);
+    g_autofree char *quoted = json(pattern);
+    assert_like(text, quoted);
+}
+
+static void test_inheritance(Project *project, const void *unused)
+{
+    put(project, "materials/base.json", "{'density': 7, 'glow': 0.5, 'tags': 'a, b'}");
+    put(project, "materials/child.json", "{'inherits': 'base', 'glow': 0}");
+    put(project, "materials/heir.json",
+        "{'inherits': 'child', 'rules': [{'when': {'touchingTag': 'wot'}, 'heat': 1}]}");
+    g_assert_true(load(project));
+    g_autofree char *warnings = tp_diagnostics_text(project->diagnostics);
+    assert_like(warnings,
+                "materials/heir.json:1: warning: unknown tag 'wot'; did you mean 'wet'?\n");
+    assert_fields(project, "heir", "*'tags': ['a', 'b'], *'glow': 0, 'density': 7,*");
+
+    /* An edit of the parent shows through, and null gives a field back to it. */
+    g_assert_true(set(project, "{'name': 'base', 'density': 9}", NULL));
+    g_assert_true(set(project, "{'name': 'child', 'glow': null, 'tags': []}", NULL));
+    assert_fields(project, "heir", "*'tags': [], *'glow': 0.5, 'density': 9,*");
+    g_assert_true(tp_materials_save(project->materials, NULL));
+    assert_file(project, "materials/child.json",
+                "{\n  'version': 1,\n  'name': 'child',\n  'inherits': 'base',\n  'tags': []\n}\n");
+
+    g_autoptr(GError) error = NULL;
+    g_assert_false(set(project, "{'name': 'base', 'inherits': 'heir'}", &error));
+    assert_like(error->message, "*base → heir → child → base");
+    g_assert_false(tp_materials_replace(project->materials, "base", NULL, NULL));
+    g_assert_false(tp_materials_unsaved(project->materials));
+}
+
+static void test_limits_of_the_whole(Project *project, const void *unused)
+{
+    g_assert_true(load(project));
+    g_assert_true(set(project, "{'name': 'n0'}", NULL));
+    for (unsigned i = 1; i <= TP_MAX_ANCESTORS + 1; i++) {
+        g_autofree char *change = g_strdup_printf("{'name': 'n%u', 'inherits': 'n%u'}", i, i - 1);
+        g_assert_cmpint(set(project, change, NULL), ==, i <= TP_MAX_ANCESTORS);
+    }
+    g_autoptr(GError) error = NULL;
+    for (unsigned i = 0; !error; i++) {
+        g_assert_cmpuint(i, <=, TP_MAX_RULE_TAGS);
+        g_autofree char *change = g_strdup_printf(
+            "{'name': 't%u', 'rules': [{'when': {'touchingTag': 't%u'}, 'heat': 1}]}", i, i);
+        set(project, change, &error);
+    }
+    assert_like(error->message, "*64 different tags*");
+    tp_material_tables_unref(tp_materials_compile(project->materials));
+}
+
+static void test_dissipation(Project *project, const void *unused)
+{
+    put(project, "categories/fading.json", "{'dissipation': 0.1}");
+    put(project, "materials/ghost.json", "{'category': 'fading'}");
+    g_assert_true(load(project));
+    g_autoptr(TpMaterialTables) tables = tp_materials_compile(project->materials);
+    g_autoptr(TpSand) sand = new_sand((TpSandDesc){{200, 200}, .tables = tables});
+    fill(sand, "ghost", 0, 0, 200, 200);
+    step(sand, 2);
+    g_assert_cmpfloat_with_epsilon(count(sand, "air", NULL) / 40000.0, 0.19, 0.0095);
 }
 
 static void test_saving(Project *project, const void *unused)
@@ -273,6 +348,9 @@ int main(int argc, char **argv)
     add("/materials/errors-in-files", test_errors_in_files);
     add("/materials/refused-edits", test_refused_edits);
     add("/materials/undo", test_undo);
+    add("/materials/inheritance", test_inheritance);
+    add("/materials/limits-of-the-whole", test_limits_of_the_whole);
+    add("/materials/dissipation", test_dissipation);
     add("/materials/saving", test_saving);
     add("/materials/changed-on-disk", test_changed_on_disk);
     add("/materials/most-materials", test_most_materials);

@@ -1,4 +1,4 @@
-foreach name : ['behaviour', 'editing', 'materials', 'sameness']
+foreach name : ['behaviour', 'editing', 'materials', 'mirror', 'particles', 'rules', 'sameness']
   unit_tests += {
     'name': 'sand-' + name,
     'sources': files(name + '.c', 'fixture.c'),

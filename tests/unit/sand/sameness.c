@@ -1,25 +1,33 @@
-/* The same calls give the same cells: on either back end, at any vector width, asleep or awake. */
+/* The same calls give the same cells: on either back end, at any vector width, with any number of
+ * threads, asleep or awake, and across a save. */
 #include "fixture.h"
 
-#define WAYS 5
+#define WAYS 6
 
 typedef struct {
     TpSand *sands[WAYS];
 } Rivals;
 
 /* The first runs everything in the plainest way, and is what the others are held to. */
-static Rivals new_rivals(TpIVec2 size)
+static Rivals new_rivals(TpSandDesc desc)
 {
     const TpSandDesc ways[WAYS] = {
-        {size, TP_SAND_CPU, .seed = 7, .never_sleep = true, .portable = true},
-        {size, TP_SAND_CPU, .seed = 7, .portable = true},
-        {size, TP_SAND_CPU, .seed = 7},
-        {size, TP_SAND_GPU, .seed = 7},
-        {size, TP_SAND_GPU, .seed = 7, .never_sleep = true},
+        {.backend = TP_SAND_CPU, .never_sleep = true, .portable = true, .threads = 1},
+        {.backend = TP_SAND_CPU, .portable = true, .threads = 2},
+        {.backend = TP_SAND_CPU, .threads = 1},
+        {.backend = TP_SAND_GPU},
+        {.backend = TP_SAND_GPU, .never_sleep = true},
+        {.backend = TP_SAND_CPU, .never_sleep = true, .threads = 5},
     };
     Rivals rivals;
-    for (unsigned way = 0; way < WAYS; way++)
-        rivals.sands[way] = new_sand(ways[way]);
+    for (unsigned way = 0; way < WAYS; way++) {
+        TpSandDesc own = ways[way];
+        own.size = desc.size;
+        own.edges = desc.edges;
+        own.particles = desc.particles;
+        own.seed = 7;
+        rivals.sands[way] = new_sand(own);
+    }
     return rivals;
 }
 
@@ -40,23 +48,89 @@ static void step_and_compare(Rivals *rivals, unsigned ticks)
 
 static void test_busy_scene(void)
 {
-    Rivals rivals = new_rivals((TpIVec2){101, 71});
+    Rivals rivals = new_rivals((TpSandDesc){{121, 91}});
     for (unsigned way = 0; way < WAYS; way++)
         make_busy(rivals.sands[way]);
-    for (unsigned round = 0; round < 12; round++)
-        step_and_compare(&rivals, round * 3);
+    uint32_t most_particles = 0;
+    for (unsigned round = 0; round < 12; round++) {
+        step_and_compare(&rivals, round * 2);
+        most_particles = MAX(most_particles, particles(rivals.sands[0]));
+        for (unsigned way = 0; way < WAYS && round == 6; way++)
+            blast(rivals.sands[way], 20, 15, 18, 60);
+    }
+    g_assert_cmpuint(most_particles, >, 500);
     g_assert_cmpint(count(rivals.sands[0], "rock", NULL), >, 0);
     g_assert_cmpint(count(rivals.sands[0], "brine", NULL), >, 0);
     free_rivals(&rivals);
 }
 
+/* The pool is always full, so which events are admitted shows. */
+static void test_edges_and_full_pool(void)
+{
+    for (TpSceneEdges edges = TP_SCENE_EDGES_WALL; edges <= TP_SCENE_EDGES_WRAP; edges++) {
+        Rivals rivals = new_rivals((TpSandDesc){{100, 70}, .edges = edges, .particles = 96});
+        for (unsigned way = 0; way < WAYS; way++) {
+            make_busy(rivals.sands[way]);
+            blast(rivals.sands[way], 2, 3, 14, 60);
+        }
+        g_assert_cmpuint(particles(rivals.sands[0]), ==, 96);
+        for (unsigned round = 0; round < 4; round++)
+            step_and_compare(&rivals, 10);
+        free_rivals(&rivals);
+    }
+}
+
+/* Enough chunks, columns and particles for every kind of work to be shared out, in several slabs.
+ */
+static void test_threads(void)
+{
+    uint64_t hashes[3];
+    const unsigned threads[] = {1, 2, 7};
+    for (size_t i = 0; i < G_N_ELEMENTS(threads); i++) {
+        g_autoptr(TpSand) sand =
+            new_sand((TpSandDesc){{600, 1000}, .never_sleep = true, .threads = threads[i]});
+        const char *const materials[] = {"water", "sand", "lava", "gunpowder", "air"};
+        for (int y = 0; y < 1000; y += 20)
+            fill(sand, materials[y / 20 % 5], y % 70, y, 500, 20);
+        step(sand, 8);
+        g_assert_cmpuint(particles(sand), >, 2000);
+        hashes[i] = hash_of(sand);
+        g_assert_cmphex(hashes[i], ==, hashes[0]);
+    }
+}
+
+/* Into the other back end, and into materials with other ids. */
+static void test_save_in_mid_splash(TpSandBackend backend)
+{
+    g_autoptr(TpSand) sand = new_sand((TpSandDesc){{100, 70}, backend, .seed = 4});
+    make_busy(sand);
+    step(sand, 12);
+    g_assert_cmpuint(particles(sand), >, 100);
+    g_autoptr(GBytes) file = tp_sand_snapshot(sand, NULL, NULL);
+    g_autoptr(TpMaterialTables) tables = tables_with("{'name': 'aaa'}", NULL);
+    g_autoptr(TpSand) loaded =
+        new_sand((TpSandDesc){{100, 70}, !backend, .tables = tables, .seed = 4});
+    fill(loaded, "sand", 0, 0, 50, 50);
+    blast(loaded, 25, 25, 30, 50);
+    g_assert_true(tp_sand_restore(loaded, file, NULL));
+    g_autoptr(TpSand) copy = tp_sand_copy_to(sand, !backend, test_device(), 4, NULL);
+    g_assert_true(tp_sand_set_tables(copy, tables, NULL));
+    for (unsigned round = 0; round < 3; round++) {
+        g_assert_cmphex(hash_of(loaded), ==, hash_of(sand));
+        g_assert_cmphex(hash_of(copy), ==, hash_of(sand));
+        step(sand, 15);
+        step(loaded, 15);
+        step(copy, 15);
+    }
+}
+
 /* Sides that end on, just before and just after a chunk's. */
 static void test_awkward_sizes(void)
 {
-    const TpIVec2 sizes[] = {{1, 1}, {1, 33}, {30, 2}, {31, 31}, {32, 30}, {63, 32}};
+    const TpIVec2 sizes[] = {{1, 1}, {1, 33}, {15, 16}, {16, 17}, {24, 25}, {63, 48}};
     for (size_t i = 0; i < G_N_ELEMENTS(sizes); i++) {
         TpIVec2 size = sizes[i];
-        Rivals rivals = new_rivals(size);
+        Rivals rivals = new_rivals((TpSandDesc){size, .particles = 32});
         for (unsigned way = 0; way < WAYS; way++) {
             fill(rivals.sands[way], "water", size.x / 2, 0, 99, 99);
             fill(rivals.sands[way], "sand", 0, size.y - 1, 99, 1);
@@ -68,10 +142,10 @@ static void test_awkward_sizes(void)
 }
 
 /* Small disturbances in a world that is mostly asleep, many of them across chunks' borders. */
-static void test_sleep_is_exact(void)
+static void test_sleep_is_exact(const void *edges)
 {
     const char *materials[] = {"sand", "water", "air", "oil", "wall", "fire", "water", "ash"};
-    TpSandDesc desc = {{230, 150}, .seed = 3};
+    TpSandDesc desc = {{230, 150}, .seed = 3, .edges = GPOINTER_TO_UINT(edges)};
     g_autoptr(TpSand) sleeper = new_sand(desc);
     desc.never_sleep = true;
     g_autoptr(TpSand) watcher = new_sand(desc);
@@ -85,12 +159,20 @@ static void test_sleep_is_exact(void)
         const char *material = materials[round % G_N_ELEMENTS(materials)];
         g_assert_true(tp_sand_paint(sleeper, material, &stroke, NULL, NULL));
         g_assert_true(tp_sand_paint(watcher, material, &stroke, NULL, NULL));
+        fill(sleeper, "wall", 0, 2, 230, 2); /* a floor, whatever the edges */
+        fill(watcher, "wall", 0, 2, 230, 2);
+        if (round % 10 == 9) {
+            blast(sleeper, stroke.from.x, 8, 12, 40);
+            blast(watcher, stroke.from.x, 8, 12, 40);
+        }
         step(sleeper, 25);
         step(watcher, 25);
         g_assert_cmphex(hash_of(sleeper), ==, hash_of(watcher));
         asleep += awake_chunks(watcher) - awake_chunks(sleeper);
     }
-    g_assert_cmpuint(asleep, >, 120 * awake_chunks(watcher) / 2);
+    g_test_message("%u%% of the chunks slept", asleep * 100 / 120 / awake_chunks(watcher));
+    g_assert_cmpuint(asleep, >,
+                     120 * awake_chunks(watcher) / 2);
 }
 
 static void test_copy_and_seed(TpSandBackend backend)
@@ -117,7 +199,15 @@ int main(int argc, char **argv)
     g_test_init(&argc, &argv, NULL);
     g_test_add_func("/sand/busy-scene", test_busy_scene);
     g_test_add_func("/sand/awkward-sizes", test_awkward_sizes);
-    g_test_add_func("/sand/sleep-is-exact", test_sleep_is_exact);
+    g_test_add_func("/sand/edges-and-full-pool", test_edges_and_full_pool);
+    g_test_add_func("/sand/threads", test_threads);
+    g_test_add_data_func("/sand/sleep-is-exact/wall", GUINT_TO_POINTER(TP_SCENE_EDGES_WALL),
+                         test_sleep_is_exact);
+    g_test_add_data_func("/sand/sleep-is-exact/void", GUINT_TO_POINTER(TP_SCENE_EDGES_VOID),
+                         test_sleep_is_exact);
+    g_test_add_data_func("/sand/sleep-is-exact/wrap", GUINT_TO_POINTER(TP_SCENE_EDGES_WRAP),
+                         test_sleep_is_exact);
+    add_for_each_backend("save-in-mid-splash", test_save_in_mid_splash);
     add_for_each_backend("copy-and-seed", test_copy_and_seed);
     return run_tests();
 }
