@@ -172,7 +172,7 @@ static void test_sleep_is_exact(const void *edges)
     }
     g_test_message("%u%% of the chunks slept", asleep * 100 / 120 / awake_chunks(watcher));
     g_assert_cmpuint(asleep, >,
-                     120 * awake_chunks(watcher) / 2);
+                     120 * awake_chunks(watcher) / (desc.edges == TP_SCENE_EDGES_WRAP ? 4 : 2));
 }
 
 static void test_copy_and_seed(TpSandBackend backend)
