@@ -1,14 +1,17 @@
 game_sources += files(
-  'cpu.c', 'crew.c', 'draw.c', 'emitter.c', 'gpu.c', 'import.c', 'measure.c', 'mirror.c',
+  'bits.c', 'cpu.c', 'crew.c', 'draw.c', 'emitter.c', 'gpu.c', 'import.c', 'measure.c', 'mirror.c',
   'motion.c', 'operation.c', 'paint.c', 'palette.c', 'query.c', 'sand.c', 'snapshot.c', 'stamp.c',
   'throw.c', 'tick.c')
 game_sources += shader.process('shaders/sand-draw.frag', 'shaders/sand-draw.vert')
 foreach name : [
   'carry', 'change', 'collect', 'color', 'count', 'detonate', 'explode', 'fly', 'forget', 'ghosts',
-  'land', 'launch', 'list', 'move', 'pack', 'probe', 'settle', 'spawn', 'sprinkle', 'stamp', 'touch',
+  'land', 'launch', 'list', 'move', 'pack', 'probe', 'settle', 'spawn', 'sprinkle', 'touch',
   'write',
 ]
   game_sources += shader.process('shaders/sand-@0@.comp'.format(name))
+endforeach
+foreach name : ['cells', 'create', 'crumble', 'evict', 'lift', 'place', 'wake']
+  game_sources += shader.process('shaders/sand-stamp-@0@.comp'.format(name))
 endforeach
 
 # The inner loops, once for each set of vector instructions; cpu.c chooses at run time.

@@ -1,8 +1,14 @@
 #include "sand/stamp.h"
 
-#include "sand/rule/stamp.h"
+#include "sand/rule/evict.h"
 
-TP_SAND_OPERATION(stamping, stamp, sand_stamp_comp);
+TP_SAND_OPERATION(creating, create_pixel, sand_stamp_create_comp);
+TP_SAND_OPERATION(crumbling, crumble_pixel, sand_stamp_crumble_comp);
+TP_SAND_OPERATION(waking, wake_row, sand_stamp_wake_comp);
+TP_SAND_OPERATION(lifting, lift_pixel, sand_stamp_lift_comp);
+TP_SAND_OPERATION(placing, place_pixel, sand_stamp_place_comp);
+TP_SAND_OPERATION(evicting, evict, sand_stamp_evict_comp);
+TP_SAND_OPERATION(visiting, visit_rectangle, sand_stamp_cells_comp);
 
 G_STATIC_ASSERT(STAMP_READ_BODY == TP_CELL_BODY);
 
@@ -59,49 +65,78 @@ static bool upload(TpStampStore *store, const GArray *list, GError **error)
                                 (const void *)list->data, error);
 }
 
-static bool run(TpStampStore *store, uint32_t stage, uint32_t items, GError **error)
+static bool run_list(TpStampStore *store, TpStampList which, const GArray *list, GError **error)
+{
+    static const TpSandOperation *const operations[TP_STAMP_LISTS] = {[TP_STAMP_CREATE] = &creating,
+                                                                      [TP_STAMP_CRUMBLE] =
+                                                                          &crumbling,
+                                                                      [TP_STAMP_WAKE] = &waking,
+                                                                      [TP_STAMP_LIFT] = &lifting,
+                                                                      [TP_STAMP_PLACE] = &placing};
+    if (!upload(store, list, error) ||
+        (which == TP_STAMP_PLACE &&
+         !tp_sand_buffer_write(store->results, 0, 1, &(uint32_t){0}, error)))
+        return false;
+    TpSandWork work = {
+        .items = list->len,
+        .arguments = {new_heat(tp_sand_table_words(store->sand), AIR)},
+        .buffers = {store->slots, store->stamps, store->results},
+        .throws = which == TP_STAMP_CRUMBLE,
+    };
+    return tp_sand_run(store->sand, operations[which], &work, error);
+}
+
+static bool run_eviction(TpStampStore *store, uint32_t stage, uint32_t items, GError **error)
 {
     TpSandWork work = {
         .items = items,
         .arguments = {stage, (uint32_t)tp_sand_tick(store->sand), items},
         .buffers = {store->slots, store->stamps, store->results},
-        .throws = stage == STAMP_CRUMBLE || stage == STAMP_PLACE || stage == STAMP_THROW,
+        .throws = stage == EVICT_THROW,
     };
-    return tp_sand_run(store->sand, &stamping, &work, error);
+    return tp_sand_run(store->sand, &evicting, &work, error);
 }
 
-static bool place(TpStampStore *store, uint32_t count, GError **error)
+static bool evict_all(TpStampStore *store, uint32_t placed, GError **error)
 {
-    if (!tp_sand_buffer_write(store->results, 0, 1, &(uint32_t){0}, error) ||
-        !run(store, STAMP_PLACE, count, error))
-        return false;
     for (int round = 0; round < ROUNDS; round++) {
-        if (!run(store, STAMP_SEEK, MIN(count, SEEKERS), error) ||
-            !run(store, STAMP_SETTLE, MIN(count, SEEKERS), error))
+        if (!run_eviction(store, EVICT_SEEK, MIN(placed, SEEKERS), error) ||
+            !run_eviction(store, EVICT_SETTLE, MIN(placed, SEEKERS), error))
             return false;
     }
     /* An item for each stamp, as those are the particles' orders. */
-    return run(store, STAMP_THROW, count, error);
+    return run_eviction(store, EVICT_THROW, placed, error);
 }
 
 bool tp_stamp_run(TpStampStore *store, GArray *const lists[TP_STAMP_LISTS], TpSandParcel **report,
                   GError **error)
 {
     *report = NULL;
-    for (uint32_t stage = 0; stage < TP_STAMP_LISTS; stage++) {
-        uint32_t count = lists[stage]->len;
+    for (TpStampList which = 0; which < TP_STAMP_LISTS; which++) {
+        uint32_t count = lists[which]->len;
         if (count == 0)
             continue;
-        if (!upload(store, lists[stage], error) ||
-            !(stage == STAMP_PLACE ? place(store, count, error) : run(store, stage, count, error)))
+        if (!run_list(store, which, lists[which], error))
             return false;
-        if (stage == STAMP_LIFT) {
+        if (which == TP_STAMP_LIFT)
             *report = tp_sand_buffer_ask(store->results, STAMP_RESULTS, count, error);
-            if (!*report)
-                return false;
-        }
+        if ((which == TP_STAMP_LIFT && !*report) ||
+            (which == TP_STAMP_PLACE && !evict_all(store, count, error)))
+            return false;
     }
     return true;
+}
+
+void tp_stamp_wake(const TpSand *sand, GArray *list, TpSandRect rect)
+{
+    const int margin = WAKE_MARGIN;
+    rect = tp_stamp_clip(sand, &(TpSandRect){rect.x - margin, rect.y - margin,
+                                             rect.width + 2 * margin, rect.height + 2 * margin});
+    int end = rect.y + rect.height;
+    for (int y = rect.y; y < end; y += CHUNK_SIDE - (y + BORDER) % CHUNK_SIDE) {
+        TpStamp row = {0, tp_stamp_cell(rect.x, y), tp_stamp_cell(rect.x + rect.width - 1, y)};
+        g_array_append_val(list, row);
+    }
 }
 
 TpSandRect tp_stamp_clip(const TpSand *sand, const TpSandRect *rect)
@@ -116,15 +151,15 @@ TpSandRect tp_stamp_clip(const TpSand *sand, const TpSandRect *rect)
                                    : (TpSandRect){0};
 }
 
-static bool run_on_rect(TpSand *sand, uint32_t stage, TpSandRect rect, TpSandBuffer *cells,
+static bool run_on_rect(TpSand *sand, bool erases, TpSandRect rect, TpSandBuffer *cells,
                         GError **error)
 {
     TpSandWork work = {
         .items = rect.width * rect.height,
-        .arguments = {stage, rect.x, rect.y, rect.width},
+        .arguments = {erases, rect.x, rect.y, rect.width},
         .buffers = {cells},
     };
-    return tp_sand_run(sand, &stamping, &work, error);
+    return tp_sand_run(sand, &visiting, &work, error);
 }
 
 bool tp_stamp_read(TpSand *sand, TpSandRect rect, TpSandCell *cells, GError **error)
@@ -133,7 +168,7 @@ bool tp_stamp_read(TpSand *sand, TpSandRect rect, TpSandCell *cells, GError **er
     if (count == 0)
         return true;
     g_autoptr(TpSandBuffer) buffer = tp_sand_buffer_new(sand, count, error);
-    if (!buffer || !run_on_rect(sand, STAMP_READ, rect, buffer, error))
+    if (!buffer || !run_on_rect(sand, false, rect, buffer, error))
         return false;
     g_autoptr(TpSandParcel) parcel = tp_sand_buffer_ask(buffer, 0, count, error);
     const uint32_t *words = parcel ? tp_sand_parcel_take(parcel, error) : NULL;
@@ -150,5 +185,5 @@ bool tp_stamp_erase(TpSand *sand, TpSandRect rect, const TpSandCell *cells, GErr
         words[i] = cells[i].material;
     g_autoptr(TpSandBuffer) buffer = tp_sand_buffer_new(sand, count, error);
     return buffer && tp_sand_buffer_write(buffer, 0, count, words, error) &&
-           run_on_rect(sand, STAMP_ERASE, rect, buffer, error);
+           run_on_rect(sand, true, rect, buffer, error);
 }

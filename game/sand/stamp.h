@@ -39,10 +39,14 @@ static inline uint32_t tp_stamp_reach(uint32_t cells)
 typedef enum {
     TP_STAMP_CREATE,  /* gives slots their pixels */
     TP_STAMP_CRUMBLE, /* makes pixels particles */
+    TP_STAMP_WAKE,    /* from tp_stamp_wake() */
     TP_STAMP_LIFT,    /* takes pixels from their cells, and notes what has become of them */
     TP_STAMP_PLACE,   /* puts them into cells, and throws out what was loose there */
     TP_STAMP_LISTS,
 } TpStampList;
+
+/* Adds to a list what wakes the sand round a rect, in which cells are lifted or placed. */
+void tp_stamp_wake(const TpSand *sand, GArray *list, TpSandRect rect);
 
 /* The slots. Free it before its sand. */
 typedef struct TpStampStore TpStampStore;

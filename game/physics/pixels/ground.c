@@ -1,6 +1,7 @@
 #include "physics/pixels/ground.h"
 
 #include "physics/pixels/outline.h"
+#include "sand/bits.h"
 #include "sand/rule/cell.h"
 
 /* Tiles are the sand's chunks, so the first starts this far outside the grid. */
@@ -47,7 +48,7 @@ struct TpGround {
     TpIVec2 size;  /* of the sand */
     TpIVec2 count; /* of the tiles */
     Tile **tiles;  /* NULL until asked about */
-    bool has_sides;
+    bool has_floor, has_sides;
     uint64_t traces;
 };
 
@@ -88,33 +89,29 @@ static void note_change(Tile *tile, int y, uint32_t bits)
     tile->has_changed |= bits != 0;
 }
 
-static uint32_t flag_bits(const TpSandCell *row, unsigned flag)
+/* Walls are one cell thick and there is no roof, so a game can go on outside the sand. */
+static uint32_t walls_in_row(const TpGround *ground, int x, int y)
 {
-    uint32_t bits = 0;
-    for (int x = 0; x < TILE; x++)
-        bits |= (row[x].flags & flag ? 1u : 0u) << x;
-    return bits;
+    int sides = ground->has_sides;
+    if (!ground->has_floor || y < -1 || y >= ground->size.y)
+        return 0;
+    uint32_t inside = y >= 0 ? bits_between(-x, ground->size.x - x) : 0;
+    return bits_between(-sides - x, ground->size.x + sides - x) & ~inside;
 }
 
 static void read_mirror(TpGround *ground, Tile *tile)
 {
     TpSandRect rect = cells_of(tile);
-    TpSandCell cells[TILE][TILE];
-    tp_sand_read(ground->sand, rect, cells[0]);
+    TpChunkBits bits;
+    tp_sand_read_bits(ground->sand, tile->place, &bits);
     bool is_early = tp_sand_tick(ground->sand) < FIRST_TICKS;
-    /* Walls are one cell thick and there is no roof, so a game can go on outside the sand. */
-    uint32_t walled =
-        bits_between(-ground->has_sides - rect.x, ground->size.x + ground->has_sides - rect.x);
     for (int y = 0; y < TILE; y++) {
-        uint32_t body = flag_bits(cells[y], TP_CELL_BODY);
-        uint32_t ours = rect.y + y >= -1 && rect.y + y < ground->size.y ? walled & ~body : 0;
-        uint32_t liquid = flag_bits(cells[y], TP_CELL_LIQUID) & ours;
-        note_change(tile, y, liquid ^ tile->layers[TP_GROUND_LIQUID][y]);
-        tile->layers[TP_GROUND_LIQUID][y] = liquid;
-        tile->layers[TP_GROUND_BODY][y] = body;
-        tile->solid[y] = flag_bits(cells[y], TP_CELL_SOLID) & ours;
-        tile->powder[y] = flag_bits(cells[y], TP_CELL_POWDER) & ours;
-        tile->settled[y] = is_early ? ~0u : flag_bits(cells[y], TP_CELL_SETTLED);
+        note_change(tile, y, bits.liquid[y] ^ tile->layers[TP_GROUND_LIQUID][y]);
+        tile->layers[TP_GROUND_LIQUID][y] = bits.liquid[y];
+        tile->layers[TP_GROUND_BODY][y] = bits.body[y];
+        tile->solid[y] = bits.solid[y] | walls_in_row(ground, rect.x, rect.y + y);
+        tile->powder[y] = bits.powder[y];
+        tile->settled[y] = is_early ? ~0u : bits.settled[y];
     }
 }
 
@@ -459,6 +456,7 @@ TpGround *tp_ground_new(TpSand *sand, TpPhysics *physics)
     TpGround *ground = g_new(TpGround, 1);
     TpIVec2 size = tp_sand_size(sand);
     *ground = (TpGround){sand, physics, size, {tile_holding(size.x) + 1, tile_holding(size.y) + 1}};
+    ground->has_floor = tp_sand_has_walls(sand);
     ground->tiles = g_new0(Tile *, (size_t)ground->count.x * ground->count.y);
     tp_physics_set_terrain(
         physics, &(TpTerrain){read_solid, liquid_share, ground, {-1, -1, size.x + 2, size.y + 1}});

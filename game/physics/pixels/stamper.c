@@ -144,6 +144,7 @@ static void lift(TpStamper *stamper, TpPixelBody *body)
         *held_word(stamper, stamps[i].cell) &= ~held_bit(stamps[i].cell);
     append_all(stamper->lists[TP_STAMP_LIFT], body->stamps);
     g_array_set_size(body->stamps, 0);
+    tp_stamp_wake(stamper->sand, stamper->lists[TP_STAMP_WAKE], body->footprint.bounds);
 }
 
 void tp_stamper_forget(TpStamper *stamper, TpPixelBody *body)
@@ -291,6 +292,7 @@ static void place(TpStamper *stamper, TpPixelBody *body)
         end = claim_row(stamper, body, row, &carry, appetite, end);
     g_array_set_size(body->stamps, end - first);
     append_all(stamper->lists[TP_STAMP_PLACE], body->stamps);
+    tp_stamp_wake(stamper->sand, stamper->lists[TP_STAMP_WAKE], footprint->bounds);
     if (is_new)
         create_pixels(stamper, body);
     body->takes_cells = false;
@@ -323,8 +325,10 @@ static void inspect(TpStamper *stamper, const TpPixelBody *body)
     GArray *places = stamper->lists[TP_STAMP_PLACE];
     append_all(stamper->lists[TP_STAMP_LIFT], body->stamps);
     append_all(places, body->stamps);
-    for (guint i = places->len - body->stamps->len; i < places->len; i++)
+    for (guint i = places->len - body->stamps->len; i < places->len; i++) {
+        g_array_index(places, TpStamp, i).slot |= STAMP_RESTS;
         g_array_index(places, TpStamp, i).detail &= ~STAMP_PUSH;
+    }
 }
 
 static void make_lists(TpStamper *stamper)

@@ -21,6 +21,7 @@
 #define STAMP_COPY 0x100000u  /* a second cell for the pixel, whose own fate does not count */
 #define STAMP_STAYS 0x200000u /* to lift: the cell is about to be placed again */
 #define STAMP_TAKES 0x400000u /* to create: a cell of that material becomes the pixel */
+#define STAMP_RESTS 0x800000u /* to place: nothing else wakes the cell, should it change */
 
 #define STAMP_PUSH 0xffffffu
 #define STAMP_PUSH_FRACTION 6u /* bits */
@@ -37,16 +38,5 @@
 #define STAMP_CLAIMS 0x4000u
 #define STAMP_RESULTS (1u + STAMP_CLAIMS)
 #define STAMP_DISPLACED_WORDS 4u
-
-/* The first argument of a run. The first four are those of TpStampList. */
-#define STAMP_CREATE 0u
-#define STAMP_CRUMBLE 1u
-#define STAMP_LIFT 2u
-#define STAMP_PLACE 3u
-#define STAMP_SEEK 4u /* for these three, the next arguments are a key and the number of items */
-#define STAMP_SETTLE 5u
-#define STAMP_THROW 6u
-#define STAMP_READ 7u /* for these two, they are x, y and width */
-#define STAMP_ERASE 8u
 
 #endif

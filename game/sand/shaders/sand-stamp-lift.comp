@@ -1,3 +1,4 @@
 #version 450
 #include "sand/rule/stamp.h"
-OPERATION_MAIN(stamp)
+
+OPERATION_MAIN(lift_pixel)
