@@ -1,3 +1,4 @@
+#!/usr/bin/env python3
 """Turns one GLSL source into a C file that defines its TpShader (see shader.h)."""
 
 import argparse

@@ -1,7 +1,6 @@
 # shader.process('name.comp') gives the C source that embeds a shader: see shader.h.
-shader = generator(find_program('python3'),
+shader = generator(find_program('embed_shader.py'),
   arguments: [
-    meson.current_source_dir() / 'embed_shader.py',
     find_program('glslangValidator').full_path(),
     find_program('spirv-cross').full_path(),
     '@INPUT@', '@OUTPUT@', '@DEPFILE@',
