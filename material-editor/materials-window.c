@@ -58,6 +58,11 @@ static void follow_camera(GtkWidget *widget, const char *action, GVariant *param
     tp_game_view_follow_camera(TP_MATERIALS_WINDOW(widget)->view);
 }
 
+static void on_heat_toggled(TpMaterialsWindow *self, GtkToggleButton *button)
+{
+    tp_game_view_show(self->view, "heat", gtk_toggle_button_get_active(button));
+}
+
 static void dispose(GObject *object)
 {
     TpMaterialsWindow *self = TP_MATERIALS_WINDOW(object);
@@ -91,6 +96,7 @@ static void tp_materials_window_class_init(TpMaterialsWindowClass *class)
     gtk_widget_class_bind_template_callback(widget_class, on_selected);
     gtk_widget_class_bind_template_callback(widget_class, on_setup);
     gtk_widget_class_bind_template_callback(widget_class, on_bind);
+    gtk_widget_class_bind_template_callback(widget_class, on_heat_toggled);
 }
 
 static void tp_materials_window_init(TpMaterialsWindow *self)

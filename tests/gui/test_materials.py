@@ -62,3 +62,17 @@ def test_the_editor_opens_it_on_the_same_game(desk, launch, screen):
     title = "^mine .* Tephra Materials$"
     pid = editor.wait(lambda: screen.xdotool("search", "--name", title, "getwindowpid"), title)
     Window(screen, int(pid)).shows("lava")
+
+
+def test_the_game_view_shows_heat(desk, launch):
+    project = desk.project(POOL)
+    game = desk.game(project, "--paused")
+    game.ctl("sand.fill", material="smoke", rect=[0, 0, 32, 32], temperature=148)
+    tool = launch(MATERIALS, project)
+    left, top, width, height = tool.box(tool.find("Game view"))
+    middle = (left + width // 2, top + height // 2)
+    for heat in (True, False):
+        tool.click("Heat view")
+        tool.wait(lambda: (tool.screen.picture().getpixel(middle) == (196, 44, 112)) == heat,
+                  "the colour of 148 °C to come or go")
+        assert not game.ctl("view.show")["heat"]
