@@ -14,7 +14,7 @@ TP_EXTERN_SHADER(bloom_add_frag);
 /* What a level counts for, beside the next finer one. */
 #define WIDER_WEIGHT 0.9f
 
-#define STRENGTH 0.075f
+#define STRENGTH 0.32f
 
 static const TpEffect gather = {TP_SHADER(bloom_gather_frag), TP_LIGHT_FORMAT,
                                 .first = {.smooth = true}};
@@ -38,11 +38,13 @@ void tp_bloom(TpPainter *painter, const TpPatch *picture, const Lighting *lighti
         texel *= 2;
         levels[last + 1] = tp_painter_make(painter, &halve, view, texel, &finer);
     }
+    float total = 1; /* of the weights, so that more levels are not brighter */
     for (; last > 0; last--) {
+        total = 1 + WIDER_WEIGHT * total;
         TpEffectInputs wider = {levels[last], .values = {0.75f * texel, WIDER_WEIGHT}};
         tp_painter_add(painter, &widen, &levels[last - 1], &wider, 0);
         texel /= 2;
     }
-    TpEffectInputs sum = {levels[0], .values = {STRENGTH * MIN(lighting->bloom, 10)}};
+    TpEffectInputs sum = {levels[0], .values = {STRENGTH * MIN(lighting->bloom, 10) / total}};
     tp_painter_add(painter, &lay_over, picture, &sum, 0);
 }

@@ -14,10 +14,10 @@ TP_EXTERN_SHADER(light_finish_frag);
 TP_EXTERN_SHADER(light_lamp_vert);
 TP_EXTERN_SHADER(light_lamp_frag);
 
-/* How far glow spreads, in cells: in a short round and a long one, or in a single one. */
+/* How far glow spreads, in cells: in a short round and a long one, or in two cheap ones. */
 #define NEAR_GLOW_REACH 24
 #define FAR_GLOW_REACH 80
-#define PLAIN_GLOW_REACH 56
+#define PLAIN_GLOW_REACH 40
 
 /* Cells into a wall, over which its glow falls to a third. */
 #define FACE_DEPTH 5
@@ -82,7 +82,7 @@ static bool shines_into(const Light *light, const Transform *place, TpRect view)
     TpVec2 at = place->position;
     float away = hypotf(at.x - CLAMP(at.x, view.x, view.x + view.width),
                         at.y - CLAMP(at.y, view.y, view.y + view.height));
-    return away < MIN(light->radius, TP_MAX_LIGHT_RADIUS) && light->intensity > 0 &&
+    return away < light->radius && away < TP_MAX_LIGHT_RADIUS && light->intensity > 0 &&
            light->cone > 0 && isfinite(place->rotation);
 }
 
@@ -128,7 +128,7 @@ static float glow_texel(const TpPainter *painter, const TpQuality *quality)
 static TpRect glow_area(const TpPainter *painter, const TpQuality *quality)
 {
     return tp_painter_area(painter, glow_texel(painter, quality),
-                           quality->shading ? FAR_GLOW_REACH : PLAIN_GLOW_REACH);
+                           quality->shading ? FAR_GLOW_REACH : 1.5f * PLAIN_GLOW_REACH);
 }
 
 TpRect tp_light_map_reach(const TpPainter *painter, const TpQuality *quality, const TpLamps *lamps)
@@ -164,9 +164,11 @@ static TpEffectInputs make_glow(TpPainter *painter, const TpQuality *quality, fl
     TpEffectInputs square = {.values = {texel, MIN(texel / 2, MAX_GLOW_TAPS)}};
     TpPatch given =
         tp_painter_make(painter, &gather_glow, glow_area(painter, quality), texel, &square);
-    if (!quality->shading)
-        return (TpEffectInputs){spread(painter, given, texel, PLAIN_GLOW_REACH, true),
-                                .values = {5 * strength}};
+    if (!quality->shading) {
+        TpPatch near = spread(painter, given, texel, PLAIN_GLOW_REACH, true);
+        TpPatch far = spread(painter, near, texel, PLAIN_GLOW_REACH, false);
+        return (TpEffectInputs){near, far, {2 * strength, 7 * strength}};
+    }
     TpPatch near = spread(painter, given, texel, NEAR_GLOW_REACH, true);
     TpPatch far = spread(painter, near, texel, FAR_GLOW_REACH, false);
 

@@ -172,5 +172,6 @@ void tp_painter_dispatch(TpPainter *painter, const TpEffect *effect, TpIVec2 siz
     const uint32_t *group = effect->shader->group_size;
     tp_commands_barrier(painter->commands, TP_ACCESS_GRAPHICS, TP_ACCESS_COMPUTE);
     tp_commands_dispatch(painter->commands, size.x / group[0], size.y / group[1], 1);
-    tp_commands_barrier(painter->commands, TP_ACCESS_COMPUTE, TP_ACCESS_GRAPHICS);
+    tp_commands_barrier(painter->commands, TP_ACCESS_COMPUTE,
+                        TP_ACCESS_COMPUTE | TP_ACCESS_GRAPHICS);
 }

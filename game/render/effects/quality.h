@@ -10,6 +10,6 @@ typedef struct {
     uint32_t ray_rows;  /* distances that are kept along each */
     uint32_t ray_blur;  /* taps across rays, less one */
     float glow_cells;   /* the least side of a texel in which glow spreads */
-    bool shading;       /* relief, depth, soft gases, tinted shadows, and glow round corners */
+    bool shading;       /* relief, depth, soft gases, tinted shadows, and glow that reaches far */
     float bloom_pixels; /* the side of the bloom's finest texel; 0 for no bloom */
 } TpQuality;

@@ -7,8 +7,8 @@
 #include "sand/rule/conduct.h"
 
 /* How much of a wall each is to light. What can be seen through hardly is one. */
-#define SOLIDITY_OF_POWDER 120u
-#define SOLIDITY_OF_GLASS 20u
+#define SOLIDITY_OF_POWDER 96u
+#define SOLIDITY_OF_GLASS 14u
 #define LEAST_OPAQUE_ALPHA 240u
 
 STRUCT(Look)

@@ -8,6 +8,7 @@ unit_tests += [
   {'name': 'rhi', 'sources': files('rhi.c'), 'dependencies': kit},
   {'name': 'rhi-validation', 'sources': files('validation.c'), 'dependencies': kit},
   {'name': 'pictures', 'sources': [files('pictures.c'), test_shaders], 'dependencies': tephra},
+  {'name': 'lighting', 'sources': files('lighting.c'), 'dependencies': devices},
   {'name': 'platform', 'sources': files('platform.c'), 'dependencies': tephra},
   {'name': 'camera', 'sources': files('camera.c'), 'dependencies': world},
 ]

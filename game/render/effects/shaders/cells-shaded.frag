@@ -36,7 +36,7 @@ float churn(vec2 point, float speed)
 /* How much of a place is solid, and how much is solid or liquid. */
 vec2 filling_of(vec4 traits)
 {
-    float solid = min(2.2 * solidity_of(traits), 1.0);
+    float solid = min(2.7 * solidity_of(traits), 1.0);
     return vec2(solid, min(solid + liquidity_of(traits), 1.0));
 }
 

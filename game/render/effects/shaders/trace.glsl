@@ -9,7 +9,7 @@ layout(rgba8, binding = EFFECTS_BINDING_IMAGE) writeonly uniform image2D shadows
 
 /* Optical depths of one cell. A wall casts a full shadow however thin it is, yet its face is lit a
  * few cells deep, as if it were seen at a slant. */
-const float WALL = 4.0;
+const float WALL = 7.0;
 const float FACE = 0.22;
 const float CLEAR = 0.045;
 
@@ -63,7 +63,7 @@ void main()
             float blocking = blocking_of(traits);
             vec3 murk = murk_at(point, traits);
             beyond += depth * (WALL * blocking * blocking + murk);
-            seen = depth * blocking > 0.05 * stride ? min(seen + depth * FACE, beyond) : beyond;
+            seen = depth * blocking > 0.1 * stride ? min(seen + depth * FACE, beyond) : beyond;
         }
         seen = away < stretch.y ? seen : beyond;
         ivec2 texel = ivec2(gl_GlobalInvocationID.x, gl_GlobalInvocationID.y * BAND_ROWS + row);
