@@ -49,7 +49,8 @@ def test_commands_switch_effects_and_heat(desk):
     assert "medium" in refusal.stderr and game.ctl("effects") == {"level": "off"}
 
     game.ctl("sand.fill", material="smoke", rect=[0, 80, 10, 10], temperature=148)
+    smoke = shot()
     assert game.ctl("view.show", heat=True)["heat"]
     assert shot() == (196, 44, 112)
     game.ctl("view.show", heat=False)
-    assert shot() == UNLIT
+    assert shot() == smoke
