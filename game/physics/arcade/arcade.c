@@ -5,6 +5,10 @@
 #include "physics/sort.h"
 
 #define STILL_SPEED 0.5f
+
+/* For a body on a slope. In a heap of circles the last bit of speed takes minutes to fade. */
+#define STILL_SPEED_ON_SLOPE 3.0f
+
 #define STEPS_BETWEEN_ISLANDS 8
 
 TpArcade *tp_arcade_new(TpSpace *space)
@@ -87,6 +91,34 @@ static void find_supports(TpArcade *arcade, TpVec2 up)
         supports[i] = unsorted[sorted[i].index];
 }
 
+static bool is_slope(const TpArcade *arcade, const TpSupport *support)
+{
+    TpVec2 normal = g_array_index(arcade->constraints, TpConstraint, support->constraint).normal;
+    return normal.x * normal.y != 0;
+}
+
+static bool has_slopes(const TpArcade *arcade)
+{
+    for (guint i = 0; i < arcade->supports->len; i++) {
+        if (is_slope(arcade, &g_array_index(arcade->supports, TpSupport, i)))
+            return true;
+    }
+    return false;
+}
+
+/* Each one's `scratch` becomes the speed below which it counts as still. */
+static void keep_velocities(TpArcade *arcade, const TpProblem *problem)
+{
+    TpMass *kept = tp_array_resize(arcade->velocities, problem->mass_count);
+    for (uint32_t i = 0; i < problem->mass_count; i++)
+        kept[i] = (TpMass){problem->masses[i].velocity, .scratch = STILL_SPEED};
+    for (uint32_t i = 0; i < problem->support_count && problem->has_slopes; i++) {
+        const TpSupport *support = &problem->supports[i];
+        if (is_slope(arcade, support))
+            kept[support->upper].scratch = kept[support->lower].scratch = STILL_SPEED_ON_SLOPE;
+    }
+}
+
 static void solve(TpArcade *arcade)
 {
     TpVec2 up = tp_vec2_unit(tp_vec2_scale(arcade->gravity, -1));
@@ -99,10 +131,10 @@ static void solve(TpArcade *arcade)
         .supports = tp_array_items(arcade->supports, TpSupport),
         .support_count = arcade->supports->len,
         .up = up,
+        .has_slopes = has_slopes(arcade),
     };
     tp_solve_velocities(&problem);
-    memcpy(tp_array_resize(arcade->velocities, problem.mass_count), problem.masses,
-           problem.mass_count * sizeof(TpMass));
+    keep_velocities(arcade, &problem);
 
     TpConstraint *solved = tp_array_resize(arcade->spare_constraints, problem.count);
     for (uint32_t i = 0; i < problem.count; i++) {
@@ -140,6 +172,7 @@ static bool move_bodies(TpArcade *arcade)
         TpVec2 velocity =
             is_free ? tp_arcade_free_velocity(arcade, body) : velocities[mass].velocity;
         TpVec2 motion = is_free ? velocity : motions[mass].velocity;
+        float still_speed = is_free ? STILL_SPEED : velocities[mass].scratch;
         TpVec2 position = tp_vec2_add_scaled(body->position, motion, dt);
         float speed = tp_max(tp_max(fabsf(velocity.x), fabsf(velocity.y)),
                              tp_max(fabsf(motion.x), fabsf(motion.y)));
@@ -154,7 +187,7 @@ static bool move_bodies(TpArcade *arcade)
         body->velocity = velocity;
         body->force = (TpVec2){0};
         body->still_time =
-            (body->still_time + dt) * (float)((speed < STILL_SPEED) & !body->traits.never_sleeps);
+            (body->still_time + dt) * (float)((speed < still_speed) & !body->traits.never_sleeps);
         longest_still = tp_max(longest_still, body->still_time);
     }
     return longest_still >= TP_TIME_TO_SLEEP;

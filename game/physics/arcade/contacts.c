@@ -7,6 +7,12 @@
 
 /* A gap of this many tolerances still counts as touching, so that a contact does not flicker. */
 #define NEAR 8
+#define NEAR_ROUND 50
+
+/* Undoing an overlap on a slope lifts a whole heap, which then falls. So some tolerances of it are
+ * left, and the rest goes little by little. */
+#define SLOPE_SLACK 10
+#define SLOPE_CORRECTION 0.4f
 
 /* An approach that this many steps of gravity could explain does not bounce. */
 #define RESTING_KICKS 3
@@ -112,7 +118,11 @@ void tp_arcade_make_constraints(TpArcade *arcade)
         TpMeeting meeting = {pair, constraint.least_speed};
 
         bool is_round = first->solid.radius + second->solid.radius > 0;
-        if ((hit.gap <= NEAR * hit.tolerance) & (!hit.at_corner | is_round)) {
+        if (is_round && hit.gap < 0 && hit.normal.x * hit.normal.y != 0)
+            meeting.least_speed =
+                tp_max(-hit.gap - SLOPE_SLACK * hit.tolerance, 0) * SLOPE_CORRECTION * per_second;
+        if ((hit.gap <= (is_round ? NEAR_ROUND : NEAR) * hit.tolerance) &
+            (!hit.at_corner | is_round)) {
             TpMemory memory = recall(memories, first, second, hit.normal);
             /* A circle rests on a corner only once it has really run into it. */
             if (!hit.at_corner || memory.normal.x * memory.normal.y != 0) {

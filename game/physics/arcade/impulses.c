@@ -100,7 +100,7 @@ void tp_solve_velocities(const TpProblem *problem)
                  along_and_across(constraint->normal, constraint->impulse,
                                   constraint->friction_impulse));
     }
-    for (int i = 0; i < VELOCITY_SWEEPS; i++)
+    for (int i = 0; i < VELOCITY_SWEEPS * (1 + problem->has_slopes); i++)
         sweep(masses, problem->constraints, problem->count, true);
     settle_stacks(problem);
 }

@@ -39,11 +39,12 @@ typedef struct {
     uint32_t count;
     const TpSupport *supports; /* from the ground upwards; those past `count` are skipped */
     uint32_t support_count;
-    TpVec2 up; /* against gravity */
+    TpVec2 up;       /* against gravity */
+    bool has_slopes; /* among the supports, which takes more sweeps */
 } TpProblem;
 
 /* The cosine of the steepest slope that bears a stack. */
-#define TP_LEAST_SUPPORT 0.7f
+#define TP_LEAST_SUPPORT 0.45f
 
 void tp_solve_velocities(const TpProblem *problem);
 

@@ -329,6 +329,7 @@ static void test_heap_of_circles_sleeps(Scene *scene, const void *data)
         balls[i] = crate(scene, i % 12 * 24 - 132 + g_rand_double_range(random, -2, 2),
                          20 + (int)(i / 12) * 24);
         COLLIDER(balls[i]).shape = TP_COLLIDER_CIRCLE;
+        RIGID(balls[i]).mass = g_rand_double_range(random, 1, 5);
     }
     run(scene, 600);
     for (int i = 0; i < 300; i++) {
