@@ -25,13 +25,14 @@ typedef struct {
     uint32_t list;
 } TpSandOperation;
 
-#define TP_SAND_OPERATION(name, function, shader_name)              \
-    TP_EXTERN_SHADER(shader_name);                                  \
-    static void name##_run(Grid grid, uint32_t first, uint32_t end) \
-    {                                                               \
-        for (uint32_t item = first; item < end; item++)             \
-            function(grid, item);                                   \
-    }                                                               \
+#define TP_SAND_OPERATION(name, function, shader_name)               \
+    TP_EXTERN_SHADER(shader_name);                                   \
+    static void name##_run(Grid grid, uint32_t first, uint32_t end)  \
+    {                                                                \
+        const TpGridView own = *grid; /* no store can change this */ \
+        for (uint32_t item = first; item < end; item++)              \
+            function(&own, item);                                    \
+    }                                                                \
     static const TpSandOperation name = {TP_SHADER(shader_name), name##_run}
 
 /* The C side of LIST_MAIN. */

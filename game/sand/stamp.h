@@ -21,13 +21,11 @@ static inline uint32_t tp_stamp_cell(uint32_t x, uint32_t y)
 
 #define TP_STAMP_MAX_PUSH 31.0f /* cells */
 
-static inline uint32_t tp_stamp_push(TpVec2 cells)
+/* From 65536ths of a cell. */
+static inline uint32_t tp_stamp_push(TpIVec2 push)
 {
-    /* In this order, so that a NaN becomes a number. */
-    float x = cells.x > -TP_STAMP_MAX_PUSH ? MIN(cells.x, TP_STAMP_MAX_PUSH) : -TP_STAMP_MAX_PUSH;
-    float y = cells.y > -TP_STAMP_MAX_PUSH ? MIN(cells.y, TP_STAMP_MAX_PUSH) : -TP_STAMP_MAX_PUSH;
-    return ((int)(x * (1 << STAMP_PUSH_FRACTION)) & 0xfff) |
-           ((int)(y * (1 << STAMP_PUSH_FRACTION)) & 0xfff) << 12;
+    const int unit = 65536 >> STAMP_PUSH_FRACTION;
+    return (push.x / unit & 0xfff) | (push.y / unit & 0xfff) << 12;
 }
 
 static inline uint32_t tp_stamp_reach(uint32_t cells)

@@ -56,9 +56,22 @@ static void reserve(TpFootprint *footprint)
     }
 }
 
-/* `waiting` has the material of each pixel that has no cell yet. */
-static void sample(TpFootprint *footprint, const TpPixelMap *map, const TpPose *pose,
-                   uint8_t *waiting)
+/* Narrows a range of columns to those for which `at + column * step` is from 0 up to `end`, and at
+ * most one more on either side. */
+static void narrow(int *first, int *last, float at, float step, float end)
+{
+    if (step == 0)
+        return;
+    float enters = (step > 0 ? -at : end - at) / step;
+    float leaves = (step > 0 ? end - at : -at) / step;
+    *first = enters > *first ? MIN(enters, *last) : *first;
+    *last = leaves + 2 < *last ? MAX(leaves + 2, *first) : *last;
+}
+
+/* `waiting` has the material of each pixel that has no cell yet. Lists the covers that are copies,
+ * and returns how many those are. */
+static uint32_t sample(TpFootprint *footprint, const TpPixelMap *map, const TpPose *pose,
+                       uint8_t *waiting, uint32_t *copies)
 {
     const TpSandRect bounds = footprint->bounds;
     const uint32_t width = map->size.x;
@@ -70,22 +83,33 @@ static void sample(TpFootprint *footprint, const TpPixelMap *map, const TpPose *
     TpIVec2 along = {lroundf(pose->right.x * ONE), lroundf(pose->up.x * ONE)};
     TpIVec2 above = {lroundf(pose->right.y * ONE), lroundf(pose->up.y * ONE)};
 
-    TpCover *cover = footprint->covers;
+    TpCover *covers = footprint->covers;
+    uint32_t count = 0;
+    uint32_t copy_count = 0;
     for (int row = 0; row < bounds.height; row++) {
-        footprint->row_starts[row] = cover - footprint->covers;
+        footprint->row_starts[row] = count;
         TpIVec2 at = {start.x + row * above.x, start.y + row * above.y};
-        for (int column = 0; column < bounds.width; column++, at.x += along.x, at.y += along.y) {
-            uint32_t x = at.x >> FRACTION_BITS;
-            uint32_t y = at.y >> FRACTION_BITS;
+        int first = 0;
+        int last = bounds.width;
+        narrow(&first, &last, at.x, along.x, width * ONE);
+        narrow(&first, &last, at.y, along.y, height * ONE);
+        for (int column = first; column < last; column++) {
+            uint32_t x = (at.x + column * along.x) >> FRACTION_BITS;
+            uint32_t y = (at.y + column * along.y) >> FRACTION_BITS;
             if (x >= width || y >= height)
                 continue;
             uint32_t pixel = y * width + x;
-            *cover = (TpCover){pixel, column, !waiting[pixel]};
-            cover += pixels[pixel] != 0;
+            bool is_solid = pixels[pixel] != 0;
+            bool is_copy = waiting[pixel] == 0;
             waiting[pixel] = 0;
+            covers[count] = (TpCover){pixel, column, is_copy};
+            copies[copy_count] = count;
+            copy_count += is_solid & is_copy;
+            count += is_solid;
         }
     }
-    footprint->row_starts[bounds.height] = cover - footprint->covers;
+    footprint->row_starts[bounds.height] = count;
+    return copy_count;
 }
 
 /* Gives a copy to a pixel of the same material within `reach` that is still waiting. */
@@ -112,15 +136,14 @@ void tp_footprint_find(TpFootprint *footprint, const TpPixelMap *map, const TpPo
     footprint->bounds = tp_footprint_bounds(map, pose);
     reserve(footprint);
     g_autofree uint8_t *waiting = g_memdup2(map->pixels, tp_map_area(map));
-    sample(footprint, map, pose, waiting);
-
-    TpCover *end = footprint->covers + tp_footprint_count(footprint);
-    bool copies_left = true;
-    for (int reach = 1; reach <= PARTNER_REACH && copies_left; reach++) {
-        copies_left = false;
-        for (TpCover *cover = footprint->covers; cover < end; cover++) {
-            if (cover->is_copy && !pass_on(cover, map, waiting, reach))
-                copies_left = true;
+    g_autofree uint32_t *copies = g_new(uint32_t, footprint->cover_capacity);
+    uint32_t count = sample(footprint, map, pose, waiting, copies);
+    for (int reach = 1; reach <= PARTNER_REACH; reach++) {
+        uint32_t left = 0;
+        for (uint32_t i = 0; i < count; i++) {
+            if (!pass_on(&footprint->covers[copies[i]], map, waiting, reach))
+                copies[left++] = copies[i];
         }
+        count = left;
     }
 }

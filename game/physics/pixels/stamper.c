@@ -100,6 +100,11 @@ void tp_stamper_hand_over(TpStamper *stamper, TpPixelBody *from, uint32_t pixel,
     *owner_of(stamper, to->slots[new_pixel]) = (Owner){to, new_pixel};
 }
 
+static TpIVec2 in_fractions(TpVec2 cells)
+{
+    return (TpIVec2){cells.x * 65536, cells.y * 65536};
+}
+
 static uint32_t cell_under(const TpStamper *stamper, TpVec2 point)
 {
     bool is_inside =
@@ -112,8 +117,10 @@ void tp_stamper_crumble(TpStamper *stamper, TpPixelBody *body, uint32_t pixel, T
 {
     if (!body->slots)
         return;
+    TpVec2 push = tp_vec2_scale(velocity, TP_STEP);
     TpStamp crumb = {body->slots[pixel], cell_under(stamper, place),
-                     tp_stamp_push(tp_vec2_scale(velocity, TP_STEP))};
+                     tp_vec2_within(push, TP_STAMP_MAX_PUSH) ? tp_stamp_push(in_fractions(push))
+                                                             : 0};
     g_array_append_val(stamper->lists[TP_STAMP_CRUMBLE], crumb);
     tp_stamper_drop(stamper, body, pixel);
 }
@@ -140,8 +147,14 @@ static void lift(TpStamper *stamper, TpPixelBody *body)
     if (!body->stamps)
         return;
     const TpStamp *stamps = (const void *)body->stamps->data;
-    for (guint i = 0; i < body->stamps->len; i++)
-        *held_word(stamper, stamps[i].cell) &= ~held_bit(stamps[i].cell);
+    uint64_t bits = 0;
+    for (guint i = 0, count = body->stamps->len; i < count; i++) {
+        bits |= held_bit(stamps[i].cell);
+        if (i + 1 == count || (stamps[i].cell ^ stamps[i + 1].cell) >= 64) {
+            *held_word(stamper, stamps[i].cell) &= ~bits;
+            bits = 0;
+        }
+    }
     append_all(stamper->lists[TP_STAMP_LIFT], body->stamps);
     g_array_set_size(body->stamps, 0);
     tp_stamp_wake(stamper->sand, stamper->lists[TP_STAMP_WAKE], body->footprint.bounds);
@@ -158,9 +171,9 @@ void tp_stamper_forget(TpStamper *stamper, TpPixelBody *body)
 }
 
 /* How the body has carried the point of a cell since it was last stamped: at the centre of cell
- * (0, 0) of the footprint, and how that changes from cell to cell. */
+ * (0, 0) of the footprint, and how that changes from cell to cell. In 65536ths of a cell. */
 typedef struct {
-    TpVec2 first, along, above;
+    TpIVec2 first, along, above;
 } Carry;
 
 static TpVec2 carry_of(const TpPose *from, const TpPose *to, TpVec2 point)
@@ -168,19 +181,23 @@ static TpVec2 carry_of(const TpPose *from, const TpPose *to, TpVec2 point)
     return tp_vec2_subtract(tp_pose_point(to, tp_pose_point_back(from, point)), point);
 }
 
-/* None for a body that is new, or has jumped or been mirrored: it pushes nothing along. */
+/* None for a body that is new, or has jumped: it pushes nothing along. */
 static Carry find_carry(const TpPixelBody *body, const TpPose *pose, TpSandRect bounds)
 {
     const TpPose *from = &body->pose;
-    if (!body->stamps || tp_vec2_dot(from->right, pose->right) <= 0 ||
-        tp_vec2_dot(from->up, pose->up) <= 0 ||
-        !tp_vec2_within(tp_vec2_subtract(pose->position, from->position), TP_STAMP_MAX_PUSH))
+    if (!body->stamps)
         return (Carry){0};
+    for (int corner = 0; corner < 4; corner++) {
+        TpVec2 point = {bounds.x + (corner & 1 ? bounds.width : 0),
+                        bounds.y + (corner & 2 ? bounds.height : 0)};
+        if (!tp_vec2_within(carry_of(from, pose, point), TP_STAMP_MAX_PUSH))
+            return (Carry){0};
+    }
     TpPose turned_from = {{0}, from->right, from->up};
     TpPose turned_to = {{0}, pose->right, pose->up};
-    return (Carry){carry_of(from, pose, (TpVec2){bounds.x + 0.5f, bounds.y + 0.5f}),
-                   carry_of(&turned_from, &turned_to, (TpVec2){1, 0}),
-                   carry_of(&turned_from, &turned_to, (TpVec2){0, 1})};
+    return (Carry){in_fractions(carry_of(from, pose, (TpVec2){bounds.x + 0.5f, bounds.y + 0.5f})),
+                   in_fractions(carry_of(&turned_from, &turned_to, (TpVec2){1, 0})),
+                   in_fractions(carry_of(&turned_from, &turned_to, (TpVec2){0, 1}))};
 }
 
 /* What may be taken from the terrain. */
@@ -199,53 +216,61 @@ static Appetite appetite_of(const TpStamper *stamper, const TpPixelBody *body, b
     return is_new || body->is_ploughing || !is_stopped ? TAKES_HEAPS : TAKES_NOTHING;
 }
 
-static bool take_terrain(TpGround *ground, int x, int y, Appetite appetite)
+/* 64 cells of a row, as one word of `held` has them. */
+typedef struct {
+    uint64_t barred; /* to this body */
+    uint64_t taken;  /* from the terrain, if the body gets them */
+} Stretch;
+
+static Stretch survey(TpStamper *stamper, TpSandRect bounds, int start, int y, Appetite appetite)
 {
-    bool may = appetite == TAKES_ALL ||
-               (appetite == TAKES_HEAPS && tp_ground_has(ground, TP_GROUND_HEAP, x, y));
-    if (may)
-        tp_ground_take(ground, x, y);
-    return may;
+    TpGround *ground = stamper->pixels->ground;
+    int x = MAX(start, bounds.x);
+    int width = MIN(start + 64, bounds.x + bounds.width) - x;
+    Stretch stretch = {0, appetite == TAKES_ALL ? UINT64_MAX : 0};
+    if (appetite == TAKES_HEAPS)
+        stretch.taken = tp_ground_row(ground, TP_GROUND_HEAP, x, y, width) << (x - start);
+    stretch.barred =
+        (tp_ground_row(ground, TP_GROUND_TERRAIN, x, y, width) << (x - start)) & ~stretch.taken;
+    stretch.barred |= *held_word(stamper, tp_stamp_cell(start, y));
+    if (stamper->size.x - start < 64)
+        stretch.barred |= UINT64_MAX << (stamper->size.x - start);
+    return stretch;
 }
 
 /* Appends the stamps of one row of the footprint. */
-static TpStamp *claim_row(TpStamper *stamper, TpPixelBody *body, int row, const Carry *carry,
+static TpStamp *claim_row(TpStamper *stamper, TpPixelBody *body, int row, Carry carry,
                           Appetite appetite, TpStamp *stamp)
 {
-    TpGround *ground = stamper->pixels->ground;
-    const TpFootprint *footprint = &body->footprint;
-    const TpSandRect bounds = footprint->bounds;
+    const TpSandRect bounds = body->footprint.bounds;
+    const TpCover *cover = body->footprint.covers + body->footprint.row_starts[row];
+    const TpCover *end = body->footprint.covers + body->footprint.row_starts[row + 1];
+    const uint32_t *slots = body->slots;
     const int y = bounds.y + row;
     const uint32_t reach = tp_stamp_reach(MAX(bounds.width, bounds.height));
-    const TpVec2 first = tp_vec2_add_scaled(carry->first, carry->above, row);
-    uint64_t terrain = 0;
-    uint64_t heap = 0;
-    int window = -1; /* which 64 columns those are */
-    for (uint32_t i = footprint->row_starts[row]; i < footprint->row_starts[row + 1]; i++) {
-        TpCover cover = footprint->covers[i];
-        int x = bounds.x + cover.column;
-        if (x < 0 || x >= stamper->size.x)
-            continue;
-        if (cover.column / 64 != window) {
-            window = cover.column / 64;
-            int width = MIN(bounds.width - window * 64, 64);
-            terrain = tp_ground_row(ground, TP_GROUND_TERRAIN, bounds.x + window * 64, y, width);
-            if (appetite != TAKES_NOTHING)
-                heap = tp_ground_row(ground, TP_GROUND_HEAP, bounds.x + window * 64, y, width);
+    const TpIVec2 first = {carry.first.x + row * carry.above.x,
+                           carry.first.y + row * carry.above.y};
+    while (cover < end && bounds.x + cover->column < 0)
+        cover++;
+    while (cover < end && bounds.x + cover->column < stamper->size.x) {
+        int start = (bounds.x + cover->column) & ~63;
+        Stretch stretch = survey(stamper, bounds, start, y, appetite);
+        uint64_t wanted = 0;
+        for (int x; cover < end && (x = bounds.x + cover->column) < start + 64; cover++) {
+            int column = cover->column;
+            TpIVec2 push = {first.x + column * carry.along.x, first.y + column * carry.along.y};
+            *stamp = (TpStamp){slots[cover->pixel] | (cover->is_copy ? STAMP_COPY : 0),
+                               tp_stamp_cell(x, y),
+                               tp_stamp_push(push) | reach |
+                                   (2 * column >= bounds.width ? STAMP_ON_THE_RIGHT : 0)};
+            wanted |= held_bit(x);
+            stamp += !(stretch.barred & held_bit(x));
         }
-        uint32_t cell = tp_stamp_cell(x, y);
-        uint64_t *held = held_word(stamper, cell);
-        if (*held & held_bit(cell) ||
-            (((terrain | heap) >> cover.column % 64 & 1 || appetite == TAKES_ALL) &&
-             !take_terrain(ground, x, y, appetite))) {
-            body->is_partial = true;
-            continue;
-        }
-        *held |= held_bit(cell);
-        uint32_t side = 2 * cover.column >= bounds.width ? STAMP_ON_THE_RIGHT : 0;
-        *stamp++ = (TpStamp){body->slots[cover.pixel] | (cover.is_copy ? STAMP_COPY : 0), cell,
-                             tp_stamp_push(tp_vec2_add_scaled(first, carry->along, cover.column)) |
-                                 reach | side};
+        body->is_partial |= (wanted & stretch.barred) != 0;
+        wanted &= ~stretch.barred;
+        *held_word(stamper, tp_stamp_cell(start, y)) |= wanted;
+        for (uint64_t taken = wanted & stretch.taken; taken; taken &= taken - 1)
+            tp_ground_take(stamper->pixels->ground, start + __builtin_ctzll(taken), y);
     }
     return stamp;
 }
@@ -289,7 +314,7 @@ static void place(TpStamper *stamper, TpPixelBody *body)
     TpStamp *end = first;
     int last_row = MIN(footprint->bounds.height, stamper->size.y - footprint->bounds.y);
     for (int row = MAX(-footprint->bounds.y, 0); row < last_row; row++)
-        end = claim_row(stamper, body, row, &carry, appetite, end);
+        end = claim_row(stamper, body, row, carry, appetite, end);
     g_array_set_size(body->stamps, end - first);
     append_all(stamper->lists[TP_STAMP_PLACE], body->stamps);
     tp_stamp_wake(stamper->sand, stamper->lists[TP_STAMP_WAKE], footprint->bounds);
@@ -322,13 +347,15 @@ static bool is_stirred(const TpStamper *stamper, TpPixelBody *body)
 /* The body keeps its cells, but the back end looks at what has become of them. */
 static void inspect(TpStamper *stamper, const TpPixelBody *body)
 {
-    GArray *places = stamper->lists[TP_STAMP_PLACE];
-    append_all(stamper->lists[TP_STAMP_LIFT], body->stamps);
-    append_all(places, body->stamps);
-    for (guint i = places->len - body->stamps->len; i < places->len; i++) {
-        g_array_index(places, TpStamp, i).slot |= STAMP_RESTS;
-        g_array_index(places, TpStamp, i).detail &= ~STAMP_PUSH;
+    for (guint i = 0; i < body->stamps->len; i++) {
+        TpStamp *stamp = &g_array_index(body->stamps, TpStamp, i);
+        stamp->slot |= STAMP_RESTS;
+        stamp->detail &= ~STAMP_PUSH;
     }
+    append_all(stamper->lists[TP_STAMP_LIFT], body->stamps);
+    append_all(stamper->lists[TP_STAMP_PLACE], body->stamps);
+    for (guint i = 0; i < body->stamps->len; i++)
+        g_array_index(body->stamps, TpStamp, i).slot &= ~STAMP_RESTS;
 }
 
 static void make_lists(TpStamper *stamper)
@@ -353,12 +380,6 @@ static void make_lists(TpStamper *stamper)
     }
     for (guint i = 0; i < stamper->moving->len; i++)
         place(stamper, stamper->moving->pdata[i]);
-
-    GArray *lifts = stamper->lists[TP_STAMP_LIFT];
-    for (guint i = 0; i < lifts->len; i++) {
-        TpStamp *stamp = &g_array_index(lifts, TpStamp, i);
-        stamp->slot |= *held_word(stamper, stamp->cell) & held_bit(stamp->cell) ? STAMP_STAYS : 0;
-    }
 }
 
 bool tp_stamper_run(TpStamper *stamper, GError **error)

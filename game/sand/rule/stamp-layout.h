@@ -18,10 +18,10 @@
 #define STAMP_NOWHERE 0xffffffffu
 
 #define STAMP_SLOT 0xfffffu
-#define STAMP_COPY 0x100000u  /* a second cell for the pixel, whose own fate does not count */
-#define STAMP_STAYS 0x200000u /* to lift: the cell is about to be placed again */
+#define STAMP_COPY 0x100000u /* a second cell for the pixel, whose own fate does not count */
+#define STAMP_RESTS \
+    0x200000u /* it is placed where it is lifted, and nothing else wakes that cell */
 #define STAMP_TAKES 0x400000u /* to create: a cell of that material becomes the pixel */
-#define STAMP_RESTS 0x800000u /* to place: nothing else wakes the cell, should it change */
 
 #define STAMP_PUSH 0xffffffu
 #define STAMP_PUSH_FRACTION 6u /* bits */

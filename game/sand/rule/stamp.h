@@ -152,7 +152,7 @@ SHARED void lift_pixel(Grid grid, uint item)
         slot_cell(grid, slot) = STAMP_NOWHERE;
     }
     third_buffer(grid, STAMP_RESULTS + item) = report;
-    if (is_held && (flags & STAMP_STAYS) == 0u)
+    if (is_held && (flags & STAMP_RESTS) == 0u)
         store_cell(grid, index_of(grid, spot.x, spot.y), cell_of(AIR, argument(grid, 0u)));
 }
 

@@ -1,3 +1,9 @@
-unit_tests += [
-  {'name': 'pixels-geometry', 'sources': files('geometry.c'), 'dependencies': tephra},
-]
+unit_tests += {'name': 'pixels-geometry', 'sources': files('geometry.c'), 'dependencies': tephra}
+
+foreach name : ['bodies', 'damage']
+  unit_tests += {
+    'name': 'pixels-' + name,
+    'sources': files(name + '.c', 'yard.c', '../sand/fixture.c'),
+    'dependencies': tephra,
+  }
+endforeach
