@@ -44,7 +44,10 @@ static TpSceneDocument *load_scene(TpGame *game, const char *path, bool for_edit
 static bool finish_scene(TpGame *game, TpSceneDocument *scene, TpDiagnostics *diagnostics,
                          GError **error)
 {
+    /* The cells of a document must outlive a lost device, and never tick anyway. */
     TpSandDesc sand = game->sand;
+    sand.backend = TP_SAND_CPU;
+    sand.device = NULL;
     sand.tables = game->materials->tables;
     if (scene)
         tp_scene_document_load_sand(scene, sand, diagnostics);

@@ -49,7 +49,8 @@ typedef struct TpGame {
     TpGraphics *graphics;
     TpViews *views;
     const char *device_name; /* NULL if the sand was chosen without a look at the device */
-    TpSandDesc sand;         /* all but the size and tables */
+    TpSandDesc sand;         /* for play: all but the size and tables */
+    unsigned device_losses;
 
     TpMaterialDocument *materials;
     TpSceneDocument *scene;
@@ -96,6 +97,10 @@ void tp_game_queue_steps(TpGame *game, TpRequest *request, uint32_t frames);
 
 /* Runs queued steps for about `budget_us`. */
 bool tp_game_run_queued_steps(TpGame *game, int64_t budget_us, GError **error);
+
+/* Whether the graphics device had been lost. If so, the game has been put on its feet again
+ * (recovery.c). */
+bool tp_game_recover(TpGame *game);
 
 /* The loop (loop.c) */
 

@@ -24,13 +24,18 @@ TpGraphics *tp_graphics_new(TpPlatform *platform, const char *project_folder)
     return graphics;
 }
 
+void tp_graphics_drop_device(TpGraphics *graphics)
+{
+    g_clear_pointer(&graphics->window_canvas, tp_canvas_free);
+    g_clear_pointer(&graphics->sand_drawer, tp_sand_drawer_free);
+    g_clear_pointer(&graphics->renderer, tp_renderer_free);
+}
+
 void tp_graphics_free(TpGraphics *graphics)
 {
     if (!graphics)
         return;
-    g_clear_pointer(&graphics->window_canvas, tp_canvas_free);
-    g_clear_pointer(&graphics->sand_drawer, tp_sand_drawer_free);
-    g_clear_pointer(&graphics->renderer, tp_renderer_free);
+    tp_graphics_drop_device(graphics);
     tp_draw_list_free(graphics->view_marks);
     g_free(graphics);
 }

@@ -19,6 +19,9 @@ TpEffectsLevel tp_graphics_effects(const TpGraphics *graphics);
 /* Of the game's own view: the window, and screenshots. */
 TpShown *tp_graphics_window_shown(TpGraphics *graphics);
 
+/* Frees all that it made with the device. The next new canvas makes it again. */
+void tp_graphics_drop_device(TpGraphics *graphics);
+
 TpCanvas *tp_graphics_new_canvas(TpGraphics *graphics, GError **error);
 
 /* What the game's own camera sees in a frame of `size`. */

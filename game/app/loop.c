@@ -91,6 +91,11 @@ static bool draw(TpGame *game, GError **error)
 {
     const TpStage *stage = tp_game_stage(game);
     tp_views_draw(game->views, stage);
+    const GError *loss = tp_platform_lost(game->platform);
+    if (loss) {
+        g_propagate_error(error, g_error_copy(loss));
+        return false;
+    }
     if (!game->window_stale || !tp_platform_visible(game->platform))
         return true;
     game->window_stale = false;
@@ -163,12 +168,15 @@ bool tp_game_run(TpGame *game, GError **error)
     for (;;) {
         tp_server_drain(game->server, COMMAND_BUDGET_US);
         tp_store_collect(game->store, false);
+        tp_game_recover(game);
         take_input(game);
         if (should_end(game))
             return true;
-        if (is_paced(game) ? !run_paced_frame(game, &pacer, error)
-                           : !run_free_frame(game, &next_picture_us, error))
+        bool ran = is_paced(game) ? run_paced_frame(game, &pacer, error)
+                                  : run_free_frame(game, &next_picture_us, error);
+        if (!ran && !tp_game_recover(game))
             return false;
+        g_clear_error(error);
     }
 }
 

@@ -24,7 +24,7 @@ bool tp_game_play(TpGame *game, bool paused, GError **error)
 {
     TpPlay *play = &game->play;
     if (!play->stage) {
-        play->stage = tp_stage_copy(&game->scene->stage, game->sand.seed, error);
+        play->stage = tp_stage_copy(&game->scene->stage, &game->sand, error);
         if (!play->stage)
             return false;
         tp_log_info("playing %s with seed %" PRIu64, game->scene->scene->path, game->sand.seed);

@@ -4,19 +4,19 @@
 #include <tephra/log.h>
 #include <tephra/view.h>
 
-TpStage *tp_stage_copy(const TpStage *stage, uint64_t seed, GError **error)
+TpStage *tp_stage_copy(const TpStage *stage, const TpSandDesc *sand, GError **error)
 {
     TpStage *copy = g_new0(TpStage, 1);
     copy->solver = stage->solver;
     copy->gravity = stage->gravity;
     copy->tile_shapes = tp_tile_shapes_new();
-    copy->particles = tp_swarms_new(seed);
+    copy->particles = tp_swarms_new(sand->seed);
     copy->marks = tp_draw_list_new();
     copy->world = tp_world_copy(stage->world, error);
     if (copy->world)
         copy->physics = tp_physics_new(copy->world, stage->solver);
     if (copy->world && stage->sand)
-        copy->sand = tp_sand_copy(stage->sand, seed, error);
+        copy->sand = tp_sand_copy_to(stage->sand, sand->backend, sand->device, sand->seed, error);
     if (copy->world && (copy->sand || !stage->sand)) {
         const TpPixelsDesc *edited = tp_pixels_desc(stage->pixels);
         copy->pixels = tp_pixels_new(&(TpPixelsDesc){copy->world, copy->sand, copy->physics,

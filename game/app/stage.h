@@ -24,8 +24,8 @@ typedef struct {
     uint64_t sand_revision; /* when the last step began */
 } TpStage;
 
-/* A copy to play in. The original does not change. */
-TpStage *tp_stage_copy(const TpStage *stage, uint64_t seed, GError **error);
+/* A copy to play in, with the seed, back end and device of `sand`. The original does not change. */
+TpStage *tp_stage_copy(const TpStage *stage, const TpSandDesc *sand, GError **error);
 void tp_stage_free(TpStage *stage);
 
 /* One fixed step. The world is marked as written only while it is, so the sand's time, which is

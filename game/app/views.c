@@ -95,8 +95,17 @@ void tp_views_invalidate(TpViews *views)
         view_at(views, i)->stale = true;
 }
 
+void tp_views_drop_canvases(TpViews *views)
+{
+    for (guint i = 0; i < views->open->len; i++)
+        g_clear_pointer(&view_at(views, i)->canvas, tp_canvas_free);
+}
+
 static bool draw_view(TpGraphics *graphics, TpView *view, const TpStage *stage, GError **error)
 {
+    view->canvas = view->canvas ?: tp_graphics_new_canvas(graphics, error);
+    if (!view->canvas)
+        return false;
     if (view->follows)
         view->camera = tp_graphics_camera(stage, view->camera.size);
     const TpCamera *camera = &view->camera;

@@ -34,5 +34,8 @@ void tp_views_close_all(TpViews *views, TpToolId tool);
 
 void tp_views_invalidate(TpViews *views);
 
+/* For a change of device. Each view gets a new canvas when it is next drawn. */
+void tp_views_drop_canvases(TpViews *views);
+
 /* A view that cannot be drawn is logged, and costs only its own tool the picture. */
 void tp_views_draw(TpViews *views, const TpStage *stage);

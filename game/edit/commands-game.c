@@ -75,3 +75,12 @@ bool tp_command_screenshot(TpCall *call, GError **error)
         g_canonicalize_filename(call->arguments.path, call->game->project->folder);
     return tp_graphics_screenshot(call->game->graphics, call->stage, path, error);
 }
+
+bool tp_command_graphics_lose(TpCall *call, GError **error)
+{
+    TpDevice *device = tp_platform_device(call->game->platform, error);
+    if (!device)
+        return false;
+    tp_device_lose(device, "a tool asked for that");
+    return tp_game_recover(call->game);
+}

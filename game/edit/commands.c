@@ -88,6 +88,8 @@ static const Command commands[] = {
     {"stop", tp_command_stop, CHANGES, NULL, NULL, "Drops the play world"},
     {"quit", tp_command_quit, 0, NULL, "whenAlone", "Ends the game, without saving"},
     {"screenshot", tp_command_screenshot, 0, "path", "world", "Saves the game's view as a PNG"},
+    {"graphics.lose", tp_command_graphics_lose, 0, NULL, NULL,
+     "Gives the graphics device up as if its driver had failed, to try what a game does then"},
     {"effects", tp_command_effects, CHANGES, NULL, "level",
      "Sets how much lights, shading and bloom may cost, and gives the level in use"},
 

@@ -81,7 +81,7 @@ void tp_draw_id(const TpWorld *world, char id[TP_RANDOM_ID_LENGTH + 1]);
 typedef bool TpHandler(TpCall *call, GError **error);
 
 TpHandler tp_command_status, tp_command_play, tp_command_pause, tp_command_step, tp_command_stop,
-    tp_command_quit, tp_command_screenshot;
+    tp_command_quit, tp_command_screenshot, tp_command_graphics_lose;
 
 TpHandler tp_command_undo, tp_command_redo, tp_command_scene_open, tp_command_scene_save,
     tp_command_material_list, tp_command_material_get, tp_command_material_set,

@@ -208,6 +208,7 @@ struct TpDevice {
     TpFence frames[TP_FRAMES_IN_FLIGHT]; /* the last ones presented, oldest first */
     TpEvent last_event;
     GError *lost;
+    GHashTable *computes;      /* every compute pipeline so far, by the address of its SPIR-V */
     unsigned cached_pipelines; /* how many were found on disk */
     unsigned object_count;
     void *native;

@@ -80,10 +80,12 @@ TpDevice *tp_device_open(const TpBackendTable *backend, const TpSurface *surface
     g_autofree TpDevice *device = g_new0(TpDevice, 1);
     device->backend = backend;
     device->surface = *surface;
-    if (backend->open(device, error))
-        return g_steal_pointer(&device);
-    g_clear_error(&device->lost);
-    return NULL;
+    if (!backend->open(device, error)) {
+        g_clear_error(&device->lost);
+        return NULL;
+    }
+    device->computes = g_hash_table_new_full(NULL, NULL, NULL, tp_object_unref);
+    return g_steal_pointer(&device);
 }
 
 TpDevice *tp_device_new(TpBackend backend, const TpSurface *surface, GError **error)
@@ -101,6 +103,7 @@ void tp_device_free(TpDevice *device)
         return;
     while (device->waiting.length > 0)
         tp_commands_free(g_queue_pop_head(&device->waiting));
+    g_hash_table_unref(device->computes);
     if (device->object_count > 0)
         g_error("%u graphics resources outlive their device", device->object_count);
     device->backend->close(device);

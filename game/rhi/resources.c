@@ -275,6 +275,11 @@ static bool check_compute(const TpDevice *device, const TpShader *shader, GError
 
 TpPipeline *tp_compute_pipeline_new(TpDevice *device, const TpShader *shader, GError **error)
 {
+    TpPipeline *known = shader ? g_hash_table_lookup(device->computes, shader->spirv) : NULL;
+    if (known && !device->lost) {
+        tp_object_ref(known);
+        return known;
+    }
     g_autoptr(TpPipeline) pipeline = tp_object_new(device, TP_OBJECT_PIPELINE, sizeof(TpPipeline),
                                                    shader ? shader->name : "pipeline");
     pipeline->compute = shader;
@@ -282,6 +287,8 @@ TpPipeline *tp_compute_pipeline_new(TpDevice *device, const TpShader *shader, GE
         !check_compute(device, shader, error) || !tp_device_check(device, error) ||
         !device->backend->make_pipeline(pipeline, error))
         return NULL;
+    tp_object_ref(pipeline);
+    g_hash_table_insert(device->computes, (void *)shader->spirv, pipeline);
     return g_steal_pointer(&pipeline);
 }
 

@@ -218,6 +218,9 @@ typedef struct {
 
 TpPipeline *tp_graphics_pipeline_new(TpDevice *device, const TpGraphicsPipelineDesc *desc,
                                      GError **error);
+
+/* A device compiles a compute shader once, and keeps it: asking again costs nothing. So the
+ * shader's code must stay where it is, unchanged, for as long as the device. */
 TpPipeline *tp_compute_pipeline_new(TpDevice *device, const TpShader *shader, GError **error);
 void tp_pipeline_free(TpPipeline *pipeline);
 

@@ -219,7 +219,7 @@ bool tp_vk_connect(TpVkDevice *vk, GError **error)
     void *loader = dlopen(LOADER, RTLD_NOW | RTLD_LOCAL | RTLD_NODELETE);
     PFN_vkGetInstanceProcAddr find = loader ? dlsym(loader, "vkGetInstanceProcAddr") : NULL;
     if (!find)
-        return fail(error, "there is no " LOADER);
+        return fail(error, "cannot load " LOADER);
     return create_instance(vk, find, error) && choose_device(vk, error) && create_device(vk, error);
 }
 

@@ -17,9 +17,13 @@ TpBuffer *make_buffer(Kit *kit, size_t size, unsigned usage, const void *data)
 
 void set_up(Kit *kit, const void *backend)
 {
+    set_up_on(kit, backend ? tp_device_open(backend, &(TpSurface){0}, NULL) : current_device());
+}
+
+void set_up_on(Kit *kit, TpDevice *device)
+{
     static const uint32_t counting[8] = {1, 2, 3, 4, 5, 6, 7, 8};
     static const TpColor pixels[4] = {{255, 0, 0, 255}, {0, 128, 0, 128}, {9, 9, 9, 9}, {0}};
-    TpDevice *device = backend ? tp_device_open(backend, &(TpSurface){0}, NULL) : current_device();
     kit->device = device;
     kit->commands = tp_commands_new(device);
     kit->numbers[0] = make_buffer(kit, 32, TP_BUFFER_STORAGE, counting);
@@ -45,7 +49,7 @@ void set_up(Kit *kit, const void *backend)
     g_assert_true(kit->add && kit->copy && kit->sums[0] && kit->sampled);
 }
 
-void tear_down(Kit *kit, const void *backend)
+void free_kit(Kit *kit)
 {
     tp_commands_free(kit->commands);
     for (int i = 0; i < 2; i++) {
@@ -61,7 +65,12 @@ void tear_down(Kit *kit, const void *backend)
     tp_pipeline_free(kit->add);
     tp_pipeline_free(kit->copy);
     tp_descriptor_set_free(kit->sampled);
-    g_assert_cmpuint(kit->device->object_count, ==, 0);
+}
+
+void tear_down(Kit *kit, const void *backend)
+{
+    free_kit(kit);
+    g_assert_cmpuint(kit->device->object_count, ==, g_hash_table_size(kit->device->computes));
     if (backend)
         tp_device_free(kit->device);
 }

@@ -32,6 +32,10 @@ extern const TpGraphicsPipelineDesc copy_desc;
 void set_up(Kit *kit, const void *backend);
 void tear_down(Kit *kit, const void *backend);
 
+/* On a device that stays the caller's. */
+void set_up_on(Kit *kit, TpDevice *device);
+void free_kit(Kit *kit);
+
 TpBuffer *make_buffer(Kit *kit, size_t size, unsigned usage, const void *data);
 TpFence submit(Kit *kit);
 

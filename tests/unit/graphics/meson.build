@@ -6,6 +6,8 @@ kit = declare_dependency(
 
 unit_tests += [
   {'name': 'rhi', 'sources': files('rhi.c'), 'dependencies': kit},
+  {'name': 'rhi-devices', 'sources': files('lifetime.c'), 'dependencies': kit},
+  {'name': 'rhi-vulkan', 'sources': files('vulkan.c'), 'dependencies': kit},
   {'name': 'rhi-validation', 'sources': files('validation.c'), 'dependencies': kit},
   {'name': 'pictures', 'sources': [files('pictures.c'), test_shaders], 'dependencies': tephra},
   {'name': 'lighting', 'sources': files('lighting.c'), 'dependencies': devices},

@@ -94,6 +94,28 @@ static void test_window(void)
     g_assert_true(input->quit && input->wheel.y == 0 && !input->keys[TP_KEY_SPACE].pressed);
 }
 
+static void test_fullscreen_keys(void)
+{
+    if (!in_own_process())
+        return;
+    g_setenv("SDL_VIDEODRIVER", "offscreen", true);
+    g_autoptr(TpPlatform) platform =
+        tp_platform_new(&(TpPlatformDesc){.size = {64, 48}, .fullscreen = true}, NULL);
+    g_assert_true(tp_platform_fullscreen(platform));
+    push_key(SDL_KEYDOWN, SDL_SCANCODE_F11);
+    SDL_PushEvent(&(SDL_Event){
+        .key = {.type = SDL_KEYDOWN, .repeat = 1, .keysym.scancode = SDL_SCANCODE_F11}});
+    push_key(SDL_KEYDOWN, SDL_SCANCODE_RETURN);
+    g_assert_true(tp_platform_poll(platform)->keys[TP_KEY_ENTER].pressed);
+    g_assert_false(tp_platform_fullscreen(platform));
+
+    push_key(SDL_KEYUP, SDL_SCANCODE_RETURN);
+    SDL_Keysym chord = {.scancode = SDL_SCANCODE_RETURN, .mod = KMOD_LALT};
+    SDL_PushEvent(&(SDL_Event){.key = {.type = SDL_KEYDOWN, .keysym = chord}});
+    g_assert_false(tp_platform_poll(platform)->keys[TP_KEY_ENTER].pressed);
+    g_assert_true(tp_platform_fullscreen(platform));
+}
+
 int main(int argc, char **argv)
 {
     g_test_init(&argc, &argv, NULL);
@@ -101,5 +123,6 @@ int main(int argc, char **argv)
     g_test_add_func("/platform/no-display", test_no_display);
     g_test_add_func("/platform/old-opengl", test_old_opengl);
     g_test_add_func("/platform/window", test_window);
+    g_test_add_func("/platform/fullscreen-keys", test_fullscreen_keys);
     return g_test_run();
 }

@@ -209,7 +209,7 @@ static void test_missing_features(Kit *kit, const void *backend)
 {
     kit->device->info.compute = false;
     kit->device->info.timestamps = false;
-    REFUSED(UNSUPPORTED, tp_compute_pipeline_new(kit->device, TP_SHADER(add_comp), &error));
+    REFUSED(UNSUPPORTED, tp_compute_pipeline_new(kit->device, TP_SHADER(paint_comp), &error));
     REFUSED(UNSUPPORTED, tp_timestamps_new(kit->device, NULL, &error));
 }
 

@@ -1,9 +1,5 @@
 #include "fixture.h"
 
-#include "platform/platform.h"
-
-static TpPlatform *platform;
-
 TpMaterialTables *tables_with(const char *first_change, ...)
 {
     g_autoptr(TpDiagnostics) diagnostics = tp_diagnostics_new();
@@ -25,13 +21,7 @@ TpMaterialTables *tables_with(const char *first_change, ...)
 
 TpDevice *test_device(void)
 {
-    g_autoptr(GError) error = NULL;
-    if (!platform)
-        platform = tp_platform_new(&(TpPlatformDesc){.headless = true}, &error);
-    g_assert_no_error(error);
-    TpDevice *device = tp_platform_device(platform, &error);
-    g_assert_no_error(error);
-    return device;
+    return current_device();
 }
 
 TpSand *new_sand(TpSandDesc desc)
@@ -40,7 +30,7 @@ TpSand *new_sand(TpSandDesc desc)
     if (built_in)
         desc.tables = built_in;
     desc.threads = MAX(desc.threads, 1);
-    if (desc.backend == TP_SAND_GPU)
+    if (desc.backend == TP_SAND_GPU && !desc.device)
         desc.device = test_device();
     g_autoptr(GError) error = NULL;
     TpSand *sand = tp_sand_new(&desc, &error);
@@ -169,7 +159,5 @@ void add_for_each_backend(const char *name, void (*test)(TpSandBackend backend))
 
 int run_tests(void)
 {
-    int result = g_test_run();
-    tp_platform_free(platform);
-    return result;
+    return run_device_tests();
 }

@@ -1,6 +1,7 @@
 /* What the tests of the sand share. Any failure of a call ends the test. */
 #pragma once
 
+#include "devices.h"
 #include "sand/sand.h"
 
 /* The built-in materials with changes: JSON objects as for tp_materials_set(), with ' for ", ending
@@ -10,7 +11,7 @@ TpMaterialTables *tables_with(const char *first_change, ...);
 /* Made on first use, and freed by run_tests(). */
 TpDevice *test_device(void);
 
-/* Missing tables are the built-in ones, threads are one, and the device is filled in. */
+/* Missing tables are the built-in ones, threads are one, and a missing device is test_device(). */
 TpSand *new_sand(TpSandDesc desc);
 
 void fill(TpSand *sand, const char *material, int x, int y, int width, int height);

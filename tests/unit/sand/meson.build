@@ -2,6 +2,6 @@ foreach name : ['behaviour', 'editing', 'materials', 'mirror', 'particles', 'rul
   unit_tests += {
     'name': 'sand-' + name,
     'sources': files(name + '.c', 'fixture.c'),
-    'dependencies': tephra,
+    'dependencies': devices,
   }
 endforeach

@@ -1,8 +1,8 @@
-/* The same calls give the same cells: on either back end, at any vector width, with any number of
- * threads, asleep or awake, and across a save. */
+/* The same calls give the same cells: on the CPU, OpenGL or Vulkan, at any vector width, with any
+ * number of threads, asleep or awake, and across a save. */
 #include "fixture.h"
 
-#define WAYS 6
+#define WAYS 7
 
 typedef struct {
     TpSand *sands[WAYS];
@@ -18,6 +18,7 @@ static Rivals new_rivals(TpSandDesc desc)
         {.backend = TP_SAND_GPU},
         {.backend = TP_SAND_GPU, .never_sleep = true},
         {.backend = TP_SAND_CPU, .never_sleep = true, .threads = 5},
+        {.backend = TP_SAND_GPU, .device = device_of(TP_BACKEND_VULKAN)},
     };
     Rivals rivals;
     for (unsigned way = 0; way < WAYS; way++) {
