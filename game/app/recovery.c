@@ -3,6 +3,7 @@
  * dropped, and is made again on a new one as it is needed. */
 #include "app/game.h"
 
+#include "sand/draw.h"
 #include <tephra/log.h>
 
 /* A device that is lost again and again would keep the whole desktop stuttering. */
@@ -10,6 +11,11 @@
 
 static void restart_graphics(TpGame *game, const GError *loss)
 {
+    const TpStage *stages[] = {&game->scene->stage, game->play.stage};
+    for (size_t i = 0; i < G_N_ELEMENTS(stages); i++) {
+        if (stages[i] && stages[i]->sand)
+            tp_sand_drop_picture(stages[i]->sand);
+    }
     tp_views_drop_canvases(game->views);
     tp_graphics_drop_device(game->graphics);
     bool give_up = ++game->device_losses == MAX_LOSSES;

@@ -356,8 +356,9 @@ static bool cpu_color(TpSand *sand, TpCommands *commands, TpSandArea chunks, GEr
     Cpu *cpu = sand->state;
     Sweep sweep = sweep_of(sand);
     g_autofree uint32_t *next = chain_particles(cpu, &sweep.view);
-    if (sand->picture_traits && !cpu->has_traits) {
-        cpu->has_traits = true;
+    cpu->has_traits = sand->picture_traits != NULL;
+    if (sand->picture_is_new) {
+        sand->picture_is_new = false;
         for (uint32_t chunk = 0; chunk < tp_sand_chunk_count(sand); chunk++)
             array_at(&sweep.view, LEDGER_FLAGS, chunk) |= FLAG_PICTURE;
     }

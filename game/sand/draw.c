@@ -54,13 +54,14 @@ static TpSandArea cells_in(const TpSand *sand, TpRect view)
 
 static bool make_picture(const TpSandDrawer *drawer, TpTexture **picture, GError **error)
 {
-    const TpSand *sand = drawer->sand;
+    TpSand *sand = drawer->sand;
     TpTextureDesc desc = {
         .label = "the sand's picture",
         .size = {sand->shape.pitch, sand->shape.chunk_rows * CHUNK_SIDE},
         .format = TP_FORMAT_RGBA8,
         .usage = TP_TEXTURE_STORAGE,
     };
+    sand->picture_is_new |= !*picture;
     if (!*picture)
         *picture = tp_texture_new(drawer->device, &desc, error);
     return *picture;
@@ -134,4 +135,11 @@ TpDrawHook tp_sand_drawer_hook(TpSandDrawer *drawer, TpSand *sand)
 {
     drawer->sand = sand;
     return (TpDrawHook){prepare, draw, drawer, .cells = describe};
+}
+
+void tp_sand_drop_picture(TpSand *sand)
+{
+    g_clear_pointer(&sand->picture_set, tp_descriptor_set_free);
+    g_clear_pointer(&sand->picture, tp_texture_free);
+    g_clear_pointer(&sand->picture_traits, tp_texture_free);
 }

@@ -85,7 +85,8 @@ struct TpSand {
     TpTexture *picture; /* a texel for each cell of the chunks; NULL until the sand is drawn */
     TpTexture *picture_traits; /* for effects; on the CPU, NULL until they first ask */
     TpDescriptorSet *picture_set;
-    GHashTable *warned; /* unknown materials that emitters have named */
+    bool picture_is_new; /* one of the two has yet to be coloured at all */
+    GHashTable *warned;  /* unknown materials that emitters have named */
 };
 
 /* A block may reach one cell past the last chunk, so the planes have rows to spare. */

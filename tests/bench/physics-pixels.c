@@ -57,7 +57,7 @@ static TpStage *make_rain(const Bench *bench)
                       .solver = TP_SOLVER_RIGID,
                       .pixels = pixels,
                       .gravity = gravity};
-    TpStage *stage = tp_stage_copy(&edited, 0, NULL);
+    TpStage *stage = tp_stage_copy(&edited, &(TpSandDesc){.backend = TP_SAND_CPU}, NULL);
     check(stage);
     return stage;
 }

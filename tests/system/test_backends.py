@@ -23,10 +23,15 @@ def project_for(desk, backend, scene=SCENE):
     return desk.project(scene, files={"project.json": settings})
 
 
-def centre(game):
+def picture(game):
     path = game.desk.root / "shot.png"
     game.ctl("screenshot", path=str(path))
-    return Image.open(path).getpixel((32, 24))[:3]
+    with Image.open(path) as image:
+        return image.convert("RGB")
+
+
+def centre(game):
+    return picture(game).getpixel((32, 24))
 
 
 @pytest.mark.parametrize("wanted, other", [BACKENDS, BACKENDS[::-1]])
@@ -82,7 +87,14 @@ def test_a_lost_device_costs_no_edits(desk, backend):
     assert "the graphics device was lost" in game.process.log.read_text()
     assert centre(game) == RED
 
+    # Sand on the CPU plays on, and is drawn whole again although it has not changed.
+    game.ctl("step", frames=3)
+    before = picture(game)
     game.ctl("graphics.lose")
+    assert game.ctl("status")["frame"] == 3
+    after = picture(game)
+    assert after.getpixel((2, 46)) == before.getpixel((2, 46)) != before.getpixel((20, 46))
+
     game.ctl("graphics.lose")
     assert "[rhi-lost]" in game.refused("screenshot", path="shot.png")
     game.ctl("step")

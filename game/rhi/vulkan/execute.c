@@ -242,7 +242,7 @@ static void upload_texture(Player *player, const TpCommand *command)
 {
     const TpTexture *texture = command->upload_texture.texture;
     const VkImageLayout layout = VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL;
-    tp_vk_use_texture(texture, TP_ACCESS_TRANSFER, true, layout);
+    tp_vk_use_rows(texture, command->upload_texture.origin.y, command->upload_texture.size.y);
     tp_vk_synchronise(player->vk, player->commands);
     VkBufferImageCopy region =
         tp_vk_region(stage(player, command->upload_texture.data, upload_size(command)),

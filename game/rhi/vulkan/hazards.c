@@ -158,28 +158,42 @@ static unsigned users_of(VkImageLayout layout, VkAccessFlags *access)
     }
 }
 
-void tp_vk_use_texture(const TpTexture *texture, TpAccess sort, bool write, VkImageLayout layout)
+static void change_layout(const TpTexture *texture, VkImageLayout layout)
 {
     TpVkDevice *vk = tp_vk_device(texture);
     TpVkObject *native = tp_vk_object(texture);
-    if (native->image_layout != layout) {
-        VkImageMemoryBarrier transition = {
-            .sType = VK_STRUCTURE_TYPE_IMAGE_MEMORY_BARRIER,
-            .oldLayout = native->image_layout,
-            .newLayout = layout,
-            .srcQueueFamilyIndex = VK_QUEUE_FAMILY_IGNORED,
-            .dstQueueFamilyIndex = VK_QUEUE_FAMILY_IGNORED,
-            .image = native->image,
-            .subresourceRange = tp_vk_whole_image,
-        };
-        /* It comes between all who could use the old layout and all who can use the new. */
-        tp_vk_barrier(vk, users_of(native->image_layout, &transition.srcAccessMask),
-                      users_of(layout, &transition.dstAccessMask));
-        g_array_append_val(vk->transitions, transition);
-        native->image_layout = layout;
-        native->history = (TpVkHistory){0};
-    }
-    declare(vk, (Use){&native->history, __builtin_ctz(sort), write, 0, VK_WHOLE_SIZE});
+    if (native->image_layout == layout)
+        return;
+    VkImageMemoryBarrier transition = {
+        .sType = VK_STRUCTURE_TYPE_IMAGE_MEMORY_BARRIER,
+        .oldLayout = native->image_layout,
+        .newLayout = layout,
+        .srcQueueFamilyIndex = VK_QUEUE_FAMILY_IGNORED,
+        .dstQueueFamilyIndex = VK_QUEUE_FAMILY_IGNORED,
+        .image = native->image,
+        .subresourceRange = tp_vk_whole_image,
+    };
+    /* It comes between all who could use the old layout and all who can use the new. */
+    tp_vk_barrier(vk, users_of(native->image_layout, &transition.srcAccessMask),
+                  users_of(layout, &transition.dstAccessMask));
+    g_array_append_val(vk->transitions, transition);
+    native->image_layout = layout;
+    native->history = (TpVkHistory){0};
+}
+
+void tp_vk_use_texture(const TpTexture *texture, TpAccess sort, bool write, VkImageLayout layout)
+{
+    change_layout(texture, layout);
+    declare(tp_vk_device(texture),
+            (Use){&tp_vk_object(texture)->history, __builtin_ctz(sort), write, 0, VK_WHOLE_SIZE});
+}
+
+void tp_vk_use_rows(const TpTexture *texture, int first, int count)
+{
+    change_layout(texture, VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL);
+    declare(tp_vk_device(texture),
+            (Use){&tp_vk_object(texture)->history, __builtin_ctz(TP_ACCESS_TRANSFER), true, first,
+                  first + count});
 }
 
 void tp_vk_synchronise(TpVkDevice *vk, VkCommandBuffer commands)

@@ -37,7 +37,7 @@ typedef struct {
     uint64_t read[TP_VK_SORTS];
     uint64_t written;
     unsigned writer;         /* the index of that one's sort */
-    VkDeviceSize begin, end; /* all that the writes since the last barrier cover */
+    VkDeviceSize begin, end; /* the bytes or rows written since the last barrier */
 } TpVkHistory;
 
 /* What pipelines that bind the same sorts of things in the same places share. */
@@ -193,6 +193,7 @@ void tp_vk_close_hazards(TpVkDevice *vk);
 void tp_vk_use_buffer(const TpBuffer *buffer, TpAccess sort, bool write, size_t offset,
                       size_t size);
 void tp_vk_use_texture(const TpTexture *texture, TpAccess sort, bool write, VkImageLayout layout);
+void tp_vk_use_rows(const TpTexture *texture, int first, int count); /* for an upload */
 void tp_vk_synchronise(TpVkDevice *vk, VkCommandBuffer commands);
 void tp_vk_barrier(TpVkDevice *vk, unsigned before, unsigned after);
 void tp_vk_signal_event(TpVkDevice *vk, VkCommandBuffer commands, TpVkEvent *event,

@@ -141,6 +141,9 @@ static void test_few_barriers(Kit *kit, const void *unused)
     tp_commands_wait_event(kit->commands, filled, TP_ACCESS_COMPUTE);
     bind_sum(kit, 1, 0);
     tp_commands_dispatch(kit->commands, 1, 1, 1);
+    for (int row = 0; row < 2; row++)
+        tp_commands_upload_texture(kit->commands, kit->picture, (TpIVec2){0, row}, (TpIVec2){2, 1},
+                                   "12345678");
     submit(kit);
     g_assert_cmpuint(barriers, ==, 1);
 }
