@@ -12,7 +12,7 @@ static const struct {
     const char *built_in;
     const char *expected;
 } sorts[] = {
-    [TP_ASSET_TEXTURE] = {"texture", "png|jpg|jpeg|bmp|gif|webp|qoi", "Square|Circle",
+    [TP_ASSET_TEXTURE] = {"texture", "png|jpg|jpeg|bmp|gif", "Square|Circle",
                           "Square, Circle, a file of the project or an image under assets/"},
     [TP_ASSET_FONT] = {"font", "ttf|otf|ttc", NULL,
                        "a file of the project or a font under assets/"},

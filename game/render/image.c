@@ -1,29 +1,10 @@
-/* SDL2_image only ever sees memory, so that reading has limits and saving is atomic. */
+/* GdkPixbuf decodes, because it gets every sort of PNG and JPEG right: SDL2_image misreads clear
+ * colours, CMYK and turned photographs. It only ever sees memory, so that reading has limits and
+ * saving is atomic. */
 #include "render/image.h"
 
-#include <SDL_image.h>
+#include <gdk-pixbuf/gdk-pixbuf.h>
 #include <tephra/files.h>
-
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(SDL_Surface, SDL_FreeSurface)
-
-static bool check_size(uint32_t width, uint32_t height, GError **error)
-{
-    if (MAX(width, height) <= TP_MAX_IMAGE_SIDE)
-        return true;
-    return tp_fail(error, TP_ERROR_LIMIT, "it is %u x %u pixels; the limit is %d a side", width,
-                   height, TP_MAX_IMAGE_SIDE);
-}
-
-/* A small PNG can unpack to gigabytes, so its header is checked before it is decoded. */
-static bool check_png_header(const uint8_t *bytes, size_t size, GError **error)
-{
-    static const uint8_t start[16] = "\x89PNG\r\n\x1a\n\0\0\0\rIHDR";
-    uint32_t sides[2];
-    if (size < sizeof start + sizeof sides || memcmp(bytes, start, sizeof start) != 0)
-        return true;
-    memcpy(sides, bytes + sizeof start, sizeof sides);
-    return check_size(GUINT32_FROM_BE(sides[0]), GUINT32_FROM_BE(sides[1]), error);
-}
 
 TpImage *tp_image_new(TpIVec2 size, GError **error)
 {
@@ -35,52 +16,78 @@ TpImage *tp_image_new(TpIVec2 size, GError **error)
     return image;
 }
 
+/* Told the format, the library needs no database of file types. */
+static const char *format_of(const char *bytes)
+{
+    static const char *const formats[][2] = {
+        {"\x89PNG", "png"}, {"\xff\xd8", "jpeg"}, {"BM", "bmp"}, {"GIF8", "gif"}};
+    for (size_t i = 0; i < G_N_ELEMENTS(formats); i++) {
+        if (strncmp(bytes, formats[i][0], strlen(formats[i][0])) == 0)
+            return formats[i][1];
+    }
+    return NULL;
+}
+
+/* A small file can unpack to gigabytes. A size of zero stops the decoder after the header. */
+static void on_size(GdkPixbufLoader *loader, int width, int height, TpIVec2 *size)
+{
+    *size = (TpIVec2){width, height};
+    if (MAX(width, height) > TP_MAX_IMAGE_SIDE)
+        gdk_pixbuf_loader_set_size(loader, 0, 0);
+}
+
+static GdkPixbuf *decode(GBytes *file, GError **error)
+{
+    const char *format = g_bytes_get_size(file) ? format_of(g_bytes_get_data(file, NULL)) : NULL;
+    g_autoptr(GError) cause = NULL;
+    g_autoptr(GdkPixbufLoader) loader =
+        format ? gdk_pixbuf_loader_new_with_type(format, &cause) : NULL;
+    TpIVec2 size = {0};
+    if (loader) {
+        g_signal_connect(loader, "size-prepared", G_CALLBACK(on_size), &size);
+        if (gdk_pixbuf_loader_write_bytes(loader, file, &cause))
+            gdk_pixbuf_loader_close(loader, &cause);
+    }
+    if (MAX(size.x, size.y) > TP_MAX_IMAGE_SIDE) {
+        tp_fail(error, TP_ERROR_LIMIT, "it is %d x %d pixels; the limit is %d a side", size.x,
+                size.y, TP_MAX_IMAGE_SIDE);
+        return NULL;
+    }
+    GdkPixbuf *pixbuf = loader && !cause ? gdk_pixbuf_loader_get_pixbuf(loader) : NULL;
+    if (pixbuf)
+        return gdk_pixbuf_apply_embedded_orientation(pixbuf);
+    tp_fail(error, TP_ERROR_INVALID, "it is not a readable image (%s)",
+            cause ? cause->message : "neither PNG, JPEG, BMP nor GIF");
+    return NULL;
+}
+
 TpImage *tp_image_load(const char *path, GError **error)
 {
     g_autoptr(GBytes) file = tp_file_read(path, TP_MAX_IMAGE_BYTES, error);
-    if (!file)
+    g_autoptr(GdkPixbuf) pixbuf = file ? decode(file, error) : NULL;
+    if (!pixbuf)
         return NULL;
-    size_t size = 0;
-    const uint8_t *bytes = g_bytes_get_data(file, &size);
-    if (size == 0) {
-        tp_fail(error, TP_ERROR_INVALID, "the file is empty");
-        return NULL;
+    TpIVec2 size = {gdk_pixbuf_get_width(pixbuf), gdk_pixbuf_get_height(pixbuf)};
+    int channels = gdk_pixbuf_get_n_channels(pixbuf);
+    TpImage *image = tp_image_new(size, error);
+    for (size_t y = 0; image && y < (size_t)size.y; y++) {
+        const uint8_t *from = gdk_pixbuf_read_pixels(pixbuf) + y * gdk_pixbuf_get_rowstride(pixbuf);
+        for (int x = 0; x < size.x; x++, from += channels)
+            image->pixels[y * size.x + x] =
+                (TpColor){from[0], from[1], from[2], channels == 4 ? from[3] : 255};
     }
-    if (!check_png_header(bytes, size, error))
-        return NULL;
-
-    g_autoptr(SDL_Surface) loaded = IMG_Load_RW(SDL_RWFromConstMem(bytes, size), true);
-    if (loaded && !check_size(loaded->w, loaded->h, error))
-        return NULL;
-    g_autoptr(SDL_Surface) plain =
-        loaded ? SDL_ConvertSurfaceFormat(loaded, SDL_PIXELFORMAT_RGBA32, 0) : NULL;
-    if (!plain) {
-        tp_fail(error, TP_ERROR_INVALID, "it is not a readable image (%s)", SDL_GetError());
-        return NULL;
-    }
-
-    TpImage *image = tp_image_new((TpIVec2){plain->w, plain->h}, error);
-    for (int y = 0; image && y < plain->h; y++)
-        memcpy(&image->pixels[(size_t)y * plain->w],
-               (const uint8_t *)plain->pixels + (size_t)y * plain->pitch,
-               sizeof(TpColor) * plain->w);
     return image;
-}
-
-static size_t append_bytes(SDL_RWops *stream, const void *bytes, size_t size, size_t count)
-{
-    g_byte_array_append(stream->hidden.unknown.data1, bytes, size * count);
-    return count;
 }
 
 bool tp_image_save_png(const TpImage *image, const char *path, GError **error)
 {
-    g_autoptr(GByteArray) png = g_byte_array_new();
-    SDL_RWops stream = {.write = append_bytes, .hidden.unknown.data1 = png};
-    g_autoptr(SDL_Surface) surface =
-        SDL_CreateRGBSurfaceWithFormatFrom((void *)image->pixels, image->size.x, image->size.y, 32,
-                                           image->size.x * 4, SDL_PIXELFORMAT_RGBA32);
-    if (!surface || IMG_SavePNG_RW(surface, &stream, false) != 0)
-        return tp_fail(error, TP_ERROR_SYSTEM, "%s: cannot make the PNG: %s", path, SDL_GetError());
-    return tp_file_save(path, png->data, png->len, error);
+    g_autoptr(GdkPixbuf) pixbuf = gdk_pixbuf_new_from_data(
+        (const uint8_t *)image->pixels, GDK_COLORSPACE_RGB, true, 8, image->size.x, image->size.y,
+        image->size.x * (int)sizeof(TpColor), NULL, NULL);
+    g_autofree char *png = NULL;
+    size_t size;
+    g_autoptr(GError) cause = NULL;
+    if (!gdk_pixbuf_save_to_buffer(pixbuf, &png, &size, "png", &cause, NULL))
+        return tp_fail(error, TP_ERROR_SYSTEM, "%s: cannot make the PNG: %s", path, cause->message);
+    return tp_file_save(path, png, size, error);
 }

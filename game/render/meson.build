@@ -6,7 +6,7 @@ game_sources += shader.process('quad.vert', 'quad.frag', 'quad-plain.frag')
 game_sources += shader.process('quad-lit.frag', 'quad-plain-lit.frag')
 subdir('effects')
 game_dependencies += [
-  dependency('SDL2_image', include_type: 'system'),
+  dependency('gdk-pixbuf-2.0', include_type: 'system'),
   dependency('SDL2_ttf', version: '>= 2.20', include_type: 'system'),
 ]
 

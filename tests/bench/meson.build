@@ -23,3 +23,10 @@ executable('bench-ecs', ecs_sources,
   dependencies: world,
   c_args: ecs_arguments,
   cpp_args: peer_arguments)
+
+# SFML is measured beside the sprites if it is installed.
+sfml = dependency('sfml-graphics', version: '< 3', required: false)
+executable('bench-sprites', 'sprites.c', sfml.found() ? 'sprites-sfml.cpp' : [],
+  shader.process('bare-sprite.vert', 'bare-sprite.frag'),
+  dependencies: [tephra, sfml],
+  c_args: sfml.found() ? '-DWITH_SFML' : [])
