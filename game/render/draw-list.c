@@ -133,7 +133,7 @@ void tp_gather_marks(const TpGatherer *gatherer, const TpDrawList *list)
         const Mark *mark = &g_array_index(list->marks, Mark, i);
         if (mark->kind != MARK_TEXT) {
             TpQuad quad = quad_of(mark, camera);
-            tp_quads_add(gatherer->quads, &quad, TP_NO_SHEET, (TpDepth){0});
+            tp_quads_add(gatherer->quads, &quad, TP_NO_SHEET, 0);
             continue;
         }
         float pixel = 1 / camera->zoom;

@@ -14,7 +14,7 @@ typedef struct {
     TpFonts *fonts;
     TpVec2 point;
     TpEntity top;
-    uint64_t top_depth;
+    TpDepth top_depth;
 } Pick;
 
 /* `local` is the point in the entity's space. */
@@ -77,8 +77,7 @@ static void look_among(Pick *pick, TpWorld *world, const TpType *type, size_t la
             const char *component = (char *)tp_column_id(&rows, type->id) + (size_t)i * type->size;
             const int16_t *fields = (const int16_t *)(component + layer);
             TpEntity entity = tp_rows_entity(&rows, i);
-            TpDepth parts = tp_depth(fields[0], fields[1], entity);
-            uint64_t depth = (uint64_t)parts.rank << 32 | parts.slot;
+            TpDepth depth = tp_depth(fields[0], fields[1], entity);
             Transform place;
             if (depth >= pick->top_depth && tp_place(&pick->placing, entity, &place) &&
                 place.scale.x != 0 && place.scale.y != 0 &&

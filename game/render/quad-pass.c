@@ -123,7 +123,7 @@ static void gather_bars(TpQuads *quads, const TpCamera *camera)
             .color = {0, 0, 0, 255},
         };
         if (bar->z > bar->x && bar->w > bar->y)
-            tp_quads_add(quads, &quad, TP_NO_SHEET, (TpDepth){0});
+            tp_quads_add(quads, &quad, TP_NO_SHEET, 0);
     }
 }
 
@@ -151,7 +151,7 @@ static void gather(TpQuadPass *pass, const TpPicture *picture)
         tp_gather_particles(&gatherer, picture->particles);
     tp_gather_texts(&gatherer);
 
-    pass->quads.overlay = pass->quads.count;
+    tp_quads_begin_overlay(&pass->quads);
     for (size_t i = 0; i < G_N_ELEMENTS(picture->overlays); i++) {
         if (picture->overlays[i])
             tp_gather_marks(&gatherer, picture->overlays[i]);

@@ -10,8 +10,7 @@ void tp_quads_init(TpQuads *list)
 
 void tp_quads_clear(TpQuads *list)
 {
-    g_free(list->ranks);
-    g_free(list->slots);
+    g_free(list->depths);
     g_free(list->sheets);
     g_free(list->keys[0]);
     g_free(list->keys[1]);
@@ -22,15 +21,16 @@ void tp_quads_begin(TpQuads *list, TpQuad *memory, uint32_t capacity, TpRect vis
 {
     if (capacity > list->room) {
         list->room = capacity;
-        list->ranks = g_renew(uint32_t, list->ranks, capacity);
-        list->slots = g_renew(uint32_t, list->slots, capacity);
+        list->depths = g_renew(TpDepth, list->depths, capacity);
         list->sheets = g_renew(TpSheet, list->sheets, capacity);
         list->keys[0] = g_renew(uint64_t, list->keys[0], capacity);
         list->keys[1] = g_renew(uint64_t, list->keys[1], capacity);
     }
     list->quads = memory;
     list->capacity = capacity;
-    list->count = list->overlay = list->extents = 0;
+    list->count = list->extents = list->all_sheets = list->last_depth = 0;
+    list->overlay = UINT32_MAX;
+    list->reordered = false;
     list->centre = (TpVec2){visible.x + visible.width / 2, visible.y + visible.height / 2};
     list->reach = (TpVec2){visible.width / 2, visible.height / 2};
 }
@@ -43,25 +43,20 @@ void tp_quads_add(TpQuads *list, const TpQuad *quad, TpSheet sheet, TpDepth dept
     if (index >= list->capacity)
         return;
     list->quads[index] = *quad;
-    list->ranks[index] = depth.rank;
-    list->slots[index] = depth.slot;
+    list->depths[index] = depth;
     list->sheets[index] = sheet;
     list->extents |= quad->extent;
+    list->all_sheets |= sheet;
+    list->reordered |= depth < list->last_depth && index < list->overlay;
+    list->last_depth = depth;
+}
+
+void tp_quads_begin_overlay(TpQuads *list)
+{
+    list->overlay = list->count;
 }
 
 /* Sorting. A key is a word to sort by, above a quad's index. */
-
-static bool in_order(const TpQuads *list, uint32_t count)
-{
-    uint64_t previous = 0;
-    for (uint32_t i = 0; i < count; i++) {
-        uint64_t depth = (uint64_t)list->ranks[i] << 32 | list->slots[i];
-        if (depth < previous)
-            return false;
-        previous = depth;
-    }
-    return true;
-}
 
 static void sort_digit(TpQuads *list, uint32_t count, unsigned shift)
 {
@@ -78,17 +73,17 @@ static void sort_digit(TpQuads *list, uint32_t count, unsigned shift)
     list->keys[1] = from;
 }
 
-/* A stable radix sort of keys[0] by each quad's word, over the bits in which the words differ. */
-static void sort_by(TpQuads *list, uint32_t count, const uint32_t *words)
+/* A stable radix sort of keys[0] by one half of the depths, over the bits in which they differ. */
+static void sort_by(TpQuads *list, uint32_t count, unsigned half)
 {
     uint64_t *keys = list->keys[0];
     uint32_t differing = 0;
     uint32_t previous = 0;
     bool sorted = true;
     for (uint32_t i = 0; i < count; i++) {
-        uint32_t word = words[(uint32_t)keys[i]];
+        uint32_t word = list->depths[(uint32_t)keys[i]] >> 32 * half;
         keys[i] = (uint64_t)word << 32 | (uint32_t)keys[i];
-        differing |= word ^ words[0];
+        differing |= word ^ (uint32_t)(list->depths[0] >> 32 * half);
         sorted &= previous <= word;
         previous = word;
     }
@@ -106,28 +101,16 @@ static inline uint32_t index_at(const TpQuads *list, uint32_t place)
 
 static uint32_t first_before_sand(const TpQuads *list)
 {
-    uint32_t sand = tp_depth(0, INT16_MIN, 0).rank;
+    TpDepth sand = tp_depth(0, INT16_MIN, 0);
     uint32_t low = 0;
     for (uint32_t high = list->overlay; low < high;) {
         uint32_t middle = low + (high - low) / 2;
-        if (list->ranks[index_at(list, middle)] < sand)
+        if (list->depths[index_at(list, middle)] < sand)
             low = middle + 1;
         else
             high = middle;
     }
     return low;
-}
-
-static bool uses_atlas_only(const TpQuads *list)
-{
-    const uint64_t others = ~(0x0001000100010001 * TP_ATLAS_SHEET);
-    uint64_t seen = 0;
-    uint32_t i = 0;
-    for (uint64_t four; i + 4 <= list->count; i += 4, seen |= four)
-        memcpy(&four, &list->sheets[i], sizeof four);
-    for (; i < list->count; i++)
-        seen |= list->sheets[i];
-    return !(seen & others);
 }
 
 static void add_batches(TpQuads *list, TpStratum stratum, uint32_t first, uint32_t end, bool mixed)
@@ -152,17 +135,16 @@ void tp_quads_sort(TpQuads *list, uint32_t *order)
 {
     list->count = MIN(list->count, list->capacity);
     uint32_t count = list->overlay = MIN(list->overlay, list->count);
-    list->reordered = !in_order(list, count);
     if (list->reordered) {
         for (uint32_t i = 0; i < count; i++)
             list->keys[0][i] = i;
-        sort_by(list, count, list->slots);
-        sort_by(list, count, list->ranks);
+        sort_by(list, count, 0);
+        sort_by(list, count, 1);
         for (uint32_t i = 0; i < count; i++)
             order[i] = (uint32_t)list->keys[0][i];
     }
 
-    bool mixed = !uses_atlas_only(list);
+    bool mixed = list->all_sheets > TP_ATLAS_SHEET;
     uint32_t sand = first_before_sand(list);
     g_array_set_size(list->batches, 0);
     add_batches(list, TP_BEHIND_SAND, 0, sand, mixed);

@@ -32,11 +32,8 @@ typedef struct {
     uint32_t count;
 } TpBatch;
 
-/* The greater is on top: by `rank`, then by `slot`. */
-typedef struct {
-    uint32_t rank;
-    uint32_t slot;
-} TpDepth;
+/* The greater is on top. Its high half is the layer and the order, and its low half the slot. */
+typedef uint64_t TpDepth;
 
 typedef struct {
     /* Past the capacity, quads are counted but not kept. */
@@ -44,17 +41,19 @@ typedef struct {
     uint32_t capacity;
     uint32_t count;
     uint32_t overlay; /* the first that is of the overlay, and drawn as it lies */
-    uint32_t *ranks;
-    uint32_t *slots;
+    TpDepth *depths;
     TpSheet *sheets;
-    uint32_t extents; /* all of them, or-ed together */
+
+    /* Kept up while they are added, which spares a pass over them. */
+    uint32_t extents;    /* all of them, or-ed together */
+    uint32_t all_sheets; /* likewise */
+    TpDepth last_depth;
+    bool reordered; /* the quads before the overlay are not in order */
 
     TpVec2 centre; /* of the view */
     TpVec2 reach;  /* half of its size */
 
-    /* From tp_quads_sort(). */
-    bool reordered;
-    GArray *batches; /* TpBatch */
+    GArray *batches; /* TpBatch, from tp_quads_sort() */
 
     /* Private. */
     uint64_t *keys[2];
@@ -69,14 +68,17 @@ void tp_quads_begin(TpQuads *list, TpQuad *memory, uint32_t capacity, TpRect vis
 /* Leaves out what cannot be seen. */
 void tp_quads_add(TpQuads *list, const TpQuad *quad, TpSheet sheet, TpDepth depth);
 
+/* What is added from here on is the overlay. */
+void tp_quads_begin_overlay(TpQuads *list);
+
 /* Makes the batches. If the quads before the overlay were not in order, `order` gets their indices
  * from back to front. */
 void tp_quads_sort(TpQuads *list, uint32_t *order);
 
 static inline TpDepth tp_depth(int16_t layer, int16_t order, TpEntity entity)
 {
-    return (TpDepth){(uint32_t)(layer - INT16_MIN) << 16 | (uint32_t)(order - INT16_MIN),
-                     (uint32_t)entity};
+    uint32_t rank = ((uint32_t)(uint16_t)layer << 16 | (uint16_t)order) ^ 0x80008000u;
+    return (TpDepth)rank << 32 | (uint32_t)entity;
 }
 
 static inline uint32_t tp_quad_blending(TpBlending blend)

@@ -1,6 +1,8 @@
 #include "render/gather.h"
 #include "render/pick.h"
 
+#include <float.h>
+
 /* Along each axis, however small the sprite is in the view. */
 #define MAX_REPEATS 256
 
@@ -88,41 +90,118 @@ static void gather_one(const TpGatherer *gatherer, TpEntity entity, const Sprite
     }
 }
 
-/* What tp_quads_add() would do for each row, with the list's state in registers. */
-static void gather_plain(const TpGatherer *gatherer, const TpRows *rows, const Transform *places)
+/* The fast path: what gather_one() does, for rows that need no look at their ancestors. It builds
+ * each half of a quad in one vector, and keeps the list's state in registers. */
+
+typedef float Floats __attribute__((vector_size(16), aligned(4), may_alias));
+typedef uint32_t Words __attribute__((vector_size(16), aligned(4), may_alias));
+typedef uint64_t Halves __attribute__((vector_size(16), aligned(4), may_alias));
+
+G_STATIC_ASSERT(offsetof(Transform, scale) == sizeof(TpVec2));
+G_STATIC_ASSERT(offsetof(Sprite, pivot) + sizeof(Halves) == sizeof(Sprite));
+
+/* Whether it has more than a size, a colour and a texture. A yes may be mistaken. */
+static inline bool has_extras(const Sprite *sprite)
 {
-    const Sprite *sprites = tp_column(rows, Sprite);
-    const TpMoment moment = gatherer->placing.moment;
+    Halves extras = *(const Halves *)&sprite->pivot;
+    uint32_t width;
+    memcpy(&width, &sprite->texture_rect.width, sizeof width);
+    return extras[0] | extras[1] | width;
+}
+
+static inline bool all_of(Words mask)
+{
+#ifdef __SSE__
+    return __builtin_ia32_movmskps((Floats)mask) == 0xf;
+#else
+    return (((Halves)mask)[0] & ((Halves)mask)[1]) == UINT64_MAX;
+#endif
+}
+
+/* `placement` is a position and a size. `view` is its centre, and `limits` its reach. */
+static inline bool in_view(Floats placement, Floats view, Floats limits)
+{
+    Floats away = (Floats)((Words)(placement - view) & 0x7fffffff);
+    if (G_LIKELY(all_of((Words)(away <= limits))))
+        return true;
+    Floats radius = __builtin_shufflevector(away, away, 2, 2, 2, 2) +
+                    __builtin_shufflevector(away, away, 3, 3, 3, 3);
+    return all_of((Words)(away - radius * (Floats){0.5f, 0.5f, 0, 0} <= limits));
+}
+
+__attribute__((noinline)) static Floats with_extras(const Sprite *sprite, Floats placement,
+                                                    float rotation, const TpSpriteTexture *texture,
+                                                    TpSpriteTexture *shown)
+{
+    Transform place = {{placement[0], placement[1]}, {placement[2], placement[3]}, rotation};
+    TpQuad quad = tp_sprite_frame(sprite, &place);
+    show(&quad, sprite, texture);
+    shown->origin = quad.origin;
+    shown->extent = quad.extent;
+    return (Floats){quad.position.x, quad.position.y, quad.size.x, quad.size.y};
+}
+
+__attribute__((always_inline)) static inline void
+gather_plain(const TpGatherer *gatherer, const TpRows *rows, const Transform *places, bool rewinds)
+{
+    TpQuads *list = gatherer->quads;
     TpTextures *textures = gatherer->textures;
-    TpQuads list = *gatherer->quads;
-    for (uint32_t i = 0, count = rows->count; i < count; i++) {
-        const Sprite *sprite = &sprites[i];
-        TpEntity entity = tp_rows_entity(rows, i);
-        Transform place = places[i];
-        tp_moment_rewind(moment, entity, &place);
-        TpQuad quad = {
-            .position = place.position,
-            .size = {sprite->size.x * place.scale.x, sprite->size.y * place.scale.y},
-            .rotation = place.rotation,
-            .color = sprite->color,
-        };
-        if (sprite->pivot.x || sprite->pivot.y || sprite->flip_x || sprite->flip_y)
-            quad =
-                tp_sprite_frame(sprite, &(Transform){place.position, place.scale, place.rotation});
-        if (!tp_quad_in_view(&quad, list.centre, list.reach))
+    const Sprite *sprite = tp_column(rows, Sprite);
+    const uint32_t *slots = tp_rows_slots(rows);
+    const Floats view = {list->centre.x, list->centre.y, 0, 0};
+    const Floats limits = {list->reach.x, list->reach.y, FLT_MAX, FLT_MAX};
+    Words *quads = (Words *)list->quads;
+    TpDepth *depths = list->depths;
+    TpSheet *sheets = list->sheets;
+    size_t count = list->count;
+    uint32_t extents = 0;
+    uint32_t all_sheets = 0;
+    TpDepth last_depth = list->last_depth;
+    uint32_t descents = 0;
+
+    for (size_t i = 0, end = rows->count; i < end; i++, sprite++) {
+        Floats placement = *(const Floats *)&places[i];
+        float rotation = places[i].rotation;
+        if (rewinds) {
+            Transform place = places[i];
+            tp_moment_rewind(gatherer->placing.moment, tp_rows_entity(rows, i), &place);
+            placement = (Floats){place.position.x, place.position.y, placement[2], placement[3]};
+            rotation = place.rotation;
+        }
+        const TpSpriteTexture *texture = tp_textures_recent(textures, sprite->texture_name);
+        if (G_UNLIKELY(!texture))
+            texture = tp_textures_get(textures, sprite->texture_name, tp_rows_entity(rows, i));
+        TpSheet sheet = texture->region.sheet;
+        TpSpriteTexture shown;
+        if (G_LIKELY(!has_extras(sprite))) {
+            Floats size = *(const Floats *)&sprite->size;
+            placement *= __builtin_shufflevector((Floats){1, 1, 1, 1}, size, 0, 1, 4, 5);
+        } else {
+            placement = with_extras(sprite, placement, rotation, texture, &shown);
+            texture = &shown;
+        }
+        if (!in_view(placement, view, limits))
             continue;
 
-        const TpSpriteTexture *texture = tp_textures_get(textures, sprite->texture_name, entity);
-        TpDepth depth = tp_depth(sprite->layer, sprite->order, entity);
-        show(&quad, sprite, texture);
-        list.quads[list.count] = quad;
-        list.ranks[list.count] = depth.rank;
-        list.slots[list.count] = depth.slot;
-        list.sheets[list.count++] = texture->region.sheet;
-        list.extents |= quad.extent;
+        uint32_t look[2];
+        memcpy(&look[0], &rotation, sizeof rotation);
+        memcpy(&look[1], &sprite->color, sizeof sprite->color);
+        uint32_t extent = texture->extent;
+        TpDepth depth = tp_depth(sprite->layer, sprite->order, slots[i]);
+        quads[2 * count + 1] = (Words){look[0], look[1], texture->origin, extent};
+        quads[2 * count] = (Words)placement;
+        depths[count] = depth;
+        sheets[count++] = sheet;
+        extents |= extent;
+        all_sheets |= sheet;
+        descents += depth < last_depth;
+        last_depth = depth;
     }
-    gatherer->quads->count = list.count;
-    gatherer->quads->extents = list.extents;
+    list->count = count;
+    list->extents |= extents;
+    list->all_sheets |= all_sheets;
+    list->last_depth = last_depth;
+    list->reordered |= descents > 0;
 }
 
 void tp_gather_sprites(const TpGatherer *gatherer)
@@ -132,7 +211,10 @@ void tp_gather_sprites(const TpGatherer *gatherer)
     while (tp_rows_next(&rows)) {
         const Transform *places = tp_plain_places(&gatherer->placing, &rows);
         if (places && list->count + rows.count <= list->capacity) {
-            gather_plain(gatherer, &rows, places);
+            if (gatherer->placing.moment.lag == 0)
+                gather_plain(gatherer, &rows, places, false);
+            else
+                gather_plain(gatherer, &rows, places, true);
             continue;
         }
         for (uint32_t i = 0; i < rows.count; i++)

@@ -35,10 +35,9 @@ void tp_textures_clear(TpTextures *textures)
 void tp_textures_begin(TpTextures *textures, const TpStore *store)
 {
     textures->store = store;
-    for (unsigned i = 0; i < TP_RECENT_TEXTURES; i++) {
+    for (unsigned i = 0; i < TP_RECENT_TEXTURES; i++)
         textures->recent[i].handle = 0;
-        textures->recent[i].texture = &square;
-    }
+    textures->recent[tp_textures_place((TpText){0})].texture = square;
 }
 
 static bool load(TpTextures *textures, const char *name, TpEntity user, TpSpriteTexture *entry,
@@ -69,4 +68,15 @@ const TpSpriteTexture *tp_textures_load(TpTextures *textures, const char *name, 
         tp_log(TP_LOG_WARNING, user, "cannot load the texture '%s': %s", name, error->message);
     }
     return entry;
+}
+
+const TpSpriteTexture *tp_textures_get(TpTextures *textures, TpText name, TpEntity user)
+{
+    unsigned place = tp_textures_place(name);
+    if (textures->recent[place].handle != name.handle) {
+        textures->recent[place].handle = name.handle;
+        textures->recent[place].texture =
+            *tp_textures_load(textures, tp_text_string(textures->store, name), user);
+    }
+    return &textures->recent[place].texture;
 }

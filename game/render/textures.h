@@ -7,7 +7,7 @@
 
 #include <tephra/store.h>
 
-#define TP_RECENT_TEXTURES 512
+#define TP_RECENT_TEXTURES 1024
 
 typedef struct {
     TpRegion region; /* has no sheet for a built-in shape */
@@ -24,7 +24,7 @@ typedef struct {
     const TpStore *store;
     struct {
         uint32_t handle;
-        const TpSpriteTexture *texture;
+        TpSpriteTexture texture;
     } recent[TP_RECENT_TEXTURES];
 } TpTextures;
 
@@ -39,15 +39,19 @@ void tp_textures_begin(TpTextures *textures, const TpStore *store);
 
 const TpSpriteTexture *tp_textures_load(TpTextures *textures, const char *name, TpEntity user);
 
-static inline const TpSpriteTexture *tp_textures_get(TpTextures *textures, TpText name,
-                                                     TpEntity user)
+/* The same, valid until the next call. */
+const TpSpriteTexture *tp_textures_get(TpTextures *textures, TpText name, TpEntity user);
+
+static inline unsigned tp_textures_place(TpText name)
 {
-    __auto_type recent = &textures->recent[(name.handle * 2654435761u >> 16) % TP_RECENT_TEXTURES];
-    if (G_UNLIKELY(recent->handle != name.handle)) {
-        recent->handle = name.handle;
-        recent->texture = tp_textures_load(textures, tp_text_string(textures->store, name), user);
-    }
-    return recent->texture;
+    return name.handle * 2654435761u / (UINT32_MAX / TP_RECENT_TEXTURES + 1);
+}
+
+/* What tp_textures_get() gave for the name in this picture, or NULL if that is not at hand. */
+static inline const TpSpriteTexture *tp_textures_recent(const TpTextures *textures, TpText name)
+{
+    unsigned place = tp_textures_place(name);
+    return textures->recent[place].handle == name.handle ? &textures->recent[place].texture : NULL;
 }
 
 /* Whether `name` is "Square" or "Circle", spelt exactly. An empty name is the square. */

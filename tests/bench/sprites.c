@@ -207,7 +207,7 @@ static void compare(const Case *cases, size_t case_count, uint32_t count, bool w
             g_error("the case '%s' failed", cases[i].title);
     }
 
-    const char *device = *results[1].device ? results[1].device : "no device";
+    const char *device = *results[0].device ? results[0].device : "no device";
     printf("%u sprites, %s, on %s\n", count, whole ? "whole frames" : "CPU time to submit",
            whole ? device : "a driver that does nothing");
     for (size_t i = 0; i < case_count; i++) {
@@ -243,6 +243,7 @@ int main(int argc, char **argv)
     const Case submitting[] = {
 #ifdef WITH_SFML
         {"SFML, one vertex array", &sfml_peer},
+        {"SFML, rewriting only its corners", &sfml_corners_peer},
 #else
         {0},
 #endif

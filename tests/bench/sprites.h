@@ -23,3 +23,4 @@ typedef struct {
 } Peer;
 
 extern const Peer sfml_peer;
+extern const Peer sfml_corners_peer;

@@ -86,9 +86,14 @@ static inline void *tp_column_id(const TpRows *rows, TpTypeId type)
 }
 
 /* A block starts with the slots of its entities. */
-static inline TpEntity tp_rows_entity(const TpRows *rows, uint32_t row)
+static inline const uint32_t *tp_rows_slots(const TpRows *rows)
 {
     tp_rows_check(rows);
-    uint32_t slot = ((const uint32_t *)rows->block)[row];
+    return (const uint32_t *)rows->block;
+}
+
+static inline TpEntity tp_rows_entity(const TpRows *rows, uint32_t row)
+{
+    uint32_t slot = tp_rows_slots(rows)[row];
     return (TpEntity)((const TpWorldHead *)rows->world)->records[slot].generation << 32 | slot;
 }

@@ -192,6 +192,9 @@ static inline void *tp_column_id(const TpRows *rows, TpTypeId type);
 
 static inline TpEntity tp_rows_entity(const TpRows *rows, uint32_t row);
 
+/* The low halves of the rows' handles, for tables by slot. */
+static inline const uint32_t *tp_rows_slots(const TpRows *rows);
+
 /* Calls `visit` for each matching chunk, on several threads, and returns when all are done. It may
  * write to its own rows and defer through `rows->deferred`, but not create or make texts. Deferred
  * changes end up in the order of the chunks, whatever the number of threads. */
