@@ -1,102 +1,10 @@
-/* Draws small worlds and looks at particular pixels. */
-#include "platform/platform.h"
-#include "render/image.h"
-#include "render/pick.h"
-#include "render/renderer.h"
-#include "render/textures.h"
+/* Sprites, and the ways out of a canvas. */
+#include "scene.h"
+
+#include "render/asset-path.h"
+#include "render/atlas.h"
 
 #include <tephra/files.h>
-
-#define SIDE 64
-
-/* As 0xRRGGBBAA. */
-#define RED 0xff0000ffu
-#define GREEN 0x00ff00ffu
-#define BLUE 0x0000ffffu
-#define WHITE 0xffffffffu
-#define BLACK 0x000000ffu
-#define MAGENTA 0xff00ffffu
-
-static TpDevice *device;
-
-typedef struct {
-    const char *project;
-    TpStore *store;
-    TpWorld *world;
-    TpEntity camera;
-    TpRenderer *renderer;
-    TpCanvas *canvas;
-    uint8_t pixels[SIDE][SIDE][4];
-} Scene;
-
-static TpColor color_of(uint32_t value)
-{
-    return (TpColor){value >> 24, value >> 16, value >> 8, value};
-}
-
-static void set_up(Scene *scene, const void *data)
-{
-    scene->project = g_get_user_data_dir();
-    scene->store = tp_store_new(0, NULL);
-    scene->world = tp_world_new(scene->store, NULL);
-    scene->camera = tp_create(scene->world, TP_TYPES(TP_ID(Transform), TP_ID(Camera)));
-    tp_get(scene->world, scene->camera, Camera)->background = color_of(BLACK);
-    scene->renderer = tp_renderer_new(device, scene->project, NULL);
-    scene->canvas = tp_canvas_new(device);
-}
-
-static void tear_down(Scene *scene, const void *data)
-{
-    tp_canvas_free(scene->canvas);
-    tp_renderer_free(scene->renderer);
-    tp_world_free(scene->world);
-    tp_store_free(scene->store);
-}
-
-static TpEntity add(Scene *scene, const char *texture, uint32_t color, TpRect place)
-{
-    TpEntity entity = tp_create(scene->world, TP_TYPES(TP_ID(Transform), TP_ID(Sprite)));
-    tp_get(scene->world, entity, Transform)->position = (TpVec2){place.x, place.y};
-    *tp_get(scene->world, entity, Sprite) = (Sprite){
-        tp_text(scene->store, texture), {place.width, place.height}, .color = color_of(color)};
-    return entity;
-}
-
-static void draw(Scene *scene, const TpDrawHook *hook)
-{
-    g_autoptr(GError) error = NULL;
-    tp_update_transforms(scene->world);
-    TpCamera camera = tp_view_camera(scene->world, (TpIVec2){0}, (TpIVec2){SIDE, SIDE});
-    tp_renderer_draw(scene->renderer, scene->canvas, &(TpPicture){scene->world, &camera, hook},
-                     &error);
-    g_assert_no_error(error);
-    g_assert_true(tp_canvas_read(scene->canvas, &scene->pixels[0][0][0], NULL));
-}
-
-/* The pixel that is `x` to the right of the middle and `y` above it. */
-static uint32_t at(const Scene *scene, int x, int y)
-{
-    const uint8_t *pixel = scene->pixels[SIDE / 2 - 1 - y][SIDE / 2 + x];
-    return (uint32_t)pixel[2] << 24 | pixel[1] << 16 | pixel[0] << 8 | pixel[3];
-}
-
-#define assert_at(x, y, color) g_assert_cmphex(at(scene, x, y), ==, color)
-
-static TpEntity pick(const Scene *scene, float x, float y)
-{
-    return tp_pick(scene->world, (TpVec2){x, y}, (TpVec2){0}, scene->project);
-}
-
-/* Red and green over blue and half-clear white. */
-static void write_quarters(const Scene *scene, const char *name)
-{
-    g_autofree TpImage *image = tp_image_new((TpIVec2){2, 2}, NULL);
-    const uint32_t colors[] = {RED, GREEN, BLUE, 0xffffff80};
-    for (int i = 0; i < 4; i++)
-        image->pixels[i] = color_of(colors[i]);
-    g_autofree char *path = g_build_filename(scene->project, name, NULL);
-    g_assert_true(tp_image_save_png(image, path, NULL));
-}
 
 static void test_shapes(Scene *scene, const void *data)
 {
@@ -286,15 +194,15 @@ static void test_hook(Scene *scene, const void *data)
         .stride = sizeof(TpColor),
         .per_instance = true,
     };
-    g_autoptr(TpPipeline) pipeline = tp_graphics_pipeline_new(device, &desc, NULL);
+    g_autoptr(TpPipeline) pipeline = tp_graphics_pipeline_new(current_device(), &desc, NULL);
     g_autoptr(TpTexture) texture = tp_texture_new(
-        device, &(TpTextureDesc){.size = {1, 1}, .pixels = &(uint32_t){WHITE}}, NULL);
-    g_autoptr(TpSampler) sampler = tp_sampler_new(device, &(TpSamplerDesc){0}, NULL);
+        current_device(), &(TpTextureDesc){.size = {1, 1}, .pixels = &(uint32_t){WHITE}}, NULL);
+    g_autoptr(TpSampler) sampler = tp_sampler_new(current_device(), &(TpSamplerDesc){0}, NULL);
     g_autoptr(TpDescriptorSet) white = tp_descriptor_set_new(
-        device, &(TpDescriptorSetDesc){.bindings[0] = {.texture = texture, .sampler = sampler}},
+        current_device(), &(TpDescriptorSetDesc){.bindings[0] = {.texture = texture, .sampler = sampler}},
         NULL);
     g_autoptr(TpBuffer) tint =
-        tp_buffer_new(device, &(TpBufferDesc){.size = 4, .usage = TP_BUFFER_VERTEX}, NULL);
+        tp_buffer_new(current_device(), &(TpBufferDesc){.size = 4, .usage = TP_BUFFER_VERTEX}, NULL);
 
     add(scene, "Square", RED, (TpRect){-10, 0, 8, 8});
     TpEntity behind = add(scene, "Square", BLUE, (TpRect){10, 0, 8, 8});
@@ -324,16 +232,148 @@ static void test_screenshot(Scene *scene, const void *data)
     g_assert_nonnull(strstr(error->message, "shot.png"));
 }
 
+static void test_pivot_and_flip(Scene *scene, const void *data)
+{
+    write_quarters(scene, "q.png");
+    TpEntity entity = add(scene, "q.png", WHITE, (TpRect){0, 0, 8, 8});
+    Sprite *sprite = tp_get(scene->world, entity, Sprite);
+    sprite->pivot = (TpVec2){-0.5f, -0.5f};
+    draw(scene, NULL);
+    assert_at(0, 0, BLUE);
+    assert_at(7, 7, GREEN);
+    assert_at(-1, -1, BLACK);
+
+    sprite->flip_x = true;
+    draw(scene, NULL);
+    assert_at(-1, 0, BLUE);
+    assert_at(-8, 7, GREEN);
+
+    sprite->flip_y = true;
+    tp_get(scene->world, entity, Transform)->rotation = 90;
+    draw(scene, NULL);
+    assert_at(0, -1, BLUE);
+    assert_at(7, -1, RED);
+    g_assert_cmpuint(pick(scene, 7, -7), ==, entity);
+    g_assert_cmpuint(pick(scene, -1, 1), ==, 0);
+}
+
+static void test_blending_and_smoothing(Scene *scene, const void *data)
+{
+    write_picture(scene, "pair.png", (TpIVec2){2, 1}, 0, (uint32_t[]){BLACK, WHITE});
+    write_picture(scene, "next.png", (TpIVec2){2, 1}, RED, NULL);
+    add(scene, "Square", 0xc00040ff, (TpRect){0, 20, 8, 8});
+    TpEntity glow = add(scene, "Square", 0xffff0080, (TpRect){4, 20, 8, 8});
+    tp_get(scene->world, glow, Sprite)->blend = TP_BLENDING_ADD;
+    TpEntity ramp = add(scene, "pair.png", WHITE, (TpRect){0.5f, 0, 33, 8});
+    tp_get(scene->world, ramp, Sprite)->smooth = true;
+    add(scene, "next.png", WHITE, (TpRect){0, -20, 8, 8});
+    draw(scene, NULL);
+    assert_at(2, 20, 0xff8040ffu);
+    assert_at(6, 20, 0x808000ffu);
+    g_assert_cmpfloat_with_epsilon(at(scene, 0, 0) >> 24, 127.5, 1.6);
+    assert_at(-16, 0, BLACK);
+    assert_at(16, 0, WHITE);
+}
+
+static void test_order_within_a_layer(Scene *scene, const void *data)
+{
+    TpEntity first = add(scene, "Square", RED, (TpRect){0, 0, 8, 8});
+    add(scene, "Square", GREEN, (TpRect){0, 0, 8, 8});
+    TpEntity low = add(scene, "Square", BLUE, (TpRect){0, 0, 8, 8});
+    tp_get(scene->world, first, Sprite)->order = 1;
+    tp_get(scene->world, low, Sprite)->order = INT16_MAX;
+    tp_get(scene->world, low, Sprite)->layer = -1;
+    draw(scene, NULL);
+    assert_at(0, 0, RED);
+    g_assert_cmpuint(pick(scene, 0, 0), ==, first);
+    tp_get(scene->world, first, Sprite)->order = -1;
+    draw(scene, NULL);
+    assert_at(0, 0, GREEN);
+}
+
+static void test_hidden(Scene *scene, const void *data)
+{
+    TpEntity parent = add(scene, "Square", RED, (TpRect){0, 0, 8, 8});
+    TpEntity child = add(scene, "Square", GREEN, (TpRect){10, 0, 8, 8});
+    tp_set_parent(scene->world, child, parent, NULL);
+    add(scene, "Square", BLUE, (TpRect){-10, 0, 8, 8});
+    tp_add(scene->world, parent, Hidden);
+    draw(scene, NULL);
+    g_assert_cmpfloat(inked(scene).width, ==, 8);
+    g_assert_cmpuint(pick(scene, 10, 0), ==, 0);
+    tp_remove(scene->world, parent, Hidden);
+    draw(scene, NULL);
+    assert_at(10, 0, GREEN);
+}
+
+static uint32_t nth_color(int n)
+{
+    return (uint32_t)(n + 1) * 0x03050700 | 0xff;
+}
+
+/* Each hides all but a column of the one before. The atlas grows between the pictures. */
+static void test_many_textures(Scene *scene, const void *data)
+{
+    for (int i = 0; i < SIDE; i++) {
+        g_autofree char *name = g_strdup_printf("%d.png", i);
+        write_picture(scene, name, (TpIVec2){60 + i * 7 % 130, 200 - i * 2}, nth_color(i), NULL);
+        add(scene, name, WHITE, (TpRect){i, 0, SIDE, 8});
+        if (i % 20 == 0)
+            draw(scene, NULL);
+    }
+    draw(scene, NULL);
+    g_assert_cmpuint(tp_renderer_counts(scene->renderer).draws, ==, 1);
+    for (int i = 0; i < SIDE; i++)
+        assert_at(i - SIDE / 2, 0, nth_color(i));
+
+    write_picture(scene, "wide.png", (TpIVec2){TP_MAX_PACKED_SIDE + 1, 1}, GREEN, NULL);
+    add(scene, "wide.png", WHITE, (TpRect){0, 0, 8, 8});
+    add(scene, "Square", RED, (TpRect){0, 0, 6, 6});
+    add(scene, "0.png", WHITE, (TpRect){0, 0, 4, 4});
+    draw(scene, NULL);
+    g_assert_cmpuint(tp_renderer_counts(scene->renderer).draws, ==, 3);
+    assert_at(3, 0, GREEN);
+    assert_at(2, 0, RED);
+    assert_at(1, 0, nth_color(0));
+}
+
+/* More than the first buffer holds, so that they are gathered twice. */
+static void test_a_sprite_for_each_pixel(Scene *scene, const void *data)
+{
+    for (int i = 0; i < SIDE * SIDE; i++) {
+        TpIVec2 pixel = {i % SIDE - SIDE / 2, i / SIDE - SIDE / 2};
+        TpEntity entity =
+            add(scene, "Square", i << 8 | 0xff, (TpRect){pixel.x + 0.5f, pixel.y + 0.5f, 1, 1});
+        tp_get(scene->world, entity, Sprite)->order = i * 7919 % 30011;
+    }
+    draw(scene, NULL);
+    for (int i = 0; i < SIDE * SIDE; i++)
+        assert_at(i % SIDE - SIDE / 2, i / SIDE - SIDE / 2, i << 8 | 0xffu);
+}
+
+static void test_parallax(Scene *scene, const void *data)
+{
+    write_quarters(scene, "q.png");
+    TpEntity layer = add_at(scene, TP_ID(Parallax), 0, 0);
+    TpEntity cloud = add(scene, "Square", WHITE, (TpRect){0, 20, 2, 2});
+    tp_set_parent(scene->world, cloud, layer, NULL);
+    TpEntity sky = add(scene, "q.png", WHITE, (TpRect){0, 0, 8, 8});
+    *tp_add(scene->world, sky, Parallax) = (Parallax){{0.25f, 1}, .repeat_x = true};
+    tp_get(scene->world, scene->camera, Transform)->position.x = 40;
+    draw(scene, NULL);
+    assert_at(-20, 20, WHITE);
+    g_assert_cmpuint(pick(scene, 20, 20), ==, cloud);
+
+    tp_get(scene->world, scene->camera, Transform)->position.x = 4004;
+    draw(scene, NULL);
+    for (int x = -SIDE / 2; x < SIDE / 2; x++)
+        assert_at(x, 0, (x + 1001) & 4 ? RED : GREEN);
+    assert_at(0, 5, BLACK);
+}
+
 int main(int argc, char **argv)
 {
-    g_test_init(&argc, &argv, G_TEST_OPTION_ISOLATE_DIRS, NULL);
-    g_setenv("MESA_SHADER_CACHE_DISABLE", "true", true); /* there is no home folder to keep it in */
-    g_autoptr(GError) error = NULL;
-    g_autoptr(TpPlatform) platform = tp_platform_new(&(TpPlatformDesc){.headless = true}, NULL);
-    device = tp_platform_device(platform, &error);
-    g_assert_no_error(error);
-
-#define ADD(path, test) g_test_add(path, Scene, NULL, set_up, test, tear_down)
+    init_picture_tests(&argc, &argv);
     ADD("/pictures/shapes", test_shapes);
     ADD("/pictures/transforms", test_transforms);
     ADD("/pictures/default-cameras", test_default_cameras);
@@ -344,5 +384,12 @@ int main(int argc, char **argv)
     ADD("/pictures/missing", test_missing);
     ADD("/pictures/hook", test_hook);
     ADD("/pictures/screenshot", test_screenshot);
-    return g_test_run();
+    ADD("/pictures/pivot-and-flip", test_pivot_and_flip);
+    ADD("/pictures/blending-and-smoothing", test_blending_and_smoothing);
+    ADD("/pictures/order-within-a-layer", test_order_within_a_layer);
+    ADD("/pictures/hidden", test_hidden);
+    ADD("/pictures/many-textures", test_many_textures);
+    ADD("/pictures/a-sprite-for-each-pixel", test_a_sprite_for_each_pixel);
+    ADD("/pictures/parallax", test_parallax);
+    return run_device_tests();
 }
