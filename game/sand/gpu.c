@@ -7,14 +7,15 @@
 #include "sand/grid.h"
 
 TP_EXTERN_SHADER(sand_move_comp);
-TP_EXTERN_SHADER(sand_change_comp);
+TP_EXTERN_SHADER(sand_conduct_comp);
+TP_EXTERN_SHADER(sand_react_comp);
 TP_EXTERN_SHADER(sand_probe_comp);
 TP_EXTERN_SHADER(sand_color_comp);
 TP_EXTERN_SHADER(sand_sprinkle_comp);
 
 static const TpSandOperation moving = {TP_SHADER(sand_move_comp), .over_list = true, LIST_AWAKE};
-static const TpSandOperation changing = {TP_SHADER(sand_change_comp), .over_list = true,
-                                         LIST_STIRRED};
+static const TpSandOperation conducting = {TP_SHADER(sand_conduct_comp), .over_list = true,
+                                           LIST_STIRRED};
 static const TpSandOperation probing = {TP_SHADER(sand_probe_comp), .over_list = true, LIST_AWAKE};
 
 #define WORD 4 /* bytes */
@@ -35,7 +36,8 @@ typedef struct {
     GHashTable *pipelines; /* TpShader -> TpPipeline */
 
     TpSandBuffer *next_matter, *next_heat;
-    TpBuffer *unused; /* for the bindings that an operation has no buffer for */
+    TpSandBuffer *jobs; /* see sand-conduct.comp */
+    TpBuffer *unused;   /* for the bindings that an operation has no buffer for */
     TpDescriptorSetDesc bound;
     TpDescriptorSet *set; /* of `bound` */
     TpBuffer *readback;
@@ -55,7 +57,8 @@ static bool gpu_start(TpSand *sand, GError **error)
     return gpu->unused &&
            (gpu->next_matter =
                 tp_sand_make_buffer(sand, "a plane of cells", words, false, error)) &&
-           (gpu->next_heat = tp_sand_make_buffer(sand, "a plane of cells", words, false, error));
+           (gpu->next_heat = tp_sand_make_buffer(sand, "a plane of cells", words, false, error)) &&
+           (gpu->jobs = tp_sand_make_buffer(sand, "the queue of jobs", words / 2, false, error));
 }
 
 static void gpu_stop(TpSand *sand)
@@ -66,6 +69,7 @@ static void gpu_stop(TpSand *sand)
     g_hash_table_unref(gpu->pipelines);
     tp_sand_buffer_free(gpu->next_matter);
     tp_sand_buffer_free(gpu->next_heat);
+    tp_sand_buffer_free(gpu->jobs);
     tp_buffer_free(gpu->unused);
     tp_descriptor_set_free(gpu->set);
     tp_buffer_free(gpu->readback);
@@ -238,6 +242,18 @@ static void gpu_run(TpSand *sand, const TpSandOperation *operation, const TpSand
                              groups_for(groups, GROUPS_IN_A_ROW), 1);
 }
 
+static void change(TpSand *sand, uint32_t phase, uint32_t key)
+{
+    Gpu *gpu = sand->state;
+    TpSandWork work = {.arguments = {key, phase}, .buffers = {gpu->jobs}};
+    gpu_write(gpu->jobs, 0, 4, (const uint32_t[]){0, 1, 1, 0});
+    gpu_run(sand, &conducting, &work);
+    TpCommands *commands = next_command(gpu, TP_ACCESS_COMPUTE | TP_ACCESS_INDIRECT);
+    if (!gpu->failure &&
+        bind(sand, commands, TP_SHADER(sand_react_comp), &work, NULL, &gpu->failure))
+        tp_commands_dispatch_indirect(commands, gpu->jobs->own, 0);
+}
+
 static void gpu_advance(TpSand *sand, const TpTickKeys *keys)
 {
     Gpu *gpu = sand->state;
@@ -251,7 +267,7 @@ static void gpu_advance(TpSand *sand, const TpTickKeys *keys)
     sand->matter = work.buffers[0];
     sand->heat = work.buffers[1];
     for (uint32_t phase = 0; phase < CHANGE_PHASES; phase++)
-        gpu_run(sand, &changing, &(TpSandWork){.arguments = {keys->changes[phase], phase}});
+        change(sand, phase, keys->changes[phase]);
 }
 
 static void gpu_probe(TpSand *sand, uint32_t key)

@@ -4,9 +4,9 @@ game_sources += files(
   'throw.c', 'tick.c')
 game_sources += shader.process('shaders/sand-draw.frag', 'shaders/sand-draw.vert')
 foreach name : [
-  'carry', 'change', 'collect', 'color', 'count', 'detonate', 'explode', 'fly', 'forget', 'ghosts',
-  'land', 'launch', 'list', 'move', 'pack', 'probe', 'settle', 'spawn', 'sprinkle', 'touch',
-  'write',
+  'carry', 'collect', 'color', 'conduct', 'count', 'detonate', 'explode', 'fly', 'forget', 'ghosts',
+  'land', 'launch', 'list', 'move', 'pack', 'probe', 'react', 'settle', 'spawn', 'sprinkle',
+  'touch', 'write',
 ]
   game_sources += shader.process('shaders/sand-@0@.comp'.format(name))
 endforeach

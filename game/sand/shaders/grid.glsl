@@ -53,13 +53,23 @@ uint group_number()
     return gl_WorkGroupID.y * GROUPS_IN_A_ROW + gl_WorkGroupID.x;
 }
 
-#define OPERATION_MAIN(function)                                    \
-    layout(local_size_x = 64) in;                                   \
-    void main()                                                     \
-    {                                                               \
-        uint item = group_number() * 64u + gl_LocalInvocationID.x;  \
-        if (item < pushed_shape.items)                              \
-            function(THE_GRID, item);                               \
+/* A ghost draws the same as its original. */
+uint block_draw(uint x, uint y, uint key)
+{
+    bool wraps = pushed_shape.edges == EDGES_WRAP;
+    return draw_at(wrapped(x, wraps ? pushed_shape.width : 0u),
+                   wrapped(y, wraps ? pushed_shape.height : 0u), key);
+}
+
+#define GROUP_ITEMS 64u
+
+#define OPERATION_MAIN(function)                                           \
+    layout(local_size_x = GROUP_ITEMS) in;                                 \
+    void main()                                                            \
+    {                                                                      \
+        uint item = group_number() * GROUP_ITEMS + gl_LocalInvocationID.x; \
+        if (item < pushed_shape.items)                                     \
+            function(THE_GRID, item);                                      \
     }
 
 /* Calls function(grid, place, lane) for LIST_WIDTH lanes of each place in a list. */

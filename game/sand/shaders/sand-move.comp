@@ -41,8 +41,7 @@ Mover mover_in(uvec4 cell)
 uint run_phase(uvec2 corner, uvec2 local, uint phase)
 {
     uvec2 cell = corner + local;
-    uint draw = draw_at(wrapped(cell.x, period_x(THE_GRID)), wrapped(cell.y, period_y(THE_GRID)),
-                        pushed_arguments[0][phase]);
+    uint draw = block_draw(cell.x, cell.y, pushed_arguments[0][phase]);
     Moves moves = choose_moves(mover_in(a), mover_in(b), mover_in(c), mover_in(d), draw & 0xffffu,
                                draw >> 16u, phase == MOVE_PHASES - 1u);
     a.x = bitfieldInsert(a.x, moves.state.a, 16, 16);
