@@ -57,7 +57,8 @@ static TpStage *make_rain(const Bench *bench)
                       .solver = TP_SOLVER_RIGID,
                       .pixels = pixels,
                       .gravity = gravity};
-    TpStage *stage = tp_stage_copy(&edited, &(TpSandDesc){.backend = TP_SAND_CPU}, NULL);
+    TpStage *stage =
+        tp_stage_copy(&edited, &(TpSandDesc){.backend = TP_SAND_CPU, .threads = 1}, NULL);
     check(stage);
     return stage;
 }

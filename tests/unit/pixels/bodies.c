@@ -1,6 +1,7 @@
 /* Pixel bodies among the cells: the room that they take, and what they carry and float in. */
 #include "yard.h"
 
+#include "../devices.h"
 #include "sand/stamp.h"
 #include <tephra/character.h>
 #include <tephra/scene.h>
@@ -292,6 +293,12 @@ static void test_every_back_end_plays_alike(TpSolver solver)
     g_assert_cmphex(play_busy_scene(solver, (TpSandDesc){.seed = 1}), !=, hash);
 }
 
+static void test_device_plays_alike(void)
+{
+    g_assert_cmphex(play_busy_scene(TP_SOLVER_RIGID, (TpSandDesc){.backend = TP_SAND_GPU}), ==,
+                    play_busy_scene(TP_SOLVER_RIGID, (TpSandDesc){0}));
+}
+
 int main(int argc, char **argv)
 {
     g_test_init(&argc, &argv, NULL);
@@ -310,5 +317,7 @@ int main(int argc, char **argv)
     add_for_each_solver("negative-scale-mirrors", test_negative_scale_mirrors);
     add_for_each_solver("bodies-need-no-sand", test_bodies_need_no_sand);
     add_for_each_solver("every-back-end-plays-alike", test_every_back_end_plays_alike);
+    if (g_test_slow())
+        add_on_both("/device-plays-alike", test_device_plays_alike);
     return run_tests();
 }

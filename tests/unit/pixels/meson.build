@@ -4,6 +4,6 @@ foreach name : ['bodies', 'damage']
   unit_tests += {
     'name': 'pixels-' + name,
     'sources': files(name + '.c', 'yard.c', '../sand/fixture.c'),
-    'dependencies': tephra,
+    'dependencies': devices,
   }
 endforeach

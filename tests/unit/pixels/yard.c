@@ -11,11 +11,13 @@ Yard *yard_new_on(TpSolver solver, TpSandDesc desc)
     desc.tables = yard->tables = tables_with("{\"name\": \"cork\", \"density\": 500}",
                                              "{\"name\": \"teak\", \"density\": 800}",
                                              "{\"name\": \"lead\", \"density\": 4000}", NULL);
+    if (desc.backend == TP_SAND_GPU)
+        desc.device = test_device();
     g_autoptr(TpSand) sand = desc.size.x > 0 ? new_sand(desc) : NULL;
     g_autoptr(TpPixels) pixels = tp_pixels_new(&(TpPixelsDesc){world, sand, NULL, &yard->tables});
     TpStage edited = {
         .world = world, .sand = sand, .solver = solver, .pixels = pixels, .gravity = {0, -GRAVITY}};
-    yard->stage = tp_stage_copy(&edited, desc.seed, &error);
+    yard->stage = tp_stage_copy(&edited, &desc, &error);
     g_assert_no_error(error);
     yard->world = yard->stage->world;
     yard->sand = yard->stage->sand;
