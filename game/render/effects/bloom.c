@@ -16,14 +16,11 @@ TP_EXTERN_SHADER(bloom_add_frag);
 
 #define STRENGTH 0.32f
 
-static const TpEffect gather = {TP_SHADER(bloom_gather_frag), TP_LIGHT_FORMAT,
-                                .first = {.smooth = true}};
-static const TpEffect halve = {TP_SHADER(bloom_blur_frag), TP_LIGHT_FORMAT,
-                               .first = {.smooth = true}};
-static const TpEffect widen = {TP_SHADER(bloom_blur_frag), TP_LIGHT_FORMAT, TP_BLEND_ADD,
-                               .first = {.smooth = true}};
+static const TpEffect gather = {TP_SHADER(bloom_gather_frag), TP_LIGHT_FORMAT};
+static const TpEffect halve = {TP_SHADER(bloom_blur_frag), TP_LIGHT_FORMAT};
+static const TpEffect widen = {TP_SHADER(bloom_blur_frag), TP_LIGHT_FORMAT, TP_BLEND_ADD};
 static const TpEffect lay_over = {TP_SHADER(bloom_add_frag), TP_CANVAS_FORMAT,
-                                  TP_BLEND_PREMULTIPLIED, .first = {.smooth = true}};
+                                  TP_BLEND_PREMULTIPLIED};
 
 void tp_bloom(TpPainter *painter, const TpPatch *picture, const Lighting *lighting, float pixels)
 {

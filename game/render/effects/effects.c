@@ -39,26 +39,18 @@ static const TpQuality qualities[] = {
 };
 
 /* The sand's layer either is the whole picture so far, or lies over a backdrop. */
-#define LAYER(shader)                                                               \
-    {                                                                               \
-        {TP_SHADER(shader), TP_CANVAS_FORMAT, .first = {.smooth = true}},           \
-        {                                                                           \
-            TP_SHADER(shader), TP_CANVAS_FORMAT, TP_BLEND_PREMULTIPLIED, .first = { \
-                .smooth = true                                                      \
-            }                                                                       \
-        }                                                                           \
+#define LAYER(shader, ...)                                                       \
+    {TP_SHADER(shader), TP_CANVAS_FORMAT, __VA_ARGS__},                          \
+    {                                                                            \
+        TP_SHADER(shader), TP_CANVAS_FORMAT, TP_BLEND_PREMULTIPLIED, __VA_ARGS__ \
     }
 
-static const TpEffect flat_layer[2] = LAYER(cells_flat_frag);
-static const TpEffect shaded_layer[2] = LAYER(cells_shaded_frag);
-static const TpEffect heat_layer[2] = LAYER(cells_heat_frag);
-static const TpEffect stretched_layer[2] = {
-    {TP_SHADER(effects_copy_frag), TP_CANVAS_FORMAT},
-    {TP_SHADER(effects_copy_frag), TP_CANVAS_FORMAT, TP_BLEND_PREMULTIPLIED},
-};
+static const TpEffect flat_layer[] = {LAYER(cells_flat_frag)};
+static const TpEffect shaded_layer[] = {LAYER(cells_shaded_frag)};
+static const TpEffect heat_layer[] = {LAYER(cells_heat_frag)};
+static const TpEffect stretched_layer[] = {LAYER(effects_copy_frag, .nearest = true)};
 static const TpEffect gather_gas = {TP_SHADER(cells_gas_frag), TP_LIGHT_FORMAT};
-static const TpEffect backdrop = {TP_SHADER(backdrop_frag), TP_CANVAS_FORMAT,
-                                  .first = {.smooth = true}};
+static const TpEffect backdrop = {TP_SHADER(backdrop_frag), TP_CANVAS_FORMAT};
 
 struct TpEffects {
     TpPainter painter;

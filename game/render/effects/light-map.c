@@ -33,13 +33,9 @@ TP_EXTERN_SHADER(light_lamp_frag);
 
 static const TpEffect gather_glow = {TP_SHADER(glow_gather_frag), TP_LIGHT_FORMAT};
 static const TpEffect spread_glow = {TP_SHADER(glow_spread_frag), TP_LIGHT_FORMAT};
-static const TpEffect start_map = {TP_SHADER(light_base_frag), TP_LIGHT_FORMAT,
-                                   .first = {.smooth = true}};
-static const TpEffect add_lamps = {TP_SHADER(light_lamp_frag),
-                                   TP_LIGHT_FORMAT,
-                                   TP_BLEND_ADD,
-                                   TP_SHADER(light_lamp_vert),
-                                   {.smooth = true, .repeat = true}};
+static const TpEffect start_map = {TP_SHADER(light_base_frag), TP_LIGHT_FORMAT};
+static const TpEffect add_lamps = {TP_SHADER(light_lamp_frag), TP_LIGHT_FORMAT, TP_BLEND_ADD,
+                                   TP_SHADER(light_lamp_vert), .repeat = true};
 
 /* Without shading, and with it. Bytes band a little, but a software device reads them faster. */
 static const TpEffect trace_rays[2] = {{TP_SHADER(light_trace_comp)},

@@ -106,12 +106,13 @@ static bool bind(TpPainter *painter, const TpEffect *effect, TpRect area,
                  const TpEffectInputs *inputs)
 {
     const TpSamplerDesc smooth = {.smooth = true};
+    TpSamplerDesc first = {.smooth = !effect->nearest, .repeat = effect->repeat};
     TpDescriptorSetDesc desc = {
         .label = effect->shader->name,
         .bindings[EFFECTS_BINDING_FRAME] = {painter->frame},
         .bindings[EFFECTS_BINDING_COLOR] = sampled(painter, painter->cells.color, smooth),
         .bindings[EFFECTS_BINDING_TRAITS] = sampled(painter, painter->cells.traits, smooth),
-        .bindings[EFFECTS_BINDING_FIRST] = sampled(painter, inputs->first.texture, effect->first),
+        .bindings[EFFECTS_BINDING_FIRST] = sampled(painter, inputs->first.texture, first),
         .bindings[EFFECTS_BINDING_SECOND] = sampled(painter, inputs->second.texture, smooth),
         .bindings[EFFECTS_BINDING_LAMPS] = {painter->lamps},
         .bindings[EFFECTS_BINDING_IMAGE] = {.texture = inputs->image},

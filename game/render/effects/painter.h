@@ -30,7 +30,8 @@ typedef struct {
     TpFormat format;
     TpBlend blend;
     const TpShader *vertex; /* draws triangles; NULL covers the target */
-    TpSamplerDesc first;    /* how the shader samples that input; the other is smooth */
+    bool nearest;           /* how it samples its first input; the others are smooth and clamped */
+    bool repeat;
 } TpEffect;
 
 typedef struct {

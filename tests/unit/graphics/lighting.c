@@ -118,8 +118,6 @@ static void draw(Scene *scene, TpEffectsLevel level)
     draw_look(scene, (TpLook){level});
 }
 
-#define EACH_LEVEL(level) for (int level = TP_EFFECTS_LOW; (level) <= TP_EFFECTS_HIGH; (level)++)
-
 static TpColor pixel_at(const Scene *scene, int column, int row)
 {
     const uint8_t *pixel = scene->pixels[row][column];
@@ -194,8 +192,7 @@ static void test_ambient(Scene *scene, const void *data)
     for (int behind = 0; behind < 2; behind++) {
         if (behind)
             add_square(scene, 30, 60, white)->layer = -1;
-        EACH_LEVEL(level)
-        {
+        for (int level = TP_EFFECTS_LOW; level <= TP_EFFECTS_HIGH; level++) {
             draw(scene, level);
             assert_near(at(scene, 80, 80), 100, 50, 0, 1);
             assert_near(at(scene, 30, 30), 200, 100, 0, 1);
@@ -213,8 +210,7 @@ static void test_light(Scene *scene, const void *data)
     set_ambient(scene, black);
     TpEntity light = add_light(scene, 20.5f, 20.5f, (TpColor){255, 0, 0, 255}, 60);
     add_square(scene, 20, 50, white);
-    EACH_LEVEL(level)
-    {
+    for (int level = TP_EFFECTS_LOW; level <= TP_EFFECTS_HIGH; level++) {
         /* Halfway out, the light is 0.75 / sqrt(4.5) of that in the middle. */
         draw(scene, level);
         assert_near(at(scene, 50, 20), 35, 0, 0, 1);
@@ -242,8 +238,7 @@ static void test_cone(Scene *scene, const void *data)
     TpEntity light = add_light(scene, 48.5f, 48.5f, white, 60);
     tp_get(scene->world, light, Light)->cone = 60;
     tp_get(scene->world, light, Transform)->rotation = 90;
-    EACH_LEVEL(level)
-    {
+    for (int level = TP_EFFECTS_LOW; level <= TP_EFFECTS_HIGH; level++) {
         draw(scene, level);
         assert_near(at(scene, 48, 78), 35, 35, 35, 1);
         assert_near(at(scene, 76, 68), 0, 0, 0, 0);
@@ -264,8 +259,7 @@ static void test_shadows(Scene *scene, const void *data)
     for (int i = 0; i < 10; i++)
         fill(scene, "chalk", 53 + i, 34 + i / 3, 1, 1);
     add_square(scene, 80, 48, white);
-    EACH_LEVEL(level)
-    {
+    for (int level = TP_EFFECTS_LOW; level <= TP_EFFECTS_HIGH; level++) {
         draw(scene, level);
         assert_near(at(scene, 48, 78), 35, 35, 35, 1);
         g_assert_cmpint(at(scene, 72, 48).r, <, 12); /* behind a wall one cell thick */
@@ -355,8 +349,7 @@ static void test_glow(Scene *scene, const void *data)
     fill(scene, "chalk", 66, 0, 3, CELLS);
     fill_at(scene, "metal", (TpSandRect){88, 2, 2, 2}, 1100);
     add_square(scene, 48, 70, white);
-    EACH_LEVEL(level)
-    {
+    for (int level = TP_EFFECTS_LOW; level <= TP_EFFECTS_HIGH; level++) {
         draw(scene, level);
         g_assert_cmpint(at(scene, 48, 48).r, >, 200);
         g_assert_cmpint(at(scene, 88, 2).r, >, 200);
@@ -388,8 +381,7 @@ static void test_bloom(Scene *scene, const void *data)
 
     lighting->bloom_threshold = 1;
     fill(scene, "lava", 10, 10, 10, 10);
-    EACH_LEVEL(level)
-    {
+    for (int level = TP_EFFECTS_LOW; level <= TP_EFFECTS_HIGH; level++) {
         draw(scene, level);
         g_assert_cmpint(at(scene, 22, 17).r > 15, ==, level != TP_EFFECTS_LOW);
         g_assert_cmpint(at(scene, 22, 17).r, >=, 2 * at(scene, 40, 17).r);

@@ -1,6 +1,6 @@
 #version 450
-/* What blooms of the picture in `first`: cells that glow, as far as nothing hides them, and whatever
- * is past the threshold. Values: the threshold, and a quarter of a texel's side in the world. */
+/* What blooms of the picture in `first`: cells that glow, as far as nothing hides them, and
+ * whatever is past the threshold. Values: the threshold, and a quarter of a texel's side. */
 #include "pass.glsl"
 #include "cells.glsl"
 
@@ -13,6 +13,7 @@ void main()
         float glow = in_grid(point) ? glow_of(traits_around(point)) : 0.0;
         float brightness = dot(color, vec3(0.3, 0.55, 0.15));
         float excess = (brightness - push.values.x) / max(1.0 - push.values.x, 0.01);
-        result.rgb += 0.25 * color * mix(color, vec3(brightest(color)), 0.4) * clamp(max(glow, excess), 0.0, 1.0);
+        vec3 linear = color * mix(color, vec3(brightest(color)), 0.4);
+        result.rgb += 0.25 * linear * clamp(max(glow, excess), 0.0, 1.0);
     }
 }

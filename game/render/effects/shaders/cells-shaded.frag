@@ -98,7 +98,8 @@ vec4 shade_liquid(vec4 color, vec2 cell, Surroundings around, float surface, flo
     /* Deep down, the channels that the liquid has least of are the first to go. */
     vec3 hue = color.rgb / max(brightest(color.rgb), 1e-3);
     float clarity = min((1.0 - color.a) * 5.0, 1.0);
-    color.rgb *= mix(1.15 + 0.35 * (1.0 - hue) * hue * 4.0 * clarity, 0.32 + 0.3 * hue, around.depth);
+    vec3 shallows = 1.15 + 1.4 * (1.0 - hue) * hue * clarity;
+    color.rgb *= mix(shallows, 0.32 + 0.3 * hue, around.depth);
     color *= mix(1.0 - 0.3 * clarity, 1.0, around.depth);
 
     float caustic = pow(1.0 - abs(ripple), 10.0) * (1.0 - 0.85 * around.depth) * clarity;
@@ -111,7 +112,7 @@ vec4 shade_liquid(vec4 color, vec2 cell, Surroundings around, float surface, flo
 vec4 shade_melt(vec4 color, Surroundings around, float surface, float ripple)
 {
     float vein = pow(1.0 - abs(ripple), 5.0);
-    float heat = 0.75 * vein + 0.5 * surface + 0.45 * (1.0 - around.depth) - 0.9 * around.bank - 0.36;
+    float heat = 0.75 * vein + 0.5 * surface + 0.09 - 0.45 * around.depth - 0.9 * around.bank;
     vec3 hue = color.rgb / max(brightest(color.rgb), 1e-3);
     color.rgb *= 1.0 + heat * mix(vec3(1.7), vec3(0.55), hue);
     return color;
@@ -162,9 +163,9 @@ void main()
     } else {
         Surroundings around = surroundings_of(cell);
         if (liquidity_of(traits) == 0.0) {
-            color = solidity_of(traits) < 0.25 ? shade_glass(color, cell)
-                                               : mix(shade_solid(color, cell, around),
-                                                     shade_ember(color, around), min(1.5 * glow, 1.0));
+            vec4 opaque = mix(shade_solid(color, cell, around), shade_ember(color, around),
+                              min(1.5 * glow, 1.0));
+            color = solidity_of(traits) < 0.25 ? shade_glass(color, cell) : opaque;
         } else {
             float surface = is_gas(traits_at(cell + vec2(0.0, 1.0))) ? 1.0 : 0.0;
             float molten = smoothstep(0.3, 0.8, glow);

@@ -1,5 +1,5 @@
-/* Follows one ray from a lamp through the cells, and fills its column of the shadow map. With TINTED,
- * what is translucent colours the light. */
+/* Follows one ray from a lamp through the cells, and fills its column of the shadow map. With
+ * TINTED, what is translucent colours the light. */
 #include "common.glsl"
 #include "cells.glsl"
 #include "lamps.glsl"
@@ -26,7 +26,8 @@ vec3 murk_at(vec2 point, vec4 traits)
 #else
     vec4 color = color_around(point);
     float cover = max(color.a - solidity_of(traits) - glow_of(traits), 0.0);
-    return CLEAR * cover * (1.0 - 0.85 * color.rgb / max(brightest(color.rgb), 0.5 * color.a + 1e-3));
+    vec3 hue = color.rgb / max(brightest(color.rgb), 0.5 * color.a + 1e-3);
+    return CLEAR * cover * (1.0 - 0.85 * hue);
 #endif
 }
 
