@@ -21,7 +21,10 @@ static void update_title(TpGame *game)
 {
     static const char *const modes[] = {" (editing)", "", " (paused)"};
     g_autofree char *hint = game->play.stage ? tp_brush_hint(game->play.stage) : NULL;
+    bool has_player =
+        game->play.stage && tp_find_type(game->play.stage->world, TP_ID(KeyboardPlayer));
     g_autofree char *title = g_strconcat(game->project->name, modes[tp_game_mode(game)],
+                                         has_player ? " — arrows walk, Space jumps" : "",
                                          hint ? " — " : NULL, hint, NULL);
     if (g_strcmp0(title, game->title) != 0) {
         tp_platform_set_title(game->platform, title);

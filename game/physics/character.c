@@ -14,7 +14,8 @@
 #define GRACE 0.1f      /* seconds by which a jump may be early or late */
 #define SWIM_DEPTH 0.5f /* the share of it that is under when it starts to swim */
 #define FLOAT_DEPTH 0.7f
-#define LIQUID_DRAG 5.0f /* a second */
+#define FLAT_CEILING 0.95f /* the cosine of the least slope that it slides up along */
+#define LIQUID_DRAG 5.0f   /* a second */
 
 typedef struct {
     TpConvex shape;
@@ -355,7 +356,7 @@ static bool rise_or_fall(Walker *walker, Blow *blow)
         }
         TpVec2 normal = blow->approach.normal;
         walker->shift = tp_vec2_add_scaled(walker->shift, motion, blow->approach.fraction);
-        if (fabsf(normal.y) >= walker->least_up)
+        if (is_floor(walker, blow) || normal.y < -FLAT_CEILING)
             break;
         motion = tp_vec2_scale(motion, 1 - blow->approach.fraction);
         motion = tp_vec2_add_scaled(motion, normal, -tp_vec2_dot(motion, normal));

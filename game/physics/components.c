@@ -57,7 +57,7 @@ TP_COMPONENT(CharacterController, TP_FIELD(speed, .initial = 80, .min = 0, .unit
              TP_FIELD(escape_speed, .initial = 40, .min = 0, .unit = "px/s",
                       .help = "How fast it gets out when it is buried"),
              TP_FIELD(push_force, .initial = 1500, .min = 0, .unit = "kg px/s²"),
-             TP_FIELD(mass, .initial = 0.25, .min = 0, .unit = "kg",
+             TP_FIELD(mass, .initial = 0.1, .min = 0, .unit = "kg",
                       .help = "What it weighs on the body that it stands on"),
              TP_FIELD(move, .min = -1, .max = 1,
                       .help = "Where it wants to go; up swims, and down drops through a platform"),

@@ -123,3 +123,51 @@ def test_dirty_chunks_are_shown(desk):
         image = picture(desk, game)
     assert CHUNK in near(image, 32 - 160, 170 - 90)
     assert CHUNK not in near(image, 256 - 160, 170 - 90)
+
+
+# The character in real sand.
+
+def hero_in(desk, solver, position, *fills):
+    game = desk.game(desk.project({"physics": solver, "sand": {"size": [256, 128]}, "entities": [
+        entity("hero", position, Collider={"size": [8, 16]}, CharacterController={})]}),
+        "--paused", "--sand", "cpu")
+    for material, rect in (("wall", [0, 0, 256, 10]), *fills):
+        game.ctl("sand.fill", material=material, rect=rect)
+    return game
+
+
+def act(game, frames, **wishes):
+    """Returns the character, with where its feet are."""
+    game.ctl("entity.set", id="hero", components={"CharacterController": wishes})
+    game.ctl("step", frames=frames)
+    hero = game.ctl("entity.get", id="hero")["components"]
+    x, y = hero["Transform"]["position"]
+    return {**hero["CharacterController"], "x": x, "feet": y - 8}
+
+
+@both_solvers
+def test_a_character_walks_over_a_heap(desk, solver):
+    game = hero_in(desk, solver, [10, 20], ("sand", [120, 10, 16, 80]))
+    act(game, 400)
+    track = [act(game, 20, move=[1, 0]) for _ in range(9)]
+    assert all(hero["onGround"] and not hero["isBuried"] for hero in track)
+    assert max(hero["feet"] for hero in track) > 25
+    assert (track[-1]["x"], track[-1]["feet"]) == pytest.approx((247, 10), abs=1)
+
+
+@both_solvers
+def test_a_character_swims(desk, solver):
+    game = hero_in(desk, solver, [100, 90], ("water", [0, 10, 256, 60]))
+    hero = act(game, 400)
+    assert hero["isSwimming"] and hero["feet"] == pytest.approx(70 - 0.7 * 16, abs=1.5)
+    assert act(game, 90, move=[0, -1])["feet"] == pytest.approx(10, abs=0.1)
+
+
+@both_solvers
+def test_a_buried_character_gets_out(desk, solver):
+    game = hero_in(desk, solver, [100, 20])
+    act(game, 30)
+    game.ctl("sand.fill", material="sand", rect=[0, 10, 256, 80])
+    assert act(game, 60)["isBuried"]
+    hero = act(game, 180)
+    assert hero["onGround"] and hero["feet"] == pytest.approx(90, abs=0.1)

@@ -26,18 +26,19 @@ TP_ALWAYS_INLINE TpVec2 along_and_across(TpVec2 normal, float along, float acros
     return (TpVec2){normal.x * along - normal.y * across, normal.y * along + normal.x * across};
 }
 
-TP_ALWAYS_INLINE void apply(TpMass *masses, TpConstraint *constraint, bool with_friction)
+TP_ALWAYS_INLINE void apply(TpMass *masses, TpConstraint *constraint, bool for_velocity)
 {
     TpMass *first = &masses[constraint->first];
     TpMass *second = &masses[constraint->second];
     TpVec2 normal = constraint->normal;
     TpVec2 relative = tp_vec2_subtract(second->velocity, first->velocity);
     float mass = 1 / (first->inverse_mass + second->inverse_mass);
-    /* A contact may take back what it has pushed, but never pull. */
+    /* A contact never pulls. For velocities it may take back what it has pushed. For motion it may
+     * not, or the further of two walls would undo the nearer one's work. */
     float push = tp_max((constraint->least_speed - tp_vec2_dot(relative, normal)) * mass,
-                        -constraint->impulse);
+                        for_velocity ? -constraint->impulse : 0);
     float total = constraint->impulse += push;
-    if (!with_friction) {
+    if (!for_velocity) {
         exchange(first, second, tp_vec2_scale(normal, push));
         return;
     }
@@ -49,16 +50,16 @@ TP_ALWAYS_INLINE void apply(TpMass *masses, TpConstraint *constraint, bool with_
 }
 
 TP_ALWAYS_INLINE void sweep(TpMass *masses, TpConstraint *constraints, uint32_t count,
-                            bool with_friction)
+                            bool for_velocity)
 {
     uint32_t stretch = count / STREAMS;
     for (uint32_t i = 0; i < stretch; i++) {
         _Pragma("GCC unroll 4")
         for (uint32_t stream = 0; stream < STREAMS; stream++)
-            apply(masses, &constraints[stream * stretch + i], with_friction);
+            apply(masses, &constraints[stream * stretch + i], for_velocity);
     }
     for (uint32_t i = stretch * STREAMS; i < count; i++)
-        apply(masses, &constraints[i], with_friction);
+        apply(masses, &constraints[i], for_velocity);
 }
 
 void tp_push_apart(TpMass *masses, TpConstraint *constraints, uint32_t count)

@@ -205,6 +205,30 @@ static void test_bullets_in_a_ring(Scene *scene, const void *data)
     }
 }
 
+/* It faces two stairs at once, and must stop at the nearer. */
+static void test_bullets_and_stairs(Scene *scene, const void *data)
+{
+    scene->gravity = (TpVec2){0};
+    g_autofree Cells *cells = g_new0(Cells, 1);
+    for (int y = 0; y < CELLS_HIGH; y++) {
+        fill_cells(cells, 100 + y * 2 / 5, y, 1, 1, true);
+        fill_cells(cells, 400 - y * 2 / 5, y, 1, 1, true);
+    }
+    lay_terrain(scene, cells);
+    for (int i = 0; i < 400; i++) {
+        TpEntity bullet = body(scene, TP_COLLIDER_BOX, 250 + i % 7, 10 + i / 4.01f);
+        COLLIDER(bullet).size = (TpVec2){2.5f, 2.5f + i % 5};
+        RIGID(bullet).velocity.x = i % 2 ? 3000 : -3000;
+        for (int step = 0; step < 5; step++) {
+            run(scene, 1);
+            TpRect inside = {POSITION(bullet).x - 1.2f, POSITION(bullet).y - 1.2f, 2.4f, 2.4f};
+            g_assert_cmpuint(tp_physics_overlap_box(scene->physics, inside, NULL, NULL, 0), ==, 1);
+        }
+        g_assert_cmpfloat(RIGID(bullet).velocity.x, ==, 0);
+        tp_destroy(scene->world, bullet);
+    }
+}
+
 static void test_faster_bullet(Scene *scene, const void *data)
 {
     wall(scene, 1000, 0, 1, 1000);
@@ -472,6 +496,7 @@ int main(int argc, char **argv)
     add_for_both("bullets-and-a-moving-wall", test_bullets_and_a_moving_wall);
     add_for_both("bullets-and-cells", test_bullets_and_cells);
     add_for(TP_SOLVER_ARCADE, "bullets-in-a-ring", test_bullets_in_a_ring);
+    add_for(TP_SOLVER_ARCADE, "bullets-and-stairs", test_bullets_and_stairs);
     add_for_both("faster-bullet", test_faster_bullet);
     add_for_both("struck-hard", test_struck_hard);
     add_for_both("sleep", test_sleep);
