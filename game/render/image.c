@@ -16,15 +16,27 @@ TpImage *tp_image_new(TpIVec2 size, GError **error)
     return image;
 }
 
-/* Told the format, the library needs no database of file types. */
-static const char *format_of(const char *bytes)
+/* Told the format, the library needs no database of file types. It takes a file that was cut short
+ * for a picture that is still arriving, so the mark at its end is looked for here. */
+static const char *format_of(GBytes *file, GError **error)
 {
-    static const char *const formats[][2] = {
-        {"\x89PNG", "png"}, {"\xff\xd8", "jpeg"}, {"BM", "bmp"}, {"GIF8", "gif"}};
-    for (size_t i = 0; i < G_N_ELEMENTS(formats); i++) {
-        if (strncmp(bytes, formats[i][0], strlen(formats[i][0])) == 0)
-            return formats[i][1];
+    static const struct {
+        const char *name, *start, *end;
+    } formats[] = {{"png", "\x89PNG", "IEND"},
+                   {"jpeg", "\xff\xd8", "\xff\xd9"},
+                   {"bmp", "BM", ""},
+                   {"gif", "GIF8", ";"}};
+    size_t size;
+    const char *bytes = g_bytes_get_data(file, &size);
+    for (size_t i = 0; size > 0 && i < G_N_ELEMENTS(formats); i++) {
+        if (!g_str_has_prefix(bytes, formats[i].start))
+            continue;
+        if (memmem(bytes, size, formats[i].end, strlen(formats[i].end)))
+            return formats[i].name;
+        tp_fail(error, TP_ERROR_INVALID, "the file is cut short");
+        return NULL;
     }
+    tp_fail(error, TP_ERROR_INVALID, "neither PNG, JPEG, BMP nor GIF");
     return NULL;
 }
 
@@ -38,8 +50,8 @@ static void on_size(GdkPixbufLoader *loader, int width, int height, TpIVec2 *siz
 
 static GdkPixbuf *decode(GBytes *file, GError **error)
 {
-    const char *format = g_bytes_get_size(file) ? format_of(g_bytes_get_data(file, NULL)) : NULL;
     g_autoptr(GError) cause = NULL;
+    const char *format = format_of(file, &cause);
     g_autoptr(GdkPixbufLoader) loader =
         format ? gdk_pixbuf_loader_new_with_type(format, &cause) : NULL;
     TpIVec2 size = {0};
@@ -57,7 +69,7 @@ static GdkPixbuf *decode(GBytes *file, GError **error)
     if (pixbuf)
         return gdk_pixbuf_apply_embedded_orientation(pixbuf);
     tp_fail(error, TP_ERROR_INVALID, "it is not a readable image (%s)",
-            cause ? cause->message : "neither PNG, JPEG, BMP nor GIF");
+            cause ? cause->message : "it has no pixels");
     return NULL;
 }
 

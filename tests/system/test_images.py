@@ -101,6 +101,22 @@ def test_every_sort_of_png(desk):
     assert wrong_ones(desk, images) == []
 
 
+def test_damaged_and_vast_pictures_are_refused(desk):
+    whole, _ = png(RGBA, 8, 0, 0)
+    header = b"IHDR" + struct.pack(">IIBBBBB", 60000, 60000, 8, RGBA, 0, 0, 0)
+    files = {"cut.png": whole[:len(whole) // 2], "empty.png": b"", "cut.jpg": jpeg("RGB")[0][:90],
+             "vast.png": whole[:12] + header + struct.pack(">I", zlib.crc32(header)) + whole[33:]}
+    project = desk.project({"entities": [{"components": {"Sprite": {"textureName": name}}}
+                                         for name in files]})
+    for name, file in files.items():
+        (project / name).write_bytes(file)
+    done = desk.run(TEPHRA, "check", project, status=1)
+    report = done.stdout + done.stderr
+    for name in ("cut.png", "empty.png", "cut.jpg"):
+        assert f"{name}: it is not a readable image" in report
+    assert "vast.png: it is 60000 x 60000 pixels; the limit is 16384" in report
+
+
 def test_every_sort_of_jpeg(desk):
     images = {"plain.jpg": jpeg("RGB"), "progressive.jpg": jpeg("RGB", progressive=True),
               "full.jpg": jpeg("RGB", subsampling=0), "grey.jpg": jpeg("L"),

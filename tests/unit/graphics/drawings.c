@@ -6,6 +6,8 @@
 #include <tephra/text.h>
 #include <tephra/tilemap.h>
 
+#define MONOSPACED_FONT "/usr/share/fonts/truetype/dejavu/DejaVuSansMono.ttf"
+
 #define LIST(Type, ...) tp_list(scene->store, (Type[]){__VA_ARGS__}, sizeof((Type[]){__VA_ARGS__}))
 
 static void test_shapes(Scene *scene, const void *data)
@@ -112,6 +114,10 @@ static void test_text_stays_sharp(Scene *scene, const void *data)
 
 static void test_fonts(Scene *scene, const void *data)
 {
+    if (!g_file_test(MONOSPACED_FONT, G_FILE_TEST_EXISTS)) {
+        g_test_skip("it needs " MONOSPACED_FONT);
+        return;
+    }
     if (!g_test_subprocess()) {
         g_test_trap_subprocess(NULL, 0, 0);
         g_test_trap_assert_passed();
@@ -155,10 +161,10 @@ static void test_tiles(Scene *scene, const void *data)
                               X, WHITE, WHITE, X, BLUE, WHITE, X};
     write_picture(scene, "sheet.png", (TpIVec2){7, 3}, 0, sheet);
     TpEntity entity;
-    Tilemap *map = add_map(scene, &entity, "sheet.png", 3,
-                           LIST(uint32_t, 2, 2 | TP_TILE_FLIP_X, 2 | TP_TILE_FLIP_Y, /**/
-                                2 | TP_TILE_TRANSPOSE, 2 | TP_TILE_TRANSPOSE | TP_TILE_FLIP_X, 0,
-                                1, 3));
+    Tilemap *map =
+        add_map(scene, &entity, "sheet.png", 3,
+                LIST(uint32_t, 2, 2 | TP_TILE_FLIP_X, 2 | TP_TILE_FLIP_Y, /**/
+                     2 | TP_TILE_TRANSPOSE, 2 | TP_TILE_TRANSPOSE | TP_TILE_FLIP_X, 0, 1, 3));
     map->margin = map->spacing = 1;
     draw(scene, NULL);
     const uint32_t top_lefts[] = {RED, GREEN, BLUE, RED, BLUE, BLACK, WHITE, MAGENTA, BLACK};
@@ -180,7 +186,9 @@ static void test_tiles_have_no_seams(Scene *scene, const void *data)
 {
     write_picture(scene, "sheet.png", (TpIVec2){4, 2}, 0,
                   (uint32_t[]){WHITE, WHITE, RED, RED, WHITE, WHITE, RED, RED});
-    enum { COLUMNS = 1000 };
+    enum {
+        COLUMNS = 1000
+    };
     g_autofree uint32_t *tiles = g_new(uint32_t, COLUMNS * COLUMNS);
     for (int i = 0; i < COLUMNS * COLUMNS; i++)
         tiles[i] = 1;

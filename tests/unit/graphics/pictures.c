@@ -141,11 +141,9 @@ static void test_missing(Scene *scene, const void *data)
         g_test_trap_assert_stderr_unmatched("*'absent'*'absent'*");
         return;
     }
-    static const char vast[] = "\x89PNG\r\n\x1a\n\0\0\0\rIHDR\0\1\0\0\0\1\0\0";
     g_autofree char *broken_path = g_build_filename(scene->project, "assets/broken.png", NULL);
-    g_autofree char *vast_path = g_build_filename(scene->project, "assets/vast.png", NULL);
     g_assert_true(tp_file_save(broken_path, "not an image", 12, NULL));
-    g_assert_true(tp_file_save(vast_path, vast, sizeof vast, NULL));
+    write_picture(scene, "assets/vast.png", (TpIVec2){TP_MAX_IMAGE_SIDE + 1, 1}, RED, NULL);
     add(scene, "absent", RED, (TpRect){0, 0, 8, 8});
     add(scene, "broken", RED, (TpRect){10, 0, 8, 8});
     add(scene, "vast", RED, (TpRect){20, 0, 8, 8});
@@ -199,10 +197,10 @@ static void test_hook(Scene *scene, const void *data)
         current_device(), &(TpTextureDesc){.size = {1, 1}, .pixels = &(uint32_t){WHITE}}, NULL);
     g_autoptr(TpSampler) sampler = tp_sampler_new(current_device(), &(TpSamplerDesc){0}, NULL);
     g_autoptr(TpDescriptorSet) white = tp_descriptor_set_new(
-        current_device(), &(TpDescriptorSetDesc){.bindings[0] = {.texture = texture, .sampler = sampler}},
-        NULL);
-    g_autoptr(TpBuffer) tint =
-        tp_buffer_new(current_device(), &(TpBufferDesc){.size = 4, .usage = TP_BUFFER_VERTEX}, NULL);
+        current_device(),
+        &(TpDescriptorSetDesc){.bindings[0] = {.texture = texture, .sampler = sampler}}, NULL);
+    g_autoptr(TpBuffer) tint = tp_buffer_new(
+        current_device(), &(TpBufferDesc){.size = 4, .usage = TP_BUFFER_VERTEX}, NULL);
 
     add(scene, "Square", RED, (TpRect){-10, 0, 8, 8});
     TpEntity behind = add(scene, "Square", BLUE, (TpRect){10, 0, 8, 8});

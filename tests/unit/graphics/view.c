@@ -108,7 +108,8 @@ static void test_no_wobble(View *view, const void *data)
     TpMotion motion = {0};
     double start_us = 5e9, next_step_us = start_us, previous = 0;
     for (int frame = 0; frame < 1500; frame++) {
-        double now_us = start_us + frame * refresh_us * 1.001 + g_rand_double_range(random, 0, 3000);
+        double now_us =
+            start_us + frame * refresh_us * 1.001 + g_rand_double_range(random, 0, 3000);
         double shown_us = (double)tp_pacer_frame(&pacer, (int64_t)now_us, refresh_us);
         for (; next_step_us <= shown_us; next_step_us += STEP_US) {
             tp_motion_record(&motion, view->world);
@@ -120,7 +121,8 @@ static void test_no_wobble(View *view, const void *data)
         Transform target = tp_moment_transform(viewing.moment, view->world, view->camera->follow);
         g_assert_cmpfloat(tp_camera_to_frame(&camera, target.position).x, ==, 100);
         if (frame > 3)
-            g_assert_cmpfloat_with_epsilon(camera.centre_x - previous, 5 * refresh_us / STEP_US, 0.05);
+            g_assert_cmpfloat_with_epsilon(camera.centre_x - previous, 5 * refresh_us / STEP_US,
+                                           0.05);
         previous = camera.centre_x;
     }
     tp_motion_clear(&motion);
