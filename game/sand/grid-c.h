@@ -22,9 +22,6 @@ typedef const TpGridView *Grid;
 #define second_buffer(grid, index) ((grid)->buffers[1][index])
 #define third_buffer(grid, index) ((grid)->buffers[2][index])
 
-/* The cell of a chunk that an item of a list takes at each step: a thread here goes along a row. */
-#define cell_in_turn(lane, step) ((lane)*CHUNK_SIDE + (step))
-
 /* Each returns what the word held before. The end of an operation orders all else. */
 #define atomic_peek(word) __atomic_load_n(&(word), __ATOMIC_RELAXED)
 #define atomic_add(word, value) __atomic_fetch_add(&(word), value, __ATOMIC_RELAXED)

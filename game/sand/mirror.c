@@ -3,9 +3,24 @@
  * long finished it. The CPU back end does exactly the same, and so shows the same past. */
 #include "sand/mirror.h"
 
-#include "sand/rule/chunks.h"
+TP_EXTERN_SHADER(sand_pack_comp);
 
-TP_SAND_LIST_OPERATION(packing, pack_chunk, sand_pack_comp, LIST_CHANGED);
+/* As the shader does, but by rows. */
+static void pack_chunks(Grid grid, uint32_t first, uint32_t end)
+{
+    for (size_t place = first; place < end; place++) {
+        uint32_t chunk = third_buffer(grid, argument(grid, 0) + place) =
+            list_entry(grid, LIST_CHANGED, place);
+        size_t from = index_of(grid, chunk_left(grid, chunk), chunk_bottom(grid, chunk));
+        for (size_t to = place * CHUNK_CELLS; to < (place + 1) * CHUNK_CELLS; to += CHUNK_SIDE) {
+            memcpy(&first_buffer(grid, to), &matter_at(grid, from), CHUNK_SIDE * sizeof(uint32_t));
+            memcpy(&second_buffer(grid, to), &heat_at(grid, from), CHUNK_SIDE * sizeof(uint32_t));
+            from += shape_of(grid).pitch;
+        }
+    }
+}
+
+static const TpSandOperation packing = {TP_SHADER(sand_pack_comp), pack_chunks, true, LIST_CHANGED};
 
 /* A report's notes are the headers of the ledger's lists, then the number of each packed chunk,
  * and after room for all of those the blasts. */

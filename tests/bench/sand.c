@@ -1,5 +1,5 @@
 /* bench-sand [cpu|sleep|gpu [SIDE]]: the time of a tick on each back end, beside a plain copy of
- * the same cells. Each figure is the best of several runs from the same start.
+ * the same cells. Each tick counts with its best time in several runs from the same start.
  *
  * If the folder that TEPHRA_YARDSTICKS names, or else ../shared/yardsticks, has cpu_sand.c and
  * gpu_limits.c, they are built and timed in the same run. They are the simplest sand there can be:
@@ -17,7 +17,7 @@
 
 /* Ticks in a run, and cell-ticks in all the runs of a figure. */
 #define TICKS 16
-#define CPU_EFFORT 4e7
+#define CPU_EFFORT 1e8
 #define GPU_EFFORT 4e9
 
 typedef struct {
@@ -114,10 +114,14 @@ static Timing time_scene(const Scene *scene, TpSandDesc desc)
     double cells = (double)desc.size.x * desc.size.y * scene->share;
     double effort = is_real_gpu(&desc)            ? GPU_EFFORT
                     : desc.backend == TP_SAND_CPU ? CPU_EFFORT
-                                                  : CPU_EFFORT / 5;
+                                                  : CPU_EFFORT / 12;
     unsigned ticks = CLAMP(effort / cells / 2, 2, TICKS);
-    Timing timing = {INFINITY};
-    for (unsigned runs = CLAMP(effort / cells / ticks, 2, 10); runs > 0; runs--) {
+    Timing timing = {0};
+
+    /* The CPU's ticks are timed one by one, so that being interrupted spoils one and not a run. */
+    unsigned together = desc.backend == TP_SAND_CPU ? 1 : ticks;
+    double best[TICKS] = {0};
+    for (unsigned runs = CLAMP(effort / cells / ticks, 2, 25); runs > 0; runs--) {
         g_autoptr(TpSand) sand = tp_sand_copy_to(start, desc.backend, desc.device, 0, &error);
         check(sand, &error);
         if (scene->mirrored)
@@ -125,10 +129,15 @@ static Timing time_scene(const Scene *scene, TpSandDesc desc)
 
         /* This lets what can sleep do so, and has the shaders compiled. */
         run_ticks(sand, scene->mirrored ? 3 : 1);
-        double began = seconds();
-        timing.awake = run_ticks(sand, ticks);
-        timing.tick = fmin(timing.tick, (seconds() - began) / ticks);
+        for (unsigned tick = 0; tick < ticks; tick += together) {
+            double began = seconds();
+            timing.awake = run_ticks(sand, together);
+            double time = seconds() - began;
+            best[tick] = best[tick] > 0 ? fmin(best[tick], time) : time;
+        }
     }
+    for (unsigned tick = 0; tick < ticks; tick++)
+        timing.tick += best[tick] / ticks;
     return timing;
 }
 

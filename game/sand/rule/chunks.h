@@ -1,4 +1,4 @@
-/* Operations on the grid as a whole: its chunks' flags, its edges, and what the mirror is sent. */
+/* Operations on the grid as a whole: its chunks' flags, and its edges. */
 #ifndef TP_SAND_CHUNKS_H
 #define TP_SAND_CHUNKS_H
 
@@ -29,23 +29,6 @@ SHARED void list_chunk(Grid grid, uint item)
         array_at(grid, LEDGER_FLAGS, chunk) = flags & ~argument(grid, 5u);
         append(grid, argument(grid, 4u), chunk);
     }
-}
-
-/* Copies the changed chunks' matter and heat to the first two buffers, and their numbers to the
- * third, from argument 0 on. */
-SHARED void pack_chunk(Grid grid, uint place, uint lane)
-{
-    uint chunk = list_entry(grid, LIST_CHANGED, place);
-    uint corner = index_of(grid, chunk_left(grid, chunk), chunk_bottom(grid, chunk));
-    uint pitch = shape_of(grid).pitch;
-    for (uint turn = 0u; turn < CHUNK_SIDE; turn++) {
-        uint cell = cell_in_turn(lane, turn);
-        uint index = corner + (cell >> CHUNK_SHIFT) * pitch + (cell & (CHUNK_SIDE - 1u));
-        first_buffer(grid, place * CHUNK_CELLS + cell) = matter_at(grid, index);
-        second_buffer(grid, place * CHUNK_CELLS + cell) = heat_at(grid, index);
-    }
-    if (lane == 0u)
-        third_buffer(grid, argument(grid, 0u) + place) = chunk;
 }
 
 SHARED uint ghost_count(uint width, uint height)

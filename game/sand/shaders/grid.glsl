@@ -37,9 +37,6 @@ layout(std430, binding = 7) buffer Third { uint third_words[]; };
 #define second_buffer(grid, index) second_words[index]
 #define third_buffer(grid, index) third_words[index]
 
-/* Threads side by side take cells side by side. */
-#define cell_in_turn(lane, step) ((step) * CHUNK_SIDE + (lane))
-
 /* A stale value only ever costs an atomic that was not needed. */
 #define atomic_peek(word) (word)
 #define atomic_add atomicAdd
