@@ -55,7 +55,7 @@ static void test_thin_box_holds_water_as_it_turns(void)
     g_assert_cmpint(count(yard->sand, "water", NULL), ==, 450);
     int leaked = count_in(yard, "water", 0, 0, 96, 50);
     g_test_message("%d of 450 cells leak in a turn", leaked);
-    g_assert_cmpint(leaked, <=, 450 / 20);
+    g_assert_cmpint(leaked, <=, 450 / 100);
 }
 
 static void test_plank_holds_up_sand(TpSolver solver)
