@@ -195,7 +195,13 @@ static inline uint32_t tp_bodies_find(const TpBodies *bodies, TpEntity entity)
     return tp_table_find(&bodies->table, entity, sizeof(TpBody));
 }
 
-/* These two complain of what they refuse. */
+/* For noticing edits, where a NaN must equal itself and a false alarm costs only time. */
+static inline bool tp_same_bytes(const void *a, const void *b, size_t size)
+{
+    return memcmp(a, b, size) == 0;
+}
+
+/* These complain of what they refuse. */
 static inline bool tp_usable(TpBodies *bodies, TpVec2 value, TpEntity entity)
 {
     if (G_LIKELY(tp_vec2_within(value, TP_MAX_VALUE)))

@@ -32,7 +32,7 @@ static void take_edits(TpBodies *bodies, uint32_t index, const Description *now)
     bool placed = !tp_vec2_equal(body->position, now->position) || body->rotation != now->rotation;
     bool pushed = !tp_vec2_equal(body->velocity, now->velocity) || body->spin != now->spin;
     bool new_kind = body->traits.kind != now->traits.kind;
-    bool altered = memcmp(&body->traits, &now->traits, sizeof(TpTraits)) != 0;
+    bool altered = !tp_same_bytes(&body->traits, &now->traits, sizeof(TpTraits));
     if (!placed && !pushed && !altered)
         return;
 
@@ -125,9 +125,9 @@ static void read_dynamic(TpBodies *bodies, TpEntity entity, const Transform *pla
 static bool is_as_left(const TpBody *body, const Transform *transform, const RigidBody *rigid)
 {
     const TpTraits *traits = &body->traits;
-    return memcmp(&body->position, &transform->position, sizeof(TpVec2)) == 0 &&
-           memcmp(&body->velocity, &rigid->velocity, sizeof(TpVec2)) == 0 &&
-           memcmp(&traits->acceleration, &rigid->acceleration, sizeof(TpVec2)) == 0 &&
+    return tp_same_bytes(&body->position, &transform->position, sizeof(TpVec2)) &&
+           tp_same_bytes(&body->velocity, &rigid->velocity, sizeof(TpVec2)) &&
+           tp_same_bytes(&traits->acceleration, &rigid->acceleration, sizeof(TpVec2)) &&
            body->rotation == transform->rotation && body->spin == rigid->angular_velocity &&
            traits->gravity_scale == rigid->gravity_scale && traits->drag == rigid->drag &&
            traits->mass == rigid->mass && traits->kind == TP_BODY_DYNAMIC &&

@@ -203,11 +203,6 @@ static void weigh_reshaped(TpBodies *bodies)
 
 /* Colliders */
 
-static bool same_bytes(const void *a, const void *b, size_t size)
-{
-    return memcmp(a, b, size) == 0;
-}
-
 /* `collider` is as the entity has it, so bytes are compared: a NaN then equals itself. */
 TP_ALWAYS_INLINE void see_collider(TpBodies *bodies, TpEntity entity, const Collider *collider,
                                    const Transform *place, float bounciness, uint32_t body,
@@ -222,9 +217,9 @@ TP_ALWAYS_INLINE void see_collider(TpBodies *bodies, TpEntity entity, const Coll
     bodies->colliders.seen++;
     uint32_t serial = given ? given->serial : 0;
     if (G_LIKELY(source->body == body && source->shape_serial == serial &&
-                 same_bytes(&source->collider, collider, sizeof *collider) &&
-                 same_bytes(&source->place, place, sizeof *place) &&
-                 same_bytes(&source->bounciness, &bounciness, sizeof bounciness)))
+                 tp_same_bytes(&source->collider, collider, sizeof *collider) &&
+                 tp_same_bytes(&source->place, place, sizeof *place) &&
+                 tp_same_bytes(&source->bounciness, &bounciness, sizeof bounciness)))
         return;
     remove_parts(bodies, source);
     memcpy(&source->collider, collider, sizeof *collider);

@@ -80,7 +80,8 @@ def test_the_scene_chooses_the_solver(desk, solver):
 @both_solvers
 def test_colliders_and_contacts_are_shown(desk, solver):
     project = desk.project({"physics": solver, "entities": [
-        FLOOR, entity("box", [0, 40], Collider={"size": [20, 20]}, RigidBody={"neverSleeps": True})]})
+        FLOOR,
+        entity("box", [0, 40], Collider={"size": [20, 20]}, RigidBody={"neverSleeps": True})]})
     game = desk.game(project, "--edit", "--show", "colliders")
     image = picture(desk, game)
     assert STATIC in near(image, 100, -50) and DYNAMIC in near(image, 10, 40)

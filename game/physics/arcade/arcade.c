@@ -165,8 +165,10 @@ static bool move_bodies(TpArcade *arcade)
         __builtin_prefetch(&velocities[coming]);
         __builtin_prefetch(&motions[coming]);
         tp_fetch_ahead(body, sizeof *body);
-        if (!tp_body_is_dynamic(body) || body->is_asleep)
+        if (!tp_body_is_dynamic(body) || body->is_asleep) {
+            body->force = (TpVec2){0};
             continue;
+        }
         uint32_t mass = mass_of_body[i];
         bool is_free = mass == UINT32_MAX;
         TpVec2 velocity =

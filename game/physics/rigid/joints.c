@@ -119,7 +119,7 @@ static void read_joint(TpJoints *joints, TpEntity entity, const Joint *joint)
     uint32_t handles[] = {body->handle ? body->handle : joints->ground,
                           other->handle ? other->handle : joints->ground};
     if (!record->handle || record->body != handles[0] || record->other != handles[1] ||
-        memcmp(&record->joint, &still, sizeof still) != 0) {
+        !tp_same_bytes(&record->joint, &still, sizeof still)) {
         untie(joints, record);
         memcpy(&record->joint, &still, sizeof still);
         record->body = handles[0];

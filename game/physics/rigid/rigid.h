@@ -11,7 +11,7 @@ void tp_rigid_free(TpRigid *rigid);
 /* Moves the space's dynamic bodies, and lists their contacts. */
 void tp_rigid_step(TpRigid *rigid, TpVec2 gravity, float dt);
 
-void tp_rigid_set_chains(TpRigid *rigid, TpIVec2 chunk, const TpChain *chains, uint32_t count);
+void tp_rigid_set_chains(TpRigid *rigid, TpIVec2 place, const TpChain *chains, uint32_t count);
 
 /* Calls `visit` with the two ends of each edge of the terrain's outline. */
 void tp_rigid_visit_edges(const TpRigid *rigid, void (*visit)(void *, TpVec2, TpVec2),

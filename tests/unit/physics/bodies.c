@@ -284,6 +284,21 @@ static void test_sleep(Scene *scene, const void *data)
     g_assert_true(is_asleep(scene, apart));
 }
 
+static void test_floating_sleeps(Scene *scene, const void *data)
+{
+    TpEntity cork = crate(scene, 0, 0);
+    tp_physics_sync(scene->physics);
+    for (int step = 0; step < 120; step++) {
+        if (step == 110) {
+            g_assert_true(is_asleep(scene, cork));
+            tp_physics_wake(scene->physics, cork);
+        }
+        tp_physics_support(scene->physics, cork, (TpVec2){0, 600}, 0);
+        run(scene, 1);
+    }
+    assert_near(POSITION(cork).y, 0, 0.01);
+}
+
 static void test_losing_support_wakes(Scene *scene, const void *data)
 {
     enum {
@@ -500,6 +515,7 @@ int main(int argc, char **argv)
     add_for_both("faster-bullet", test_faster_bullet);
     add_for_both("struck-hard", test_struck_hard);
     add_for_both("sleep", test_sleep);
+    add_for_both("floating-sleeps", test_floating_sleeps);
     add_for_both("losing-support-wakes", test_losing_support_wakes);
     add_for_both("edits", test_edits);
     add_for(TP_SOLVER_ARCADE, "heap-of-circles-sleeps", test_heap_of_circles_sleeps);
