@@ -172,6 +172,12 @@ static JsonNode *component_of(JsonNode *entity, const char *name)
     return tp_json_member(tp_json_member(entity, "components"), name);
 }
 
+static bool is_set(JsonNode *component, const char *field)
+{
+    bool value;
+    return tp_json_bool(tp_json_member(component, field), &value, NULL) && value;
+}
+
 static Transform transform_of(JsonNode *entity)
 {
     JsonNode *json = component_of(entity, "Transform");
@@ -221,14 +227,21 @@ TpReadResult tp_context_outline(TpContext *self, TpOutline *outline)
         return result;
 
     JsonNode *sprite = component_of(entity, "Sprite");
-    if (!sprite && !component_of(entity, "Transform"))
+    JsonNode *shape = component_of(entity, "Shape");
+    if (!sprite && !shape && !component_of(entity, "Transform"))
         return TP_READ_GONE;
+    double radius = 0;
+    tp_json_number(tp_json_member(shape, "radius"), &radius, NULL);
+    TpVec2 size = sprite ? vector_of(sprite, "size") : (TpVec2){2 * radius, 2 * radius};
+    size.x *= is_set(sprite, "flipX") ? -1 : 1;
+    size.y *= is_set(sprite, "flipY") ? -1 : 1;
+    TpVec2 pivot = vector_of(sprite, "pivot");
+
     static const TpVec2 unit[4] = {{-0.5f, -0.5f}, {0.5f, -0.5f}, {0.5f, 0.5f}, {-0.5f, 0.5f}};
-    TpVec2 size = vector_of(sprite, "size");
-    *outline = (TpOutline){.origin = place.position, .has_sprite = sprite != NULL};
+    *outline = (TpOutline){.origin = place.position, .has_sprite = sprite || shape};
     for (unsigned i = 0; i < 4; i++)
-        outline->corners[i] =
-            tp_transform_point(&place, (TpVec2){unit[i].x * size.x, unit[i].y * size.y});
+        outline->corners[i] = tp_transform_point(
+            &place, (TpVec2){(unit[i].x - pivot.x) * size.x, (unit[i].y - pivot.y) * size.y});
     return TP_READ_OK;
 }
 

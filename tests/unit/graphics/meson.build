@@ -1,15 +1,15 @@
 test_shaders = shader.process('add.comp', 'paint.comp', 'half.vert', 'copy.frag')
 
-kit = declare_dependency(
+graphics_kit = declare_dependency(
   link_with: static_library('kit', 'kit.c', test_shaders, dependencies: devices),
   dependencies: devices)
 
 unit_tests += [
-  {'name': 'rhi', 'sources': files('rhi.c'), 'dependencies': kit},
-  {'name': 'rhi-devices', 'sources': files('lifetime.c'), 'dependencies': kit},
-  {'name': 'rhi-vulkan', 'sources': files('vulkan.c'), 'dependencies': kit},
-  {'name': 'rhi-validation', 'sources': files('validation.c'), 'dependencies': kit},
-  {'name': 'pictures', 'sources': files('pictures.c', 'scene.c'), 'dependencies': kit},
+  {'name': 'rhi', 'sources': files('rhi.c'), 'dependencies': graphics_kit},
+  {'name': 'rhi-devices', 'sources': files('lifetime.c'), 'dependencies': graphics_kit},
+  {'name': 'rhi-vulkan', 'sources': files('vulkan.c'), 'dependencies': graphics_kit},
+  {'name': 'rhi-validation', 'sources': files('validation.c'), 'dependencies': graphics_kit},
+  {'name': 'pictures', 'sources': files('pictures.c', 'scene.c'), 'dependencies': graphics_kit},
   {'name': 'drawings', 'sources': files('drawings.c', 'scene.c'), 'dependencies': devices},
   {'name': 'view', 'sources': files('view.c'), 'dependencies': tephra},
   {'name': 'lighting', 'sources': files('lighting.c'), 'dependencies': devices},
