@@ -352,7 +352,8 @@ void tp_timestamps_free(TpTimestamps *timestamps);
 /* Anywhere: notes when all earlier work has finished. A submission writes an index at most once. */
 void tp_commands_timestamp(TpCommands *commands, TpTimestamps *timestamps, unsigned index);
 
-/* The first `count`, in nanoseconds from no particular moment. It waits for the last submission
+/* The first `count`, in nanoseconds from no particular moment; some clocks start again every
+ * hour or so. It waits for the last submission
  * that wrote to the set, and for no other. */
 bool tp_timestamps_read(TpTimestamps *timestamps, unsigned count, uint64_t *nanoseconds,
                         GError **error);

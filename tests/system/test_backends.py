@@ -3,7 +3,7 @@
 import json
 
 import pytest
-from PIL import Image
+from PIL import Image, ImageChops
 
 from harness import TEPHRA, Tool
 
@@ -63,6 +63,17 @@ def test_with_neither_back_end_both_reasons_are_given(desk):
     game = desk.game(project_for(desk, "gl"), "--edit")
     message = game.refused("screenshot", path="shot.png")
     assert "OpenGL 4.3 is not available" in message and "Vulkan 1.2 is not available" in message
+
+
+def test_both_draw_the_sample_alike(desk):
+    desk.env["TEPHRA_GRAPHICS_DEBUG"] = "1"
+    project = desk.sandbox()
+    for backend in BACKENDS:
+        desk.run(TEPHRA, "run", project, "--headless", "--frames", 30, "--backend", backend,
+                 "--effects", "high", "--screenshot", f"{backend}.png")
+    with Image.open(desk.root / "gl.png") as gl, Image.open(desk.root / "vulkan.png") as vulkan:
+        assert len(gl.getcolors(1 << 24)) > 100
+        assert max(high for _, high in ImageChops.difference(gl, vulkan).getextrema()) <= 2
 
 
 @pytest.mark.parametrize("backend", BACKENDS)

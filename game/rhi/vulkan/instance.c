@@ -1,10 +1,11 @@
 /* From the loader to a queue: the instance, its validation, the window's surface, and the choice of
- * a device. The loader and the driver stay loaded for good, since drivers leak when they are
+ * a device. The loader and drivers stay loaded for good, since drivers leak when they are
  * unloaded, and stack traces would lose their names. */
 #include "rhi/vulkan/vulkan.h"
 
 #include <SDL_vulkan.h>
 #include <dlfcn.h>
+#include <link.h>
 #include <string.h>
 
 #define LOADER "libvulkan.so.1"
@@ -38,6 +39,22 @@ static const VkDebugUtilsMessengerCreateInfoEXT messenger_desc = {
                    VK_DEBUG_UTILS_MESSAGE_TYPE_PERFORMANCE_BIT_EXT,
     .pfnUserCallback = report_finding,
 };
+
+static int list_driver(struct dl_phdr_info *library, size_t size, void *paths)
+{
+    if (strstr(library->dlpi_name, "/libvulkan_") || strstr(library->dlpi_name, "/libVkLayer_"))
+        g_ptr_array_add(paths, g_strdup(library->dlpi_name));
+    return 0;
+}
+
+/* Vulkan does not say which libraries it has loaded, so Mesa's and the layers go by their names. */
+static void keep_drivers_loaded(void)
+{
+    g_autoptr(GPtrArray) paths = g_ptr_array_new_with_free_func(g_free);
+    dl_iterate_phdr(list_driver, paths);
+    for (guint i = 0; i < paths->len; i++)
+        dlopen(paths->pdata[i], RTLD_LAZY | RTLD_NOLOAD | RTLD_NODELETE);
+}
 
 static bool create_instance(TpVkDevice *vk, PFN_vkGetInstanceProcAddr find, GError **error)
 {
@@ -81,6 +98,7 @@ static bool create_instance(TpVkDevice *vk, PFN_vkGetInstanceProcAddr find, GErr
     if (result != VK_SUCCESS)
         return fail(error, tp_vk_result_name(result));
     vk->instance = instance;
+    keep_drivers_loaded();
 
 #define LOAD(name) vk->name = (PFN_vk##name)find(instance, "vk" #name);
     TP_VK_INSTANCE_FUNCTIONS(LOAD)
@@ -160,14 +178,6 @@ static bool choose_device(TpVkDevice *vk, GError **error)
                                                   : "no device offers that version");
 }
 
-static void keep_driver_loaded(TpVkDevice *vk)
-{
-    /* Layers leave a function that they do not know of, or have no use for, to the driver. */
-    Dl_info driver;
-    if (dladdr(vk->GetDeviceProcAddr(vk->device, "vkGetRenderAreaGranularity"), &driver))
-        dlopen(driver.dli_fname, RTLD_LAZY | RTLD_NOLOAD | RTLD_NODELETE);
-}
-
 static bool create_device(TpVkDevice *vk, GError **error)
 {
     /* What an OpenGL 4.3 shader may take for granted. */
@@ -208,7 +218,6 @@ static bool create_device(TpVkDevice *vk, GError **error)
 #define LOAD(name) vk->name = (PFN_vk##name)vk->GetDeviceProcAddr(device, "vk" #name);
     TP_VK_DEVICE_FUNCTIONS(LOAD)
 #undef LOAD
-    keep_driver_loaded(vk);
     vk->GetDeviceQueue(device, vk->family, 0, &vk->queue);
     vk->GetPhysicalDeviceMemoryProperties(vk->physical, &vk->memory);
     return true;

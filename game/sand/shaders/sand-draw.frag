@@ -1,4 +1,5 @@
 #version 450
+#include "render/nearest.glsl"
 
 layout(binding = 0) uniform sampler2D picture;
 layout(location = 0) in vec2 place;
@@ -6,5 +7,5 @@ layout(location = 0) out vec4 color;
 
 void main()
 {
-    color = texture(picture, place);
+    color = nearest_texel(picture, place);
 }

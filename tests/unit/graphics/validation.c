@@ -51,6 +51,19 @@ static bool idle_submit(TpDevice *device, const TpCommandList *list, TpFence fen
     return true;
 }
 
+static bool idle_present(TpDevice *device, TpTexture *target, TpFence fence, GError **error)
+{
+    device->started = fence;
+    return true;
+}
+
+/* Nothing finishes until it is waited for. */
+static bool idle_wait(TpDevice *device, TpFence fence, bool block, GError **error)
+{
+    device->reached = block ? fence : device->reached;
+    return true;
+}
+
 static const TpBackendTable idle_backend = {
     .open = idle_open,
     .close = idle_close,
@@ -60,6 +73,8 @@ static const TpBackendTable idle_backend = {
     .make_pipeline = idle_pipeline,
     .make_timestamps = idle_timestamps,
     .submit = idle_submit,
+    .wait = idle_wait,
+    .present = idle_present,
 };
 
 static bool accepts_binding(Kit *kit, TpBinding binding, GError **error)
@@ -223,6 +238,19 @@ static void test_other_device(Kit *kit, const void *backend)
     tear_down(&other, backend);
 }
 
+static void test_frames_in_flight(Kit *kit, const void *backend)
+{
+    kit->device->surface.window = (void *)kit; /* only its presence counts */
+    TpFence drawn[6];
+    for (int frame = 0; frame < 6; frame++) {
+        drawn[frame] = submit(kit);
+        g_assert_true(tp_device_present(kit->device, kit->target, NULL));
+        for (int old = 0; old <= frame; old++)
+            g_assert_cmpint(tp_device_reached(kit->device, drawn[old]), ==,
+                            frame - old >= TP_FRAMES_IN_FLIGHT);
+    }
+}
+
 int main(int argc, char **argv)
 {
     g_test_init(&argc, &argv, NULL);
@@ -237,5 +265,6 @@ int main(int argc, char **argv)
     ADD("timestamps", test_bad_timestamps);
     ADD("features", test_missing_features);
     ADD("other-device", test_other_device);
+    ADD("frames-in-flight", test_frames_in_flight);
     return g_test_run();
 }

@@ -1,7 +1,8 @@
 #version 450
 #include "pass.glsl"
+#include "render/nearest.glsl"
 
 void main()
 {
-    result = texture(first, mapped(push.first_mapping, world));
+    result = nearest_texel(first, mapped(push.first_mapping, world));
 }
