@@ -5,7 +5,7 @@
 #include <stdint.h>
 
 #define TP_CACHE_LINE 64
-#define TP_LOOKAHEAD 16     /* elements */
+#define TP_LOOKAHEAD 32     /* elements */
 #define TP_FAR_LOOKAHEAD 64 /* for a loop that does little but fetch */
 #define TP_ALWAYS_INLINE __attribute__((always_inline)) static inline
 

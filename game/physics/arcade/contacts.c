@@ -100,6 +100,8 @@ void tp_arcade_make_constraints(TpArcade *arcade)
         TpPair coming = pairs[MIN(i + TP_LOOKAHEAD, count - 1)];
         fetch_member(members, coming.first);
         fetch_member(members, coming.second);
+        __builtin_prefetch(&masses[MIN(coming.first, arcade->moving_count)]);
+        __builtin_prefetch(&masses[MIN(coming.second, arcade->moving_count)]);
         const TpMember *first = &members[pair.first];
         const TpMember *second = &members[pair.second];
         TpHit hit = tp_solids_closest(&first->solid, &second->solid);
@@ -181,6 +183,9 @@ static uint32_t list_solved(TpArcade *arcade, const TpConstraint *solved, TpCont
     float dt = arcade->dt;
     uint32_t count = 0;
     for (uint32_t i = 0, length = arcade->constraints->len; i < length; i++) {
+        TpPair coming = meetings[MIN(i + TP_LOOKAHEAD, length - 1)].members;
+        fetch_member(members, coming.first);
+        fetch_member(members, coming.second);
         const TpConstraint *constraint = &constraints[i];
         const TpMember *first = &members[meetings[i].members.first];
         const TpMember *second = &members[meetings[i].members.second];
