@@ -97,23 +97,23 @@ STRUCT(Shove)
     bool is_enclosed; /* a body lies beyond, as the far side of a bucket does */
 };
 
-/* To put a cell at the end of a row has the effect of shoving the whole row on. */
-SHARED Shove shove(Grid grid, Spot spot, Push heading, uint reach)
+/* To put a cell at the end of a row has the effect of shoving the whole row on. Only a cell that
+ * `may_fly` looks for a body across the open. */
+SHARED Shove shove(Grid grid, Spot spot, Push heading, uint reach, bool may_fly)
 {
+    uint first = what_is_at(grid, spot);
+    uint here = first;
     Shove row;
     row.end = spot;
-    row.is_enclosed = false;
-    bool has_ended = false;
-    for (uint i = 0u; i < reach; i++) {
-        uint here = what_is_at(grid, spot);
-        if (!has_ended)
-            row.end = spot;
-        has_ended = has_ended || here != SPOT_LOOSE;
-        row.is_enclosed = here == SPOT_BODY && i > 0u;
-        if (here >= SPOT_BODY)
-            break;
-        spot = beside(spot, heading.x, heading.y);
+    if (first == SPOT_LOOSE || (first == SPOT_OPEN && may_fly)) {
+        for (uint i = 1u; i < reach && (here == first || here == SPOT_LOOSE); i++) {
+            spot = beside(spot, heading.x, heading.y);
+            here = what_is_at(grid, spot);
+        }
     }
+    if (first == SPOT_LOOSE)
+        row.end = spot;
+    row.is_enclosed = here == SPOT_BODY && first != SPOT_BODY;
     return row;
 }
 
@@ -180,7 +180,8 @@ SHARED Exit find_exit(Grid grid, uint entry)
     way.push = push_in(detail);
     int speed = length_of(way.push);
     Spot start = carry_out(grid, spot_of(cell), way.push);
-    Shove row = shove(grid, start, heading_from(grid, start, way.push), speed == 0 ? 0u : reach);
+    Shove row = shove(grid, start, heading_from(grid, start, way.push), speed == 0 ? 0u : reach,
+                      speed > LEAST_SPLASH);
     if (row.is_enclosed)
         speed = 0;
     way.spot = row.end;
