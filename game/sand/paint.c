@@ -79,7 +79,7 @@ bool tp_sand_velocity_word(TpVec2 velocity, uint32_t *word, GError **error)
         return tp_fail(error, TP_ERROR_INVALID,
                        "a velocity's parts must be within %d cells a second", TP_SAND_MAX_SPEED);
     }
-    *word = velocity_of(lround(velocity.x * TP_STEP * 256), lround(velocity.y * TP_STEP * 256));
+    *word = velocity_of(lroundf(velocity.x * TP_STEP * 256), lroundf(velocity.y * TP_STEP * 256));
     return true;
 }
 

@@ -184,7 +184,7 @@ static void compile_effect(const TpCompiler *compiler, const RuleEffect *effect,
     words[TP_RULE_OWN_OUTCOME] |= tp_halves(0, tp_share(effect->exchange_heat, 256));
     if (tp_is_named(effect->spawn)) {
         words[TP_RULE_SPAWN] = tp_halves(tp_compiler_id(compiler, effect->spawn),
-                                         MAX(1, lround(effect->spawn_speed * TP_STEP * 256)));
+                                         MAX(1, lroundf(effect->spawn_speed * TP_STEP * 256)));
     }
     if (effect->explode_radius > 0) {
         words[TP_RULE_BLAST] =

@@ -69,7 +69,7 @@ static uint32_t compile_swaps(const TpCompiler *compiler, const TpCategory *cate
 
     /* Only grains that stay where they land can build a slope that is steeper than 45°. */
     bool piles = category->fields.slumps && !category->fields.levels;
-    uint32_t grip = piles ? lround(15 * sqrt(MAX(0, 2 * fields->friction - 1))) : 0;
+    uint32_t grip = piles ? lroundf(15 * sqrtf(MAX(0, 2 * fields->friction - 1))) : 0;
     uint32_t stiffness = lroundf(15 * fields->viscosity);
     uint32_t own = 1u << (tp_compiler_category(compiler, fields->category) - 1);
     return tp_halves(own | grip << TP_SWAPS_SIXTEENTHS_SHIFT,

@@ -177,7 +177,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(TpCategory, tp_category_free)
 TpRule tp_rule_blank(void);
 
 TpRule tp_rule_read(const TpReading *reading, JsonNode *node);
-void tp_rule_clear(void *rule);
+void tp_rule_clear(void *data);
 void tp_rule_write(const TpRule *rule, GString *out);
 
 /* `node` only gives the lines, and may be NULL. */

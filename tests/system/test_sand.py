@@ -21,7 +21,8 @@ def game(desk):
 def png(rows):
     """Of rows of (r, g, b, a), from the top."""
     def chunk(kind, body):
-        return struct.pack(">I", len(body)) + kind + body + struct.pack(">I", zlib.crc32(kind + body))
+        checksum = struct.pack(">I", zlib.crc32(kind + body))
+        return struct.pack(">I", len(body)) + kind + body + checksum
 
     header = struct.pack(">IIBBBBB", len(rows[0]), len(rows), 8, 6, 0, 0, 0)
     pixels = b"".join(b"\0" + bytes(part for pixel in row for part in pixel) for row in rows)
@@ -115,8 +116,8 @@ def test_a_dump_carries_on_in_mid_splash(desk):
     expected = game.ctl("sand.hash")
     game.ctl("quit")
 
-    desk.run(TEPHRA, "run", project, "--headless", "--sand", "cpu", "--sand-threads", "3", "--frames", "8",
-             "--dump", project / "scenes/later.json")
+    desk.run(TEPHRA, "run", project, "--headless", "--sand", "cpu", "--sand-threads", "3",
+             "--frames", "8", "--dump", project / "scenes/later.json")
     game = desk.game(project, "--paused", "--sand", "gpu", "--scene", "scenes/later.json")
     game.ctl("step", frames=40)
     assert game.ctl("sand.hash") == expected
@@ -157,4 +158,5 @@ def test_saving_materials_checks_first_and_warns_of_comments(desk):
     assert game.refused("material.save").count("tar.json") == 1
     assert not (project / "materials/acid.json").exists()
     tar.write_text("{ /* sticky */ }")
-    assert game.ctl("material.save") == {"warning": "materials/tar.json:1: saving dropped the comments"}
+    warning = "materials/tar.json:1: saving dropped the comments"
+    assert game.ctl("material.save") == {"warning": warning}
