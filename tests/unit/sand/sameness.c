@@ -152,7 +152,8 @@ static void test_sleep_is_exact(const void *edges)
     g_autoptr(TpSand) watcher = new_sand(desc);
     g_autoptr(GRand) random = g_rand_new_with_seed(11);
     unsigned asleep = 0;
-    for (unsigned round = 0; round < 120; round++) {
+    unsigned rounds = g_test_slow() || desc.edges == TP_SCENE_EDGES_WALL ? 120 : 40;
+    for (unsigned round = 0; round < rounds; round++) {
         TpSandStroke stroke = {.radius = g_rand_double_range(random, 0, 6)};
         stroke.from.x = 32 * g_rand_int_range(random, 0, 8) + g_rand_int_range(random, -12, 12);
         stroke.from.y = 32 * g_rand_int_range(random, 0, 4) + g_rand_int_range(random, -12, 12);
@@ -171,9 +172,9 @@ static void test_sleep_is_exact(const void *edges)
         g_assert_cmphex(hash_of(sleeper), ==, hash_of(watcher));
         asleep += awake_chunks(watcher) - awake_chunks(sleeper);
     }
-    g_test_message("%u%% of the chunks slept", asleep * 100 / 120 / awake_chunks(watcher));
+    g_test_message("%u%% of the chunks slept", asleep * 100 / rounds / awake_chunks(watcher));
     g_assert_cmpuint(asleep, >,
-                     120 * awake_chunks(watcher) / (desc.edges == TP_SCENE_EDGES_WRAP ? 4 : 2));
+                     rounds * awake_chunks(watcher) / (desc.edges == TP_SCENE_EDGES_WRAP ? 4 : 2));
 }
 
 static void test_copy_and_seed(TpSandBackend backend)
