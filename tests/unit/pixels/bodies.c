@@ -184,6 +184,33 @@ static void test_ploughing_throws_particles(TpSolver solver)
     g_assert_cmpint(count(yard->sand, "sand", NULL), ==, 256 * 60);
 }
 
+static void test_full_pool_loses_nothing(void)
+{
+    g_autoptr(Yard) yard =
+        yard_new_on(TP_SOLVER_RIGID, (TpSandDesc){.size = {96, 128}, .particles = 64});
+    fill(yard->sand, "water", 0, 0, 96, 50);
+    add_crate(yard, "lead", (TpVec2){48, 110}, (TpIVec2){24, 24});
+    for (int tick = 0; tick < 120; tick++) {
+        run(yard, 1);
+        g_assert_cmpint(count(yard->sand, "water", NULL), ==, 96 * 50);
+    }
+    g_assert_cmpuint(count_pixels(yard), ==, 24 * 24);
+}
+
+static void test_bodies_past_the_limit_have_no_cells(void)
+{
+    g_autoptr(Yard) yard = yard_new(TP_SOLVER_ARCADE, 32, 32);
+    TpEntity huge = 0;
+    for (int i = 0; i < 4; i++)
+        huge = add_crate(yard, "teak", (TpVec2){1000 * (i + 1), 0}, (TpIVec2){500, 500});
+    rigid_of(yard, add_crate(yard, "cork", (TpVec2){16, 16}, (TpIVec2){4, 4}))->is_static = true;
+    run(yard, 1);
+    g_assert_cmpint(count(yard->sand, "cork", NULL), ==, 0);
+    tp_destroy(yard->world, huge);
+    run(yard, 1 + TP_SAND_MIRROR_DELAY);
+    g_assert_cmpint(count(yard->sand, "cork", NULL), ==, 16);
+}
+
 static void test_bodies_turn_and_push_each_other(void)
 {
     g_autoptr(Yard) yard = yard_new(TP_SOLVER_RIGID, 256, 128);
@@ -308,6 +335,9 @@ int main(int argc, char **argv)
     g_test_add_func("/rigid/bodies-turn-and-push-each-other", test_bodies_turn_and_push_each_other);
     g_test_add_func("/rigid/resting-bodies-let-the-sand-sleep",
                     test_resting_bodies_let_the_sand_sleep);
+    g_test_add_func("/rigid/full-pool-loses-nothing", test_full_pool_loses_nothing);
+    g_test_add_func("/arcade/bodies-past-the-limit-have-no-cells",
+                    test_bodies_past_the_limit_have_no_cells);
     add_for_each_solver("plank-holds-up-sand", test_plank_holds_up_sand);
     add_for_each_solver("bodies-float-by-density", test_bodies_float_by_density);
     add_for_each_solver("boat-floats-until-it-is-filled", test_boat_floats_until_it_is_filled);
