@@ -16,9 +16,10 @@ static TpMaterialTables *built_in_tables(void)
     return tables;
 }
 
-static GBytes *as_file(const uint8_t *data, size_t size)
+static GBytes *as_file(const uint8_t *data, size_t size, char version)
 {
-    static const char preamble[12] = "TEPHSAND\1\0\0";
+    char preamble[12] = "TEPHSAND";
+    preamble[8] = version;
     g_autoptr(GOutputStream) memory = g_memory_output_stream_new_resizable();
     g_autoptr(GZlibCompressor) compressor = g_zlib_compressor_new(G_ZLIB_COMPRESSOR_FORMAT_ZLIB, 0);
     g_autoptr(GOutputStream) stream =
@@ -52,8 +53,10 @@ static void check_cells(GBytes *file)
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     g_autoptr(GBytes) given = g_bytes_new_static(data, size);
-    g_autoptr(GBytes) compressed = as_file(data, size);
     check_cells(given);
-    check_cells(compressed);
+    for (char version = 1; version <= 2; version++) {
+        g_autoptr(GBytes) compressed = as_file(data, size, version);
+        check_cells(compressed);
+    }
     return 0;
 }

@@ -188,10 +188,12 @@ void tp_type_register(TpType *type);
     TP_DECLARE_(Type, TP_TYPE_HIDDEN, NULL, tp_type_register, __VA_ARGS__)
 
 /* Defines, declares and registers a component with no data. */
+/* NOLINTBEGIN(bugprone-macro-parentheses): the argument is the name being declared */
 #define TP_TAG(Type) \
     typedef struct { \
     } Type;          \
     TP_COMPONENT(Type)
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 /* Declares a struct that files hold but entities do not: a project, a material. */
 #define TP_SETTINGS(Type, ...) TP_DECLARE_(Type, 0, NULL, (void), __VA_ARGS__)
