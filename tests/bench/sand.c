@@ -1,9 +1,8 @@
 /* bench-sand [cpu|sleep|gpu [SIDE]]: the time of a tick on each back end, beside a plain copy of
  * the same cells. Each tick counts with its best time in several runs from the same start.
  *
- * If the folder that TEPHRA_YARDSTICKS names, or else ../shared/yardsticks, has cpu_sand.c and
- * gpu_limits.c, they are built and timed in the same run. They are the simplest sand there can be:
- * 32 bits a cell, and no sleep, levelling, ageing or particles. */
+ * If TEPHRA_YARDSTICKS names a folder with cpu_sand.c and gpu_limits.c, they are built and timed in
+ * the same run. Each takes the side of a grid, and prints milliseconds a step. */
 #include "platform/platform.h"
 #include "sand/grid.h"
 
@@ -186,10 +185,8 @@ static double time_gpu_copy(TpDevice *device, size_t size)
 static char *run_yardstick(const char *name, const char *option, int side, unsigned runs)
 {
     const char *folder = g_getenv("TEPHRA_YARDSTICKS");
-    g_autofree char *source =
-        g_build_filename(folder ? folder : "../shared/yardsticks", name, NULL);
-    g_autofree char *scratch =
-        g_file_test(source, G_FILE_TEST_EXISTS) ? g_dir_make_tmp(NULL, NULL) : NULL;
+    g_autofree char *source = folder ? g_build_filename(folder, name, NULL) : NULL;
+    g_autofree char *scratch = folder ? g_dir_make_tmp(NULL, NULL) : NULL;
     if (!scratch)
         return NULL;
     g_autofree char *program = g_build_filename(scratch, "yardstick", NULL);
