@@ -71,6 +71,7 @@ bool tp_game_open_scene(TpGame *game, const char *path, GError **error)
     game->earlier_scene_revisions += tp_history_revision(game->scene->history) + 1;
     tp_scene_document_free(game->scene);
     game->scene = g_steal_pointer(&scene);
+    tp_graphics_forget_assets(game->graphics);
     return true;
 }
 
@@ -155,8 +156,8 @@ static bool open_platform(TpGame *game, const TpGameOptions *options, GError **e
 static bool choose_sand(TpGame *game, TpSandChoice choice, GError **error)
 {
     g_autoptr(GError) failure = NULL;
-    TpDevice *device =
-        choice == TP_SAND_CHOICE_CPU ? NULL : tp_platform_device(game->platform, &failure);
+    bool wants_device = choice != TP_SAND_CHOICE_CPU || tp_platform_has_window(game->platform);
+    TpDevice *device = wants_device ? tp_platform_device(game->platform, &failure) : NULL;
     if (failure && choice == TP_SAND_CHOICE_GPU) {
         g_propagate_error(error, g_steal_pointer(&failure));
         return false;
@@ -164,6 +165,8 @@ static bool choose_sand(TpGame *game, TpSandChoice choice, GError **error)
 
     tp_log_scan_modules();
     game->device_name = device ? tp_device_info(device)->name : NULL;
+    if (choice == TP_SAND_CHOICE_CPU)
+        device = NULL;
     if (device && (choice == TP_SAND_CHOICE_GPU || !tp_device_info(device)->software)) {
         game->sand.backend = TP_SAND_GPU;
         game->sand.device = device;

@@ -55,6 +55,12 @@ TpShown *tp_graphics_window_shown(TpGraphics *graphics)
     return &graphics->window_shown;
 }
 
+void tp_graphics_forget_assets(TpGraphics *graphics)
+{
+    if (graphics->renderer)
+        tp_renderer_forget_assets(graphics->renderer);
+}
+
 TpCanvas *tp_graphics_new_canvas(TpGraphics *graphics, GError **error)
 {
     TpDevice *device = tp_platform_device(graphics->platform, error);

@@ -22,6 +22,9 @@ TpShown *tp_graphics_window_shown(TpGraphics *graphics);
 /* Frees all that it made with the device. The next new canvas makes it again. */
 void tp_graphics_drop_device(TpGraphics *graphics);
 
+/* Has textures and fonts read again from their files. */
+void tp_graphics_forget_assets(TpGraphics *graphics);
+
 TpCanvas *tp_graphics_new_canvas(TpGraphics *graphics, GError **error);
 
 /* What the game's own camera sees in a frame of `size`. */

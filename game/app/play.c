@@ -27,6 +27,7 @@ bool tp_game_play(TpGame *game, bool paused, GError **error)
         play->stage = tp_stage_copy(&game->scene->stage, &game->sand, error);
         if (!play->stage)
             return false;
+        tp_graphics_forget_assets(game->graphics);
         tp_log_info("playing %s with seed %" PRIu64, game->scene->scene->path, game->sand.seed);
     }
     play->paused = paused;

@@ -17,7 +17,7 @@
 #define LARGEST_SIZE 256
 
 struct TpFont {
-    TpAtlas *atlas;
+    TpFonts *all;
     TpFont *fallback; /* NULL in the built-in one */
     GBytes *file;
     TTF_Font *measuring;
@@ -32,6 +32,7 @@ struct TpFonts {
     const char *project_folder;
     TpFont *built_in;    /* once it is needed */
     GHashTable *by_name; /* NULL for one that failed */
+    size_t pixels;
 };
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(SDL_Surface, SDL_FreeSurface)
@@ -59,11 +60,11 @@ static TTF_Font *open_face(GBytes *file, int hinting)
     return face;
 }
 
-static TpFont *open_font(const TpFonts *fonts, GBytes *file, GError **error)
+static TpFont *open_font(TpFonts *fonts, GBytes *file, GError **error)
 {
     TpFont *font = g_new(TpFont, 1);
     *font = (TpFont){
-        .atlas = fonts->atlas,
+        .all = fonts,
         .fallback = fonts->built_in,
         .file = g_bytes_ref(file),
         .measuring = open_face(file, TTF_HINTING_NONE),
@@ -99,7 +100,12 @@ void tp_fonts_free(TpFonts *fonts)
     g_free(fonts);
 }
 
-static TpFont *load_font(const TpFonts *fonts, const char *path, GError **error)
+size_t tp_fonts_pixels(const TpFonts *fonts)
+{
+    return fonts->pixels;
+}
+
+static TpFont *load_font(TpFonts *fonts, const char *path, GError **error)
 {
     g_autoptr(GBytes) file = tp_file_read(path, TP_MAX_FONT_BYTES, error);
     return file ? open_font(fonts, file, error) : NULL;
@@ -221,8 +227,10 @@ static void paint(TpFont *font, gunichar character, int size, TpGlyph *glyph)
     TpIVec2 corner;
     TpImage *image = surface ? cut_out(surface, &corner) : NULL;
 
+    font->all->pixels += image ? (size_t)image->size.x * image->size.y : 0;
+
     /* The surface starts at the pen and the ascent, or further out if the glyph does. */
-    if (image && tp_atlas_add(font->atlas, image, &glyph->region, NULL))
+    if (image && tp_atlas_add(font->all->atlas, image, &glyph->region, NULL))
         glyph->corner =
             (TpIVec2){MIN(left, 0) + corner.x, MAX(top, TTF_FontAscent(face)) - corner.y};
 }

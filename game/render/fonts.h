@@ -28,6 +28,9 @@ void tp_fonts_free(TpFonts *fonts);
 /* What cannot be loaded is the built-in font, with one warning about `user`. So is "". */
 TpFont *tp_fonts_get(TpFonts *fonts, const char *name, TpEntity user);
 
+/* Of all the glyphs' pictures so far. */
+size_t tp_fonts_pixels(const TpFonts *fonts);
+
 /* Whether the file is a font. The error is the cause alone. */
 bool tp_font_check(const char *path, GError **error);
 

@@ -40,4 +40,4 @@ void tp_gather_each(const TpGatherer *gatherer, TpTypeId type, TpGatherOne gathe
 #define TP_DEPTH_FIELDS                                                         \
     TP_FIELD(layer, .help = "Higher is in front; negative is behind the sand"), \
         TP_FIELD(order, .help = "Higher is in front, within the layer")
-#define TP_BLEND_FIELD TP_FIELD(blend, .choices = "alpha|add")
+#define TP_BLEND_FIELD TP_FIELD(blend, .choices = "alpha|add|unlit", .help = "Only alpha is lit")

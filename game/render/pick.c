@@ -34,6 +34,9 @@ static bool sprite_covers(const Pick *pick, TpEntity entity, const void *compone
     TpQuad frame = tp_sprite_frame(sprite, &(Transform){.scale = {1, 1}});
     float x = 2 * (local.x - frame.position.x) / frame.size.x;
     float y = 2 * (local.y - frame.position.y) / frame.size.y;
+    const Parallax *parallax = tp_get(pick->placing.world, entity, Parallax);
+    x = parallax && parallax->repeat_x ? remainderf(x, 2) : x;
+    y = parallax && parallax->repeat_y ? remainderf(y, 2) : y;
     if (strcmp(tp_text_string(pick->store, sprite->texture_name), "Circle") == 0)
         return x * x + y * y <= 1;
     return fabsf(x) <= 1 && fabsf(y) <= 1;
@@ -41,7 +44,12 @@ static bool sprite_covers(const Pick *pick, TpEntity entity, const void *compone
 
 static bool shape_covers(const Pick *pick, TpEntity entity, const void *component, TpVec2 local)
 {
-    return hypotf(local.x, local.y) <= ((const Shape *)component)->radius;
+    const Shape *shape = component;
+    if (shape->sides < 3)
+        return hypotf(local.x, local.y) <= shape->radius;
+    float half_sector = (float)G_PI / shape->sides;
+    float from_side = remainderf(atan2f(local.x, local.y) - half_sector, 2 * half_sector);
+    return hypotf(local.x, local.y) * cosf(from_side) <= shape->radius * cosf(half_sector);
 }
 
 static bool line_covers(const Pick *pick, TpEntity entity, const void *component, TpVec2 local)

@@ -4,7 +4,7 @@
 #include "render/quads.h"
 
 /* The topmost entity that is drawn at the world point, or 0. A sprite covers its rectangle, a
- * "Circle" its ellipse, a shape its circle, text the box round its lines, and a map its tiles.
+ * "Circle" its ellipse, a shape its area, text the box round its lines, and a map its tiles.
  * `eye` is the centre of the game's own view. `project_folder` has the fonts, and may be NULL. */
 TpEntity tp_pick(TpWorld *world, TpVec2 point, TpVec2 eye, const char *project_folder);
 

@@ -5,7 +5,7 @@
  *   texture  0-13 x   14-27 y   28 transposed          0-13 width - 1   14-27 height - 1
  *   shape    the outline's colour                      0-7 form   8-27 the outline's width
  *
- * The top bits of `extent` are the kind and QUAD_ADDS. */
+ * The top bits of `extent` are the kind, QUAD_UNLIT and QUAD_ADDS. */
 #ifndef TP_QUAD_BITS_H
 #define TP_QUAD_BITS_H
 
@@ -13,6 +13,7 @@
 #define QUAD_SIDE_MASK 0x3fffu
 #define QUAD_TRANSPOSED 0x10000000u
 #define QUAD_ADDS 0x10000000u
+#define QUAD_UNLIT 0x20000000u
 
 #define QUAD_KIND 0xc0000000u
 #define QUAD_SOLID 0u

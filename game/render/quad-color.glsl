@@ -82,7 +82,7 @@ void main()
         result.a = 0.0;
 #ifdef LIT
     vec3 light = light_from(texture(light_map, (gl_FragCoord.xy - push.light.xy) * push.light.zw));
-    if ((look.w & QUAD_ADDS) == 0u)
+    if ((look.w & QUAD_UNLIT) == 0u)
         result.rgb = exposed(result.rgb * light, result.a);
 #endif
 }

@@ -11,6 +11,10 @@
 #define RING 3
 #define LEAST_CAPACITY 1024
 
+/* Zooming makes glyphs of ever more sizes. Past this many pixels of them, the atlas starts afresh.
+ */
+#define MAX_GLYPH_PIXELS (8 << 20)
+
 TP_EXTERN_SHADER(quad_vert);
 TP_EXTERN_SHADER(quad_frag);
 TP_EXTERN_SHADER(quad_plain_frag);
@@ -54,6 +58,28 @@ struct TpQuadPass {
     bool warned;
 };
 
+static void open_assets(TpQuadPass *pass)
+{
+    pass->atlas = tp_atlas_new(pass->device);
+    pass->fonts = tp_fonts_new(pass->atlas, pass->project_folder);
+    tp_textures_init(&pass->textures, pass->atlas, pass->project_folder);
+}
+
+static void close_assets(TpQuadPass *pass)
+{
+    tp_textures_clear(&pass->textures);
+    tp_fonts_free(pass->fonts);
+    tp_atlas_free(pass->atlas);
+}
+
+void tp_quad_pass_forget(TpQuadPass *pass)
+{
+    for (int i = 0; i < RING; i++)
+        g_ptr_array_set_size(pass->ring[i].sets, 0);
+    close_assets(pass);
+    open_assets(pass);
+}
+
 TpQuadPass *tp_quad_pass_new(TpDevice *device, const char *project_folder, GError **error)
 {
     TpSampler *sampler = tp_sampler_new(device, &(TpSamplerDesc){.smooth = true}, error);
@@ -63,9 +89,7 @@ TpQuadPass *tp_quad_pass_new(TpDevice *device, const char *project_folder, GErro
     pass->device = device;
     pass->project_folder = g_strdup(project_folder);
     pass->sampler = sampler;
-    pass->atlas = tp_atlas_new(device);
-    pass->fonts = tp_fonts_new(pass->atlas, pass->project_folder);
-    tp_textures_init(&pass->textures, pass->atlas, pass->project_folder);
+    open_assets(pass);
     tp_quads_init(&pass->quads);
     for (int i = 0; i < RING; i++)
         pass->ring[i].sets = g_ptr_array_new_with_free_func((GDestroyNotify)tp_descriptor_set_free);
@@ -82,9 +106,7 @@ void tp_quad_pass_free(TpQuadPass *pass)
         tp_buffer_free(pass->ring[i].buffer);
     }
     tp_quads_clear(&pass->quads);
-    tp_textures_clear(&pass->textures);
-    tp_fonts_free(pass->fonts);
-    tp_atlas_free(pass->atlas);
+    close_assets(pass);
     tp_sampler_free(pass->sampler);
     for (size_t i = 0; i < G_N_ELEMENTS(pass->pipelines); i++)
         tp_pipeline_free(pass->pipelines[i]);
@@ -251,6 +273,8 @@ static bool make_pipeline(TpQuadPass *pass, TpStratum stratum, GError **error)
 bool tp_quad_pass_prepare(TpQuadPass *pass, TpCommands *commands, const TpPicture *picture,
                           GError **error)
 {
+    if (tp_fonts_pixels(pass->fonts) > MAX_GLYPH_PIXELS)
+        tp_quad_pass_forget(pass);
     pass->frame = &pass->ring[(pass->frame - pass->ring + 1) % RING];
     pass->push = (Push){tp_camera_clip(picture->camera), .pixel = 1 / picture->camera->zoom};
     return fill_frame(pass, picture, error) &&

@@ -13,6 +13,9 @@ typedef struct TpQuadPass TpQuadPass;
 TpQuadPass *tp_quad_pass_new(TpDevice *device, const char *project_folder, GError **error);
 void tp_quad_pass_free(TpQuadPass *pass);
 
+/* Drops all textures and fonts, which are then read again as they are needed. */
+void tp_quad_pass_forget(TpQuadPass *pass);
+
 /* Before the device's pass, with a barrier between: gathers, sorts, and records uploads. */
 bool tp_quad_pass_prepare(TpQuadPass *pass, TpCommands *commands, const TpPicture *picture,
                           GError **error);

@@ -83,7 +83,7 @@ static inline TpDepth tp_depth(int16_t layer, int16_t order, TpEntity entity)
 
 static inline uint32_t tp_quad_blending(TpBlending blend)
 {
-    return blend == TP_BLENDING_ADD ? QUAD_ADDS : 0;
+    return blend == TP_BLENDING_ALPHA ? 0 : QUAD_UNLIT | (blend == TP_BLENDING_ADD ? QUAD_ADDS : 0);
 }
 
 /* False for anything with a NaN or an infinity in it. */

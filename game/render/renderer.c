@@ -113,6 +113,11 @@ bool tp_renderer_draw(TpRenderer *renderer, TpCanvas *canvas, const TpPicture *p
     return false;
 }
 
+void tp_renderer_forget_assets(TpRenderer *renderer)
+{
+    tp_quad_pass_forget(renderer->quads);
+}
+
 TpRenderCounts tp_renderer_counts(const TpRenderer *renderer)
 {
     const TpQuads *quads = tp_quad_pass_quads(renderer->quads);

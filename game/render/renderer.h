@@ -17,6 +17,9 @@ TpRenderer *tp_renderer_new(TpDevice *device, const char *project_folder, GError
 void tp_renderer_free(TpRenderer *renderer);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(TpRenderer, tp_renderer_free)
 
+/* Has textures and fonts read again from their files. */
+void tp_renderer_forget_assets(TpRenderer *renderer);
+
 /* The canvas takes the camera's size. Children are where tp_update_transforms() last put them. */
 bool tp_renderer_draw(TpRenderer *renderer, TpCanvas *canvas, const TpPicture *picture,
                       GError **error);

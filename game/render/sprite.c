@@ -3,8 +3,8 @@
 
 #include <float.h>
 
-/* Along each axis, however small the sprite is in the view. */
-#define MAX_REPEATS 256
+/* Of one sprite, however small it is in the view. */
+#define MAX_REPEATS (1 << 20)
 
 TP_COMPONENT(Sprite,
              TP_FIELD(texture_name, .initial_text = "Square", .asset = "texture", .former = "file",
@@ -50,14 +50,21 @@ static inline void show(TpQuad *quad, const Sprite *sprite, const TpSpriteTextur
     quad->extent |= tp_quad_blending(sprite->blend);
 }
 
-/* Moves `position` to the first copy that is in view, and returns how many are. */
-static int repeat(float *position, float size, float centre, float reach)
+/* The copies along one of a sprite's own axes that are in view. */
+typedef struct {
+    float first; /* the offset of that one */
+    float step;
+    int count;
+} Copies;
+
+static Copies repeat(bool repeats, float size, float view_centre, float view_reach, int most)
 {
+    if (!repeats)
+        return (Copies){.count = 1};
     float step = fabsf(size);
-    float first = floorf((centre - reach - *position) / step + 0.5f);
-    float count = floorf((centre + reach - *position) / step + 0.5f) - first + 1;
-    *position += first * step;
-    return count < MAX_REPEATS ? (int)count : MAX_REPEATS;
+    float first = floorf((view_centre - view_reach) / step + 0.5f);
+    float count = floorf((view_centre + view_reach) / step + 0.5f) - first + 1;
+    return (Copies){first * step, step, count > 0 ? (int)fminf(count, most) : 0};
 }
 
 static void gather_one(const TpGatherer *gatherer, TpEntity entity, const Sprite *sprite)
@@ -68,22 +75,23 @@ static void gather_one(const TpGatherer *gatherer, TpEntity entity, const Sprite
     TpQuads *list = gatherer->quads;
     TpQuad quad = tp_sprite_frame(sprite, &place);
     const Parallax *parallax = tp_get(gatherer->world, entity, Parallax);
-    TpIVec2 copies = {1, 1};
-    if (parallax && parallax->repeat_x)
-        copies.x = repeat(&quad.position.x, quad.size.x, list->centre.x, list->reach.x);
-    if (parallax && parallax->repeat_y)
-        copies.y = repeat(&quad.position.y, quad.size.y, list->centre.y, list->reach.y);
-    if (!tp_quad_in_view(&quad, list->centre, list->reach))
-        return;
+    Transform frame = {quad.position, {1, 1}, quad.rotation};
+    TpVec2 centre = parallax ? tp_transform_point_back(&frame, list->centre) : (TpVec2){0};
+    TpVec2 reach = list->reach;
+    if (parallax && quad.rotation != 0)
+        reach.x = reach.y = hypotf(reach.x, reach.y);
+    Copies across =
+        repeat(parallax && parallax->repeat_x, quad.size.x, centre.x, reach.x, MAX_REPEATS);
+    Copies up = repeat(parallax && parallax->repeat_y, quad.size.y, centre.y, reach.y,
+                       MAX_REPEATS / MAX(across.count, 1));
 
     const TpSpriteTexture *texture =
         tp_textures_get(gatherer->textures, sprite->texture_name, entity);
     show(&quad, sprite, texture);
-    TpVec2 first = quad.position;
-    for (int y = 0; y < copies.y; y++) {
-        for (int x = 0; x < copies.x; x++) {
-            quad.position =
-                (TpVec2){first.x + x * fabsf(quad.size.x), first.y + y * fabsf(quad.size.y)};
+    for (int y = 0; y < up.count; y++) {
+        for (int x = 0; x < across.count; x++) {
+            TpVec2 offset = {across.first + x * across.step, up.first + y * up.step};
+            quad.position = parallax ? tp_transform_point(&frame, offset) : frame.position;
             tp_quads_add(list, &quad, texture->region.sheet,
                          tp_depth(sprite->layer, sprite->order, entity));
         }

@@ -13,7 +13,7 @@ TP_COMPONENT(Text, TP_FIELD(text, .initial_text = "Text"),
              TP_FIELD(anchor, .choices = "top|middle|bottom", .initial = TP_ANCHOR_MIDDLE),
              TP_FIELD(wrap_width, .min = 0, .unit = "px",
                       .help = "0: lines end only at a line break"),
-             TP_DEPTH_FIELDS);
+             TP_BLEND_FIELD, TP_DEPTH_FIELDS);
 
 /* Lengths are in ems. */
 typedef struct {
@@ -30,6 +30,12 @@ typedef struct {
     float width;
 } Span;
 
+/* Such as a soft hyphen, or a joiner. */
+static bool is_unseen(gunichar character)
+{
+    return g_unichar_iscntrl(character) || g_unichar_type(character) == G_UNICODE_FORMAT;
+}
+
 static void take(Pen *pen)
 {
     gunichar character = g_utf8_get_char_validated(pen->at, -1);
@@ -41,7 +47,7 @@ static void take(Pen *pen)
     pen->start = pen->x;
     if (character == '\t')
         pen->x += SPACES_TO_A_TAB * tp_font_advance(pen->font, ' ');
-    else if (!g_unichar_iscntrl(character))
+    else if (!is_unseen(character))
         pen->x += tp_font_advance(pen->font, character);
     pen->character = character;
 }
@@ -98,7 +104,7 @@ TpRect tp_text_bounds(TpFonts *fonts, const TpStore *store, TpEntity entity, con
 
 typedef struct {
     TpQuads *quads;
-    TpColor color;
+    const Text *style;
     TpDepth depth;
     int size;        /* of the glyphs' pictures */
     Transform place; /* in whose space a unit is a pixel of those */
@@ -108,21 +114,27 @@ typedef struct {
  */
 static void set_glyph(const Setting *setting, const Pen *pen, float baseline)
 {
-    if (g_unichar_isspace(pen->character) || g_unichar_iscntrl(pen->character))
+    if (g_unichar_isspace(pen->character) || is_unseen(pen->character))
+        return;
+    /* No picture is made of a glyph that is out of view. */
+    const Transform *place = &setting->place;
+    float em = setting->size;
+    TpQuad reach = {tp_transform_point(place, (TpVec2){pen->start * em, baseline * em}),
+                    {2 * em * place->scale.x, 2 * em * place->scale.y}};
+    if (!tp_quad_in_view(&reach, setting->quads->centre, setting->quads->reach))
         return;
     const TpGlyph *glyph = tp_font_glyph(pen->font, pen->character, setting->size);
     if (!glyph->region.sheet)
         return;
-    const Transform *place = &setting->place;
     TpIVec2 size = glyph->region.size;
     TpVec2 centre = {roundf(pen->start * setting->size) + glyph->corner.x + size.x / 2.0f,
                      roundf(baseline * setting->size) + glyph->corner.y - size.y / 2.0f};
     TpQuad quad = {tp_transform_point(place, centre),
                    {size.x * place->scale.x, size.y * place->scale.y},
                    place->rotation,
-                   setting->color};
+                   setting->style->color};
     tp_quad_show(&quad, &glyph->region, (TpRect){0});
-    quad.extent |= QUAD_SMOOTH;
+    quad.extent |= QUAD_SMOOTH | tp_quad_blending(setting->style->blend);
     tp_quads_add(setting->quads, &quad, glyph->region.sheet, setting->depth);
 }
 
@@ -142,7 +154,7 @@ void tp_gather_string(const TpGatherer *gatherer, TpEntity entity, const Text *s
 
     int size = tp_font_picture_size(fmaxf(fabsf(em.x), fabsf(em.y)) * gatherer->camera->zoom);
     Setting setting = {quads,
-                       style->color,
+                       style,
                        tp_depth(style->layer, style->order, entity),
                        size,
                        {place->position, {em.x / size, em.y / size}, place->rotation}};

@@ -12,11 +12,11 @@ TP_COMPONENT(Tilemap, TP_FIELD(texture_name, .initial_text = "Square", .asset = 
              TP_FIELD(margin, .unit = "px", .help = "Round the sheet"),
              TP_FIELD(spacing, .unit = "px", .help = "Between the sheet's tiles"),
              TP_FIELD(columns, .initial = 1, .min = 1, .max = 1 << 20, .help = "Of the map"),
-             TP_FIELD(tiles, .element = TP_KIND_UINT32,
-                      .help = "Row by row from the top: 0 for none, 1 for the sheet's first"),
-             TP_FIELD(color, .initial = {255, 255, 255, 255}), TP_DEPTH_FIELDS,
+             TP_FIELD(color, .initial = {255, 255, 255, 255}), TP_BLEND_FIELD, TP_DEPTH_FIELDS,
              TP_FIELD(solid, .help = "Its tiles stop bodies"),
-             TP_FIELD(passable, .element = TP_KIND_UINT32, .help = "The tiles that do not"));
+             TP_FIELD(passable, .element = TP_KIND_UINT32, .help = "The tiles that do not"),
+             TP_FIELD(tiles, .element = TP_KIND_UINT32,
+                      .help = "Row by row from the top: 0 for none, 1 for the sheet's first"));
 
 typedef struct {
     const uint32_t *tiles;
@@ -177,6 +177,7 @@ static void gather_map(const TpGatherer *gatherer, TpEntity entity, const void *
                 continue;
             TpQuad quad = frame_tile(map, place, at);
             show_tile(&quad, map, texture, tile);
+            quad.extent |= tp_quad_blending(map->blend);
             tp_quads_add(gatherer->quads, &quad, texture->region.sheet,
                          tp_depth(map->layer, map->order, entity));
         }

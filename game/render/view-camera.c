@@ -1,5 +1,7 @@
 #include "render/view-camera.h"
 
+#include <tephra/sprite.h>
+
 #define DEFAULT_BACKGROUND 22, 24, 32, 255
 
 /* Under this, a shake has ended. */
@@ -10,7 +12,7 @@ TP_COMPONENT(Camera,
                       .help = "Pixels on screen to a world unit"),
              TP_FIELD(background, .initial = {DEFAULT_BACKGROUND}),
              TP_FIELD(resolution, .min = 0, .max = 16384, .unit = "px",
-                      .help = "If not zero, the picture has this size, and is scaled between bars"),
+                      .help = "If not zero, the view is this large, and is scaled between bars"),
              TP_FIELD(scaling, .choices = "whole|fit", .help = "How the resolution is scaled"),
              TP_FIELD(follow), TP_FIELD(follow_offset, .unit = "px"),
              TP_FIELD(dead_zone, .min = 0, .unit = "px",
@@ -58,6 +60,21 @@ void tp_step_cameras(TpWorld *world)
 }
 
 /* Viewing */
+
+/* Of several, the one in the lowest slot: the order of storage changes with every edit. */
+static TpEntity find_camera(const TpWorld *world)
+{
+    TpEntity first = 0;
+    /* A query changes nothing but the world's cache of queries. */
+    TpRows rows = tp_query((TpWorld *)world, .with = {TP_ID(Camera)}, .without = {TP_ID(Hidden)});
+    while (tp_rows_next(&rows)) {
+        for (uint32_t i = 0; i < rows.count; i++) {
+            if (!first || tp_rows_slots(&rows)[i] < (uint32_t)first)
+                first = tp_rows_entity(&rows, i);
+        }
+    }
+    return first;
+}
 
 /* Keeps `reach` on both sides of the centre within a span, or the span in the middle. */
 static double confine(double centre, double reach, double start, double length)
@@ -109,7 +126,7 @@ static TpCamera look_through(const Camera *camera, TpVec2 centre, const TpViewin
 
 TpCamera tp_view_through(const TpWorld *world, const TpViewing *viewing)
 {
-    TpEntity entity = tp_find_type(world, TP_ID(Camera));
+    TpEntity entity = find_camera(world);
     if (entity) {
         Transform place = tp_world_transform(world, entity);
         tp_moment_rewind(viewing->moment, entity, &place);
@@ -128,6 +145,6 @@ TpCamera tp_view_camera(const TpWorld *world, TpIVec2 sand_size, TpIVec2 size)
 
 TpColor tp_view_background(const TpWorld *world)
 {
-    const Camera *camera = tp_get(world, tp_find_type(world, TP_ID(Camera)), Camera);
+    const Camera *camera = tp_get(world, find_camera(world), Camera);
     return camera ? camera->background : (TpColor){DEFAULT_BACKGROUND};
 }

@@ -117,6 +117,19 @@ def test_damaged_and_vast_pictures_are_refused(desk):
     assert "vast.png: it is 60000 x 60000 pixels; the limit is 16384" in report
 
 
+def test_play_reads_pictures_again_and_unlit_ones_ignore_the_dark(desk):
+    sprite = {"textureName": "late", "size": [500, 500], "blend": "unlit"}
+    project = desk.project({"entities": [{"components": {
+        "Sprite": sprite, "Lighting": {"ambient": "#000000"}}}]})
+    game = desk.game(project, "--edit", "--sand", "cpu")
+    game.ctl("screenshot", path="shot.png")
+    (project / "assets").mkdir()
+    Image.new("RGB", (2, 2), BACKGROUND).save(project / "assets/late.png")
+    game.ctl("step")
+    game.ctl("screenshot", path="shot.png")
+    assert Image.open(desk.root / "shot.png").getpixel((9, 9))[:3] == BACKGROUND
+
+
 def test_every_sort_of_jpeg(desk):
     images = {"plain.jpg": jpeg("RGB"), "progressive.jpg": jpeg("RGB", progressive=True),
               "full.jpg": jpeg("RGB", subsampling=0), "grey.jpg": jpeg("L"),

@@ -6,12 +6,14 @@
 #include "rhi/rhi.h"
 
 /* As g_test_add(), with NULL for its data. */
+/* NOLINTBEGIN(bugprone-macro-parentheses): Fixture is a type */
 #define ADD_ON_BOTH(path, Fixture, set_up, test, tear_down)                          \
     do {                                                                             \
         void (*const steps[])(Fixture *, const void *) = {set_up, test, tear_down};  \
         add_fixture_on_both(path, sizeof(Fixture), (GTestFixtureFunc)steps[0],       \
                             (GTestFixtureFunc)steps[1], (GTestFixtureFunc)steps[2]); \
     } while (0)
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 void add_fixture_on_both(const char *path, size_t size, GTestFixtureFunc set_up,
                          GTestFixtureFunc test, GTestFixtureFunc tear_down);

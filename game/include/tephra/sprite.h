@@ -9,6 +9,7 @@
 typedef enum {
     TP_BLENDING_ALPHA,
     TP_BLENDING_ADD,
+    TP_BLENDING_UNLIT, /* as alpha, but in its own colours whatever the light */
 } TpBlending;
 
 /* A picture at its entity's Transform. */

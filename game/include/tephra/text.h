@@ -23,6 +23,7 @@ typedef struct {
     uint32_t align;   /* TpAlign: which part of each line is at the Transform */
     uint32_t anchor;  /* TpAnchor: which part of all the lines is */
     float wrap_width; /* 0: lines end only at a line break */
+    uint32_t blend;   /* TpBlending */
     int16_t layer;
     int16_t order;
 } Text;

@@ -18,6 +18,7 @@ typedef struct {
     uint32_t columns;
     TpList tiles; /* uint32_t, row by row from the top */
     TpColor color;
+    uint32_t blend; /* TpBlending */
     int16_t layer;
     int16_t order;
     bool solid;      /* its tiles stop bodies ... */

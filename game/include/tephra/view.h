@@ -13,7 +13,7 @@ typedef enum {
 typedef struct {
     float zoom; /* pixels to a world unit: of `resolution`, or else of a display at scale 1 */
     TpColor background;
-    TpIVec2 resolution; /* if not zero, the picture has this size, and is scaled between bars */
+    TpIVec2 resolution; /* if not zero, the view is this large, and is scaled between bars */
     uint32_t scaling;   /* TpScaling */
     TpEntity follow;
     TpVec2 follow_offset;

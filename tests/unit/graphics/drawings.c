@@ -32,6 +32,8 @@ static void test_shapes(Scene *scene, const void *data)
     assert_at(0, -15, GREEN);
     assert_at(0, -16, BLACK);
     assert_at(20, 10, BLACK);
+    g_assert_cmpuint(pick(scene, 0, 28), ==, entity);
+    g_assert_cmpuint(pick(scene, 0, -16), ==, 0);
 
     *shape = (Shape){10 * G_SQRT2, 4, color_of(BLUE)};
     tp_get(scene->world, entity, Transform)->rotation = 45;
@@ -79,6 +81,7 @@ static void test_text(Scene *scene, const void *data)
 
     /* One character in two bytes, with a mark above. */
     TpRect plain = show(scene, text, "Z");
+    g_assert_cmpfloat(show(scene, text, "Z\u00adZ").width, ==, show(scene, text, "ZZ").width);
     TpRect marked = show(scene, text, "Ż");
     g_assert_cmpfloat(marked.width, ==, plain.width);
     g_assert_cmpfloat(marked.y, ==, plain.y);

@@ -367,6 +367,16 @@ static void test_parallax(Scene *scene, const void *data)
     for (int x = -SIDE / 2; x < SIDE / 2; x++)
         assert_at(x, 0, (x + 1001) & 4 ? RED : GREEN);
     assert_at(0, 5, BLACK);
+    g_assert_cmpuint(pick(scene, 4004, 0), ==, sky);
+
+    /* Hundreds of copies to a row, turned. */
+    tp_get(scene->world, scene->camera, Transform)->position.x = 0;
+    *tp_get(scene->world, sky, Sprite) = (Sprite){.size = {0.125f, 8}, .color = color_of(BLUE)};
+    tp_get(scene->world, sky, Transform)->rotation = 45;
+    draw(scene, NULL);
+    for (int i = -SIDE / 2; i < SIDE / 2; i++)
+        assert_at(i, i, BLUE);
+    assert_at(20, 0, BLACK);
 }
 
 int main(int argc, char **argv)

@@ -2,6 +2,8 @@
 #include "app/pacer.h"
 #include "render/view-camera.h"
 
+#include <tephra/sprite.h>
+
 #define STEP_US (1e6 / 60)
 
 typedef struct {
@@ -86,6 +88,16 @@ static void test_shake(View *view, const void *data)
     g_assert_true(look(view).centre_x == 0 && look(view).centre_y == 0);
 }
 
+static void test_several_cameras(View *view, const void *data)
+{
+    tp_get(view->world, tp_create(view->world, TP_TYPES(TP_ID(Transform), TP_ID(Camera))), Camera)
+        ->zoom = 2;
+    tp_set_name(view->world, view->entity, "in another archetype");
+    g_assert_cmpfloat(look(view).zoom, ==, 1);
+    tp_add(view->world, view->entity, Hidden);
+    g_assert_cmpfloat(look(view).zoom, ==, 2);
+}
+
 static void test_dense_display(View *view, const void *data)
 {
     view->camera->zoom = 3;
@@ -144,6 +156,7 @@ int main(int argc, char **argv)
     ADD("/view/follow", 0, test_follow);
     ADD("/view/bounds", 0, test_bounds);
     ADD("/view/shake", 0, test_shake);
+    ADD("/view/several-cameras", 0, test_several_cameras);
     ADD("/view/dense-display", 0, test_dense_display);
     ADD("/view/no-wobble/60", 60, test_no_wobble);
     ADD("/view/no-wobble/75", 75, test_no_wobble);
