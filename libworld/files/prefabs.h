@@ -73,4 +73,4 @@ bool tp_origin_find(const TpPrefabs *prefabs, const TpWorld *world, TpEntity ent
 char *tp_origin_id(const TpOrigin *origin, TpEntity part);
 
 /* That copy, or 0 if it is gone. It is a TpRedirect, whose context is a TpOrigin. */
-TpEntity tp_origin_copy(TpEntity part, void *origin);
+TpEntity tp_origin_copy(TpEntity part, void *context);

@@ -32,4 +32,4 @@ extern const Library tephra_library;
 extern const Library entt_library;
 
 /* Deals the entities evenly over 256 archetypes. */
-void tephra_scatter(void *subject);
+void tephra_scatter(void *data);

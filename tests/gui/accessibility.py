@@ -1,7 +1,7 @@
 """The few AT-SPI calls that the tests need.
 
-They are made over D-Bus directly, a whole level of the widget tree at a time. pyatspi waits for each
-answer in turn, and a window that is busy drawing a game answers once a frame.
+They are made over D-Bus directly, a whole level of the widget tree at a time. pyatspi waits for
+each answer in turn, and a window that is busy drawing a game answers once a frame.
 """
 
 from collections import namedtuple

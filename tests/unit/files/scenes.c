@@ -135,7 +135,7 @@ static void test_every_problem_is_reported(Fixture *f)
     g_auto(GStrv) lines = g_strsplit(f->messages, "\n", -1);
     g_assert_cmpuint(g_strv_length(lines), ==, 6);
     for (int i = 0; i < 5; i++)
-        g_assert_cmpint(lines[i][strlen("s.json:")], ==, '1' + i);
+        g_assert_cmpint((unsigned char)lines[i][strlen("s.json:")], ==, '1' + i);
     assert_contains(lines[3], "unknown component `Lok`; did you mean `Look`? (and 1 more like it)");
 }
 

@@ -353,7 +353,7 @@ static void test_back_ends_agree(Scene *scene, const void *data)
     draw_some_of_everything(scene, TP_BACKEND_GL);
     g_autofree uint8_t *first = g_memdup2(scene->pixels, sizeof scene->pixels);
     draw_some_of_everything(scene, TP_BACKEND_VULKAN);
-    g_assert_cmpfloat(inked(scene).width, >, SIDE / 2);
+    g_assert_cmpfloat(inked(scene).width, >, SIDE / 2.0);
     for (size_t i = 0; i < sizeof scene->pixels; i++)
         g_assert_cmpint(abs(first[i] - ((uint8_t *)scene->pixels)[i]), <=, 2);
 }

@@ -105,6 +105,7 @@ static void test_spawn(void)
 {
     g_autoptr(TestWorld) world = test_world_new(0);
     int calls = 0;
+    /* NOLINTNEXTLINE(bugprone-macro-repeated-side-effects): this test shows that they are not */
     TpEntity entity = tp_spawn(world, TP_VALUE(Motion, .linear.y = 5), TP_VALUE(Enemy),
                                TP_VALUE(Health, ++calls));
     g_assert_cmpint(calls, ==, 1);

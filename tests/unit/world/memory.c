@@ -26,8 +26,8 @@ static void test_arena_grows_in_place(void)
 
     TpOffset far = tp_arena_take(&arena, (size_t)1 << 30, TP_PAGE) + ((size_t)1 << 30) - 1;
     arena.base[far] = 'z';
-    g_assert_cmpint(*first, ==, 'a');
-    g_assert_cmpint(seen[far], ==, 'z');
+    g_assert_cmpint((unsigned char)*first, ==, 'a');
+    g_assert_cmpint((unsigned char)seen[far], ==, 'z');
     g_assert_cmpuint(tp_arena_committed(&arena), <, 8 << 20);
     munmap((void *)seen, arena.capacity);
 }
