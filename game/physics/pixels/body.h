@@ -46,6 +46,10 @@ typedef struct {
     GArray *stamps; /* TpStamp: the cells that it holds */
     uint64_t mirror_revision;
 
+    /* In a liquid. */
+    float last_lift;            /* when it was last awake, as a sum of densities */
+    uint64_t floating_revision; /* of the mirror, when it was last looked at in its sleep */
+
     /* In loose sand. */
     bool is_ploughing; /* so fast that a heap gives way */
     uint32_t surfacing_ticks;

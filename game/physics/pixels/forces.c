@@ -14,6 +14,13 @@
 #define MAX_LIFT 8         /* times its weight */
 #define LOOK_ASIDE 32      /* cells over which the level is taken, so that a splash counts little */
 
+/* The level beside a body answers its motion late: the mirror is old, and the liquid has to flow.
+ * Lift that comes late feeds a swing, so the waterline damps by its stiffness times this. */
+#define LEVEL_DELAY 0.2f /* seconds */
+/* A body displaces whole rows, so the level may suit it on neither side of a row's edge. Within
+ * this many cells of its proper depth it counts as balanced, and can come to rest. */
+#define DEPTH_PLAY 0.5f
+
 /* Heaps. Speeds are in cells a second. */
 #define PLOUGHING_SPEED 180
 #define HEAP_DRAG 3.0f     /* as FORM_DRAG */
@@ -93,19 +100,33 @@ typedef struct {
     float drag;      /* weighted by the rate */
     float wet;       /* the body's own cells only */
     float waterline; /* how much the lift grows for each cell that the body sinks */
+    float righting;  /* and the moment for each radian that it tilts */
+    float content;   /* the density of the last loose cell that was seen in its hollows */
 } Displacement;
 
-static void add_hollows(TpPixels *pixels, int left, int right, int y, float density, float centre,
-                        Displacement *sum)
+static void add_hollows(TpPixels *pixels, const TpFootprint *footprint, int row, float density,
+                        float centre, Displacement *sum)
 {
     TpSand *sand = pixels->desc.sand;
-    for (int x = left + 1; x < right; x++) {
-        TpSandCell cell = tp_sand_cell(sand, x, y);
-        if (cell.flags & (TP_CELL_BODY | TP_CELL_SOLID) ||
-            (cell.flags & TP_CELL_POWDER && tp_ground_has(pixels->ground, TP_GROUND_HEAP, x, y)))
+    int y = footprint->bounds.y + row;
+    uint32_t next = footprint->row_starts[row];
+    for (int column = footprint->covers[next].column; next < footprint->row_starts[row + 1];
+         column++) {
+        if (column == footprint->covers[next].column) {
+            next++;
             continue;
-        float lift = density -
-                     (cell.flags & TP_CELL_GAS ? 0 : tp_sand_material(sand, cell.material).density);
+        }
+        int x = footprint->bounds.x + column;
+        TpSandCell cell = tp_sand_cell(sand, x, y);
+        /* The mirror shows a hull where it was, which is a part of the hollow by now. */
+        if (!(cell.flags & TP_CELL_BODY)) {
+            if (cell.flags & TP_CELL_SOLID || (cell.flags & TP_CELL_POWDER &&
+                                               tp_ground_has(pixels->ground, TP_GROUND_HEAP, x, y)))
+                continue;
+            sum->content =
+                cell.flags & TP_CELL_GAS ? 0 : tp_sand_material(sand, cell.material).density;
+        }
+        float lift = density - sum->content;
         sum->lift += lift;
         sum->moment += lift * (x + 0.5f - centre);
     }
@@ -129,8 +150,10 @@ static Displacement find_displacement(TpPixels *pixels, const TpPixelBody *body)
                     sample_side(pixels, right + 1, y, 1, &sides);
         /* Between solids, it is in what the row above is in. */
         if (known > 0) {
-            if (!is_top)
-                sum.waterline += (sides.density / known - fluid.density) * (right - left + 1);
+            float width = right - left + 1;
+            float growth = is_top ? 0 : (sides.density / known - fluid.density) * width;
+            sum.waterline += growth;
+            sum.righting += growth * width * width / 12;
             fluid = (Fluid){sides.density / known, sides.viscosity / known};
             is_top = false;
         }
@@ -141,7 +164,7 @@ static Displacement find_displacement(TpPixels *pixels, const TpPixelBody *body)
         sum.drag +=
             fluid.density * (right - left + 1) * (LIQUID_DRAG + VISCOUS_DRAG * fluid.viscosity);
         if (count <= right - left)
-            add_hollows(pixels, left, right, y, fluid.density, centre.x, &sum);
+            add_hollows(pixels, footprint, row, fluid.density, centre.x, &sum);
     }
     return sum;
 }
@@ -158,28 +181,55 @@ static float depth_below_cells(const TpPixelBody *body, const TpPose *pose)
     return CLAMP(depth, -1, 1);
 }
 
-static void float_body(TpPixels *pixels, const TpPixelBody *body, const TpBodyState *state,
+/* What slows a motion at `rate` a second for one step, and never turns it back. */
+static float braking(float rate, float momentum)
+{
+    return -rate / (1 + rate * TP_STEP) * momentum;
+}
+
+static bool cells_have_changed(TpPixels *pixels, TpPixelBody *body)
+{
+    uint64_t before = body->floating_revision;
+    body->floating_revision = tp_sand_mirror_revision(pixels->desc.sand, &body->footprint.bounds);
+    return body->floating_revision != before;
+}
+
+static void float_body(TpPixels *pixels, TpPixelBody *body, const TpBodyState *state,
                        TpVec2 gravity)
 {
     TpPose pose;
     if (!tp_ground_near(pixels->ground, TP_GROUND_LIQUID, widened(body->footprint.bounds, 2)) ||
+        (state->is_asleep && !cells_have_changed(pixels, body)) ||
         !tp_pixels_pose(pixels, body, &pose))
         return;
     Displacement sum = find_displacement(pixels, body);
     if (sum.wet == 0)
         return;
     float lift = sum.lift + sum.waterline * depth_below_cells(body, &pose);
+    float play = DEPTH_PLAY * fmaxf(sum.waterline, 0);
+    if (state->is_asleep) {
+        /* A load of sand is no terrain, so nothing else would wake it. */
+        if (fabsf(lift - body->last_lift) <= play)
+            return;
+        tp_physics_wake(pixels->desc.physics, body->entity);
+    }
+    body->last_lift = lift;
+    lift -= CLAMP(lift - state->mass / TP_CELL_VOLUME, -play, play);
     float scale =
         TP_CELL_VOLUME * fminf(1, MAX_LIFT * state->mass / (fabsf(lift) * TP_CELL_VOLUME));
 
     float side = sqrtf(body->count);
     float rate = (sum.drag + sum.wet * FORM_DRAG * tp_vec2_length(state->velocity) / side) *
                  TP_CELL_VOLUME / state->mass;
-    rate /= 1 + rate * TP_STEP; /* so that it never turns the body back */
-    TpVec2 force = tp_vec2_add_scaled(tp_vec2_scale(gravity, -lift * scale), state->velocity,
-                                      -rate * state->mass);
-    float torque = -gravity.y * sum.moment * scale -
-                   rate * state->inertia * state->angular_velocity * (G_PI / 180);
+    float damping = LEVEL_DELAY * fabsf(gravity.y) * TP_CELL_VOLUME;
+    float heave_rate = rate + damping * fmaxf(sum.waterline, 0) / state->mass;
+    TpVec2 drag = {braking(rate, state->mass * state->velocity.x),
+                   braking(heave_rate, state->mass * state->velocity.y)};
+    TpVec2 force = tp_vec2_add_scaled(drag, gravity, -lift * scale);
+    float torque = -gravity.y * sum.moment * scale;
+    if (state->inertia > 0)
+        torque += braking(rate + damping * fmaxf(sum.righting, 0) / state->inertia,
+                          state->inertia * state->angular_velocity * (G_PI / 180));
     tp_physics_support(pixels->desc.physics, body->entity, force, torque);
 }
 
@@ -369,8 +419,7 @@ static void move_in_sand(TpPixels *pixels, TpBodyState *state, TpVec2 gravity)
             plough(pixels, body, state, rigid);
             surface(pixels, body, rigid);
         }
-        if (!state->is_asleep)
-            float_body(pixels, body, state, tp_vec2_scale(gravity, rigid->gravity_scale));
+        float_body(pixels, body, state, tp_vec2_scale(gravity, rigid->gravity_scale));
     }
     if (tp_physics_solver(pixels->desc.physics) == TP_SOLVER_RIGID)
         rescue(pixels, state, rigid);
