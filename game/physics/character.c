@@ -389,6 +389,13 @@ static void weigh_on(Walker *walker, const Blow *ground)
     if (body->is_asleep && !tp_vec2_within(walker->shift, SKIN))
         tp_physics_wake(walker->physics, body->entity);
     tp_physics_support(walker->physics, body->entity, weight, arm * weight.y);
+
+    /* To Box2D it is immovable, so what it stands on could sink but never rise again. */
+    TpVec2 headroom = {0, tp_max(body->moved.y, 0) + 2 * SKIN};
+    if (walker->physics->rigid && tp_body_is_dynamic(body) &&
+        room_for(walker, walker->shift, headroom) == 1)
+        tp_rigid_carry(walker->physics->rigid, body,
+                       tp_body_at(&walker->space->bodies, walker->body));
 }
 
 static void move_freely(Walker *walker)

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <box2d/box2d.h>
 #include <deque>
+#include <unordered_map>
 #include <vector>
 
 namespace
@@ -276,7 +277,14 @@ struct TpBox2d : b2ContactFilter, b2ContactListener {
     Handles<Shape> shapes;
     Handles<b2Joint *> joints;
     uint32_t one_way_count = 0;
+    std::unordered_map<const b2Body *, const b2Body *> bearers; /* by rider */
     b2World world{{0, 0}};
+
+    bool carries(const b2Fixture *bearer, const b2Fixture *rider) const
+    {
+        auto found = bearers.find(rider->GetBody());
+        return found != bearers.end() && found->second == bearer->GetBody();
+    }
 
     bool ShouldCollide(b2Fixture *first, b2Fixture *second) override
     {
@@ -290,6 +298,8 @@ struct TpBox2d : b2ContactFilter, b2ContactListener {
         b2Fixture *a = contact->GetFixtureA();
         b2Fixture *b = contact->GetFixtureB();
         if (one_way_count > 0 && (lets_through(contact, a) || lets_through(contact, b)))
+            contact->SetEnabled(false);
+        if (!bearers.empty() && (carries(a, b) || carries(b, a)))
             contact->SetEnabled(false);
         smooth_seam(contact, a, b);
         smooth_seam(contact, b, a);
@@ -319,6 +329,7 @@ void tp_box2d_step(TpBox2d *world, TpVec2 gravity, float dt)
 {
     world->world.SetGravity(to_metres(gravity, MAX_RATE));
     world->world.Step(dt, VELOCITY_ITERATIONS, POSITION_ITERATIONS);
+    world->bearers.clear();
 }
 
 /* Bodies */
@@ -337,6 +348,7 @@ void tp_box2d_remove_body(TpBox2d *world, uint32_t handle)
     b2Body *body = world->bodies[handle];
     for (b2Fixture *fixture = body->GetFixtureList(); fixture; fixture = fixture->GetNext())
         world->forget(shape_of(fixture));
+    world->bearers.erase(body);
     world->world.DestroyBody(body);
     world->bodies.remove(handle);
 }
@@ -384,6 +396,11 @@ void tp_box2d_accelerate(TpBox2d *world, uint32_t handle, TpVec2 acceleration, f
     b2Body *body = world->bodies[handle];
     body->ApplyForceToCenter(body->GetMass() * to_metres(acceleration, MAX_RATE), false);
     body->ApplyTorque(within(torque / (UNITS * UNITS), MAX_RATE * body->GetMass()), false);
+}
+
+void tp_box2d_carry(TpBox2d *world, uint32_t bearer, uint32_t rider)
+{
+    world->bearers[world->bodies[rider]] = world->bodies[bearer];
 }
 
 bool tp_box2d_get_state(const TpBox2d *world, uint32_t handle, TpBox2dState *state)

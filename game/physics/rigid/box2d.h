@@ -62,6 +62,9 @@ void tp_box2d_wake(TpBox2d *world, uint32_t body);
 /* For one step, if the body is awake. */
 void tp_box2d_accelerate(TpBox2d *world, uint32_t body, TpVec2 acceleration, float torque);
 
+/* The two do not collide in the next step. A rider has one bearer. */
+void tp_box2d_carry(TpBox2d *world, uint32_t bearer, uint32_t rider);
+
 /* Returns whether the body is awake. The state is not a number if the solver blew up. */
 bool tp_box2d_get_state(const TpBox2d *world, uint32_t body, TpBox2dState *state);
 

@@ -227,6 +227,12 @@ static void give_all_changes(TpRigid *rigid)
     tp_joints_read(&rigid->joints);
 }
 
+void tp_rigid_carry(TpRigid *rigid, const TpBody *bearer, const TpBody *rider)
+{
+    if (bearer->handle && rider->handle)
+        tp_box2d_carry(rigid->box2d, bearer->handle, rider->handle);
+}
+
 /* Returns the speed of the fastest bullet. */
 static float give_forces(TpRigid *rigid, float dt)
 {

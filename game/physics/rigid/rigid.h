@@ -16,3 +16,6 @@ void tp_rigid_set_chains(TpRigid *rigid, TpIVec2 place, const TpChain *chains, u
 /* Calls `visit` with the two ends of each edge of the terrain's outline. */
 void tp_rigid_visit_edges(const TpRigid *rigid, void (*visit)(void *, TpVec2, TpVec2),
                           void *context);
+
+/* In the next step the bearer moves as if the rider were not there. The caller moves the rider. */
+void tp_rigid_carry(TpRigid *rigid, const TpBody *bearer, const TpBody *rider);
