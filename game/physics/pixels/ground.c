@@ -265,17 +265,18 @@ static float liquid_share(void *context, TpRect box)
     TpSandRect rect = tp_cells_round((TpRect){box.x - 1, box.y, box.width + 2, box.height}, 0);
     if (!(box.height > 0) || !tp_ground_near(ground, TP_GROUND_LIQUID, rect))
         return 0;
+    /* Beyond the grid and its walls all is open and dry. */
+    int left = MAX(rect.x, -1);
+    int right = MIN(rect.x + rect.width, ground->size.x + 1);
     float share = 0;
-    for (int y = rect.y; y < rect.y + rect.height; y++) {
+    for (int y = MAX(rect.y, 0); y < MIN(rect.y + rect.height, ground->size.y); y++) {
         int wet = 0;
         int open = rect.width;
-        for (int x = 0; x < rect.width; x += 64) {
-            int width = MIN(rect.width - x, 64);
-            wet +=
-                __builtin_popcountll(tp_ground_row(ground, TP_GROUND_LIQUID, rect.x + x, y, width));
-            open -= __builtin_popcountll(
-                tp_ground_row(ground, TP_GROUND_BODY, rect.x + x, y, width) |
-                tp_ground_row(ground, TP_GROUND_TERRAIN, rect.x + x, y, width));
+        for (int x = left; x < right; x += 64) {
+            int width = MIN(right - x, 64);
+            wet += __builtin_popcountll(tp_ground_row(ground, TP_GROUND_LIQUID, x, y, width));
+            open -= __builtin_popcountll(tp_ground_row(ground, TP_GROUND_BODY, x, y, width) |
+                                         tp_ground_row(ground, TP_GROUND_TERRAIN, x, y, width));
         }
         float height = fminf(y + 1, box.y + box.height) - fmaxf(y, box.y);
         share += wet > 0 ? height * wet / open : 0;

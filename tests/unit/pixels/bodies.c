@@ -119,6 +119,75 @@ static void test_boat_floats_until_it_is_filled(TpSolver solver)
     g_assert_cmpfloat(place_of(yard, boat)->position.y, <, 30);
 }
 
+/* Drops a wooden body on a pool, and watches it for two seconds after the first five. */
+static void check_comes_to_rest(TpSolver solver, int pool, TpIVec2 size, const char *pixels)
+{
+    g_autoptr(Yard) yard = yard_new(solver, pool, 108);
+    fill(yard->sand, "water", 0, 0, pool, 42);
+    TpEntity body = add_drawn(yard, "wood", (TpVec2){pool / 2, 52}, pixels);
+    tp_get(yard->world, body, PixelBody)->size = size;
+    run(yard, 300);
+    TpVec2 least = {INFINITY, INFINITY}; /* height and angle */
+    TpVec2 most = {-INFINITY, -INFINITY};
+    for (int tick = 0; tick < 120; tick++) {
+        run(yard, 1);
+        const Transform *place = place_of(yard, body);
+        least = (TpVec2){fminf(least.x, place->position.y), fminf(least.y, place->rotation)};
+        most = (TpVec2){fmaxf(most.x, place->position.y), fmaxf(most.y, place->rotation)};
+    }
+    g_test_message("%d x %d floats at %.2f, and swings by %.2f cells and %.1f degrees", size.x,
+                   size.y, least.x, most.x - least.x, most.y - least.y);
+    g_assert_cmpfloat(least.x, >, 40);
+    g_assert_cmpfloat(most.x - least.x, <, 0.5);
+    g_assert_cmpfloat(most.y - least.y, <, 1);
+}
+
+static void test_light_bodies_come_to_rest(TpSolver solver)
+{
+    check_comes_to_rest(solver, 64, (TpIVec2){30, 4}, "");
+    check_comes_to_rest(solver, 192, (TpIVec2){60, 3}, "");
+    check_comes_to_rest(solver, 128, (TpIVec2){12, 6}, "");
+    for (int pool = 64; pool <= 192; pool += 128)
+        check_comes_to_rest(
+            solver, pool, (TpIVec2){28, 8},
+            "2#24.2# 2#24.2# 2#24.2# .2#22.2#. .2#22.2#. 2.3#18.3#2. 3.22#3. 5.18#5.");
+}
+
+static TpEntity add_character(Yard *yard, TpVec2 position, TpVec2 size)
+{
+    TpEntity entity = tp_create(
+        yard->world, TP_TYPES(TP_ID(Transform), TP_ID(Collider), TP_ID(CharacterController)));
+    place_of(yard, entity)->position = position;
+    tp_get(yard->world, entity, Collider)->size = size;
+    return entity;
+}
+
+static void test_raft_bears_a_character(TpSolver solver)
+{
+    g_autoptr(Yard) yard = yard_new(solver, 100, 80);
+    fill(yard->sand, "water", 0, 0, 100, 40);
+    TpEntity raft = add_crate(yard, "cork", (TpVec2){50, 46}, (TpIVec2){50, 12});
+    TpEntity hero = add_character(yard, (TpVec2){50, 60}, (TpVec2){7, 13});
+    run(yard, 120);
+    rigid_of(yard, raft)->velocity.y = -120;
+    run(yard, 300);
+    /* The two weigh as much as 402 cells of water: a draught of 8, in a level that is 4 higher. */
+    g_test_message("the raft floats at %.2f", place_of(yard, raft)->position.y);
+    g_assert_cmpfloat_with_epsilon(place_of(yard, raft)->position.y, 44 - 8 + 6, 1.5);
+    g_assert_true(tp_get(yard->world, hero, CharacterController)->ground == raft);
+}
+
+/* Reading all that it covers would take these steps minutes. */
+static void test_giant_does_not_swim_in_a_pond(void)
+{
+    g_autoptr(Yard) yard = yard_new(TP_SOLVER_ARCADE, 64, 64);
+    fill(yard->sand, "water", 0, 0, 64, 40);
+    TpEntity giant = add_character(yard, (TpVec2){32, 50000}, (TpVec2){100000, 100000});
+    run(yard, 600);
+    g_assert_false(tp_get(yard->world, giant, CharacterController)->is_swimming);
+    g_assert_cmpfloat_with_epsilon(place_of(yard, giant)->position.y, 50000, 1);
+}
+
 static void check_bucket_keeps(TpSolver solver, const char *material, bool is_kinematic)
 {
     g_autoptr(Yard) yard = yard_new(solver, 256, 192);
@@ -341,6 +410,9 @@ int main(int argc, char **argv)
     add_for_each_solver("plank-holds-up-sand", test_plank_holds_up_sand);
     add_for_each_solver("bodies-float-by-density", test_bodies_float_by_density);
     add_for_each_solver("boat-floats-until-it-is-filled", test_boat_floats_until_it_is_filled);
+    add_for_each_solver("light-bodies-come-to-rest", test_light_bodies_come_to_rest);
+    add_for_each_solver("raft-bears-a-character", test_raft_bears_a_character);
+    g_test_add_func("/arcade/giant-does-not-swim-in-a-pond", test_giant_does_not_swim_in_a_pond);
     add_for_each_solver("moving-bucket-keeps-its-load", test_moving_bucket_keeps_its_load);
     add_for_each_solver("ploughing-throws-particles", test_ploughing_throws_particles);
     add_for_each_solver("player-can-be-a-pixel-body", test_player_can_be_a_pixel_body);
