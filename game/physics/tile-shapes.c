@@ -1,6 +1,6 @@
 #include "physics/tile-shapes.h"
 
-#include "physics/matter.h"
+#include "physics/solver.h"
 
 #include <tephra/tilemap.h>
 
@@ -90,7 +90,10 @@ static void update_map(TpTileShapes *shapes, TpWorld *world, TpPhysics *physics,
                        const Tilemap *map)
 {
     const TpStore *store = tp_world_store(world);
-    TpVec2 scale = tp_world_transform(world, entity).scale;
+    Transform place = tp_world_transform(world, entity);
+    if (tp_physics_solver(physics) == TP_SOLVER_ARCADE && fmodf(place.rotation, 180) != 0)
+        tp_complain(&physics->space.bodies.complaints, TP_COMPLAINT_ARCADE_TURN, entity);
+    TpVec2 scale = place.scale;
     Source source = {map->tiles,
                      map->passable,
                      tp_store_collections(store),

@@ -30,3 +30,15 @@ def test_solid_tiles_hold_bodies_until_they_go(desk, solver):
     assert heights() == pytest.approx([20, 20], abs=0.6)
     game.ctl("entity.set", id="map", components={"Tilemap": {"solid": False}})
     assert max(heights()) < -100
+
+
+@pytest.mark.parametrize("solver, rotation, warns", [
+    ("arcade", 30, True), ("arcade", 180, False), ("rigid", 30, False)])
+def test_arcade_warns_of_a_turned_map(desk, solver, rotation, warns):
+    ground = {"id": "map", "components": {
+        "Transform": {"rotation": rotation},
+        "Tilemap": {"columns": 6, "tiles": TILES, "solid": True}}}
+    game = desk.game(desk.project({"physics": solver, "entities": [ground]}),
+                     "--paused", "--sand", "cpu")
+    game.ctl("step")
+    assert ("entity map: turning bodies" in game.process.log.read_text()) == warns
