@@ -7,6 +7,7 @@ typedef struct {
     TpEdit *edit;
     GArray *created; /* TpEntity */
     TpPixelsWatch watch;
+    GHashTable *noted; /* TpEntity: the edit has one record for each */
 } Recording;
 
 static bool is_edited(const TpCall *call)
@@ -14,11 +15,17 @@ static bool is_edited(const TpCall *call)
     return call->stage == &call->game->scene->stage;
 }
 
+static bool is_first_note(const Recording *recording, TpEntity entity)
+{
+    return g_hash_table_add(recording->noted, g_memdup2(&entity, sizeof entity));
+}
+
 static void note_change(void *context, TpEntity entity)
 {
     const Recording *recording = context;
-    tp_scene_note_entity(recording->call->game->scene, recording->call->stage, recording->edit,
-                         entity);
+    if (is_first_note(recording, entity))
+        tp_scene_note_entity(recording->call->game->scene, recording->call->stage, recording->edit,
+                             entity);
 }
 
 static void note_creation(void *context, TpEntity entity)
@@ -32,7 +39,8 @@ static void note_creation(void *context, TpEntity entity)
         tp_set_entity_id(world, entity, id, NULL);
         tp_set_order(world, entity, tp_next_order(world, 0));
     }
-    tp_scene_note_new_entity(call->game->scene, call->stage, recording->edit, entity);
+    if (is_first_note(recording, entity))
+        tp_scene_note_new_entity(call->game->scene, call->stage, recording->edit, entity);
     g_array_append_val(recording->created, entity);
 }
 
@@ -41,7 +49,8 @@ static void begin_recording(Recording *recording, TpCall *call)
     *recording = (Recording){call,
                              tp_call_begin_edit(call),
                              g_array_new(false, false, sizeof(TpEntity)),
-                             {note_change, note_creation, recording}};
+                             {note_change, note_creation, recording},
+                             g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, NULL)};
     tp_pixels_watch(call->stage->pixels, &recording->watch);
 }
 
@@ -49,6 +58,7 @@ static bool end_recording(Recording *recording, bool made)
 {
     tp_pixels_watch(recording->call->stage->pixels, NULL);
     g_array_unref(recording->created);
+    g_hash_table_unref(recording->noted);
     return tp_call_end_edit(recording->call, recording->edit, made);
 }
 
@@ -56,6 +66,17 @@ static void write_id(TpCall *call, TpEntity entity)
 {
     TpIdBuffer buffer;
     tp_json_write_string(call->result, tp_id(call->stage->world, entity, buffer));
+}
+
+/* Ends the result with the new entities, from the `first` on. */
+static void write_pieces(const Recording *recording, guint first)
+{
+    GString *result = g_string_append(recording->call->result, ", \"pieces\": [");
+    for (guint i = first; i < recording->created->len; i++) {
+        g_string_append(result, i > first ? ", " : "");
+        write_id(recording->call, g_array_index(recording->created, TpEntity, i));
+    }
+    g_string_append(result, "]}");
 }
 
 static bool make_body(Recording *recording, TpSandRect rect, GError **error)
@@ -68,13 +89,14 @@ static bool make_body(Recording *recording, TpSandRect rect, GError **error)
     TpEntity entity = tp_pixels_make_body(stage->pixels, rect, call->arguments.material, error);
     if (!entity)
         return false;
-    if (call->arguments.name)
-        tp_set_name(stage->world, entity, call->arguments.name);
+    const GArray *created = recording->created;
+    for (guint i = 0; call->arguments.name && i < created->len; i++)
+        tp_set_name(stage->world, g_array_index(created, TpEntity, i), call->arguments.name);
     if (before) {
         GBytes *after = tp_sand_snapshot(stage->sand, &rect, error);
         if (!after) {
             tp_sand_restore(stage->sand, before, NULL);
-            tp_destroy(stage->world, entity);
+            tp_destroy_many(stage->world, (const void *)created->data, created->len);
             return false;
         }
         tp_edit_add(recording->edit, TP_CHANGE_CELLS, NULL, g_steal_pointer(&before))
@@ -82,8 +104,9 @@ static bool make_body(Recording *recording, TpSandRect rect, GError **error)
     }
     g_string_append(call->result, "{\"id\": ");
     write_id(call, entity);
-    g_string_append_printf(call->result, ", \"pixels\": %u}",
+    g_string_append_printf(call->result, ", \"pixels\": %u",
                            tp_pixels_count(stage->pixels, entity));
+    write_pieces(recording, 1);
     return true;
 }
 
@@ -107,12 +130,8 @@ bool tp_command_body_carve(TpCall *call, GError **error)
     TpSandStroke stroke = tp_call_stroke(call);
     uint32_t removed = 0;
     bool carved = tp_pixels_carve(call->stage->pixels, entity, &stroke, &removed, error);
-    g_string_append_printf(call->result, "{\"removed\": %u, \"pieces\": [", removed);
-    for (guint i = 0; i < recording.created->len; i++) {
-        g_string_append(call->result, i ? ", " : "");
-        write_id(call, g_array_index(recording.created, TpEntity, i));
-    }
-    g_string_append(call->result, "]}");
+    g_string_append_printf(call->result, "{\"removed\": %u", removed);
+    write_pieces(&recording, 0);
     return end_recording(&recording, carved);
 }
 

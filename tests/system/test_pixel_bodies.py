@@ -77,6 +77,48 @@ def test_making_and_carving_are_undone_and_saved(game):
     assert game.ctl("entity.get", id=cut["pieces"][0])["name"] == "Boulder"
 
 
+def test_separate_solids_are_made_and_undone_together(game):
+    game.ctl("sand.fill", material="rock", rect=[100, 40, 10, 10])
+    game.ctl("sand.fill", material="rock", rect=[130, 40, 12, 10])
+    cells = game.ctl("sand.hash")
+    made = game.ctl("body.make", rect=[90, 30, 60, 60], name="Stone")
+    assert made["pixels"] == 120 and pixels(game) == [100, 120, 300]
+    assert [game.ctl("entity.get", id=id)["name"] for id in made["pieces"]] == ["Stone"]
+    game.ctl("undo")
+    assert pixels(game) == [300] and game.ctl("sand.hash") == cells
+
+
+def test_undo_brings_back_joints_and_a_body_that_was_carved_away(game):
+    def entities():
+        return [game.ctl("entity.get", id=each["id"]) for each in game.ctl("entity.list")]
+
+    game.ctl("entity.set", id="crate", components={"Joint": {"anchor": [-14, 0]}})
+    game.ctl("entity.create", id="pin", parent="crate",
+             components={"Transform": {"position": [-12, 0]}, "Joint": {}})
+    game.ctl("entity.create", id="label", parent="crate")
+    for id, x in ("left", 26), ("right", 54):
+        game.ctl("entity.create", id=id, components={
+            "Transform": {"position": [x, 60]}, "Joint": {"other": "crate"}})
+    whole = entities()
+
+    [stub] = game.ctl("body.carve", **{"from": [33.5, 0], "to": [33.5, 90]})["pieces"]
+    assert game.ctl("entity.get", id=stub)["components"]["Joint"]["anchor"] == [-3, 0]
+    assert "Joint" not in game.ctl("entity.get", id="crate")["components"]
+    pin = game.ctl("entity.get", id="pin")
+    assert pin["parent"] == stub and pin["components"]["Transform"]["position"] == [-1, 0]
+    assert game.ctl("entity.get", id="left")["components"]["Joint"]["other"] == stub
+    cut = entities()
+
+    game.ctl("body.carve", id="crate", radius=30, **{"from": [40, 60]})
+    assert {each["id"] for each in entities()} == {stub, "pin", "left", "right"}
+    game.ctl("undo")
+    assert entities() == cut
+    game.ctl("undo")
+    assert entities() == whole
+    game.ctl("redo")
+    assert entities() == cut
+
+
 def test_play_has_a_copy(game):
     cells = game.ctl("sand.hash")
     game.ctl("step", frames=60)

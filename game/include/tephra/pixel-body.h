@@ -41,13 +41,15 @@ uint32_t tp_pixels_count(TpPixels *pixels, TpEntity entity);
 TpEntity tp_pixels_at(TpPixels *pixels, TpVec2 point);
 
 /* Takes cells out of the sand, and makes a dynamic body of them where they were: those of
- * `material`, or with NULL, all the solids that are no body's. It waits for a GPU. Returns the new
- * entity, or 0 if there are no such cells or too many. */
+ * `material`, or with NULL, all the solids that are no body's. Cells that do not hang together fall
+ * apart as after a cut. It waits for a GPU. Returns the entity of the largest piece, or 0 if there
+ * are no such cells or too many. */
 TpEntity tp_pixels_make_body(TpPixels *pixels, TpSandRect rect, const char *material,
                              GError **error);
 
 /* Removes the pixels that a stroke covers, from one entity's body or, with 0, from all. The largest
- * piece of a body stays its entity, and the others become new ones. In play, crumbs become
- * particles, and an entity with no piece left is destroyed. `removed` may be NULL. */
+ * piece of a body stays its entity, and the others become new ones. Joints go with the piece at
+ * their anchor. In play, crumbs become particles. An entity with no piece left is destroyed.
+ * `removed` may be NULL. */
 bool tp_pixels_carve(TpPixels *pixels, TpEntity entity, const TpSandStroke *stroke,
                      uint32_t *removed, GError **error);

@@ -96,6 +96,9 @@ void tp_pixels_update_shape(TpPixels *pixels, TpPixelBody *body);
 
 /* Damage (damage.c) */
 
+/* Tells the watch, if there is one. */
+void tp_pixels_will_change(const TpPixels *pixels, TpEntity entity);
+
 /* Makes a pixel another material, by id, or none if that is air's. */
 void tp_pixels_change(TpPixels *pixels, TpPixelBody *body, uint32_t pixel, uint32_t material);
 

@@ -1,8 +1,10 @@
 /* Bodies that lose pixels, fall apart, or are cut out of the sand. */
 #include "physics/pixels/body.h"
 
+#include "physics/pixels/ties.h"
 #include "sand/stamp.h"
 #include <tephra/log.h>
+#include <tephra/scene.h>
 
 /* A body that burns loses pixels in every tick. It waits a tick for each so many of its own before
  * its collider follows, which evens out the cost between large and small ones. */
@@ -11,7 +13,7 @@
 /* A stroke takes every pixel that its line touches, so that it always cuts through. */
 #define LEAST_RADIUS 0.71f
 
-static void will_change(const TpPixels *pixels, TpEntity entity)
+void tp_pixels_will_change(const TpPixels *pixels, TpEntity entity)
 {
     if (pixels->watch)
         pixels->watch->will_change(pixels->watch->context, entity);
@@ -127,13 +129,14 @@ static TpEntity create_piece(TpPixels *pixels, const Whole *whole, TpCellBox bou
     return entity;
 }
 
-static void split_off(TpPixels *pixels, const Whole *whole, uint32_t label, TpCellBox bounds)
+/* Returns the entity that has the piece now. */
+static TpEntity split_off(TpPixels *pixels, const Whole *whole, uint32_t label, TpCellBox bounds)
 {
     TpPixelBody *body = whole->body;
     TpEntity entity = create_piece(pixels, whole, bounds);
     if (!entity) {
         tp_log(TP_LOG_ERROR, body->entity, "the arena is full: a PixelBody stays in one piece");
-        return;
+        return body->entity;
     }
     TpPixelMap map = body->map;
     map.size = (TpIVec2){bounds.end.x - bounds.start.x, bounds.end.y - bounds.start.y};
@@ -155,6 +158,7 @@ static void split_off(TpPixels *pixels, const Whole *whole, uint32_t label, TpCe
     }
     keep_moving(pixels, whole, piece);
     created(pixels, entity);
+    return entity;
 }
 
 static void crumble(TpPixels *pixels, const Whole *whole, uint32_t label, TpCellBox bounds)
@@ -173,8 +177,9 @@ static void crumble(TpPixels *pixels, const Whole *whole, uint32_t label, TpCell
     }
 }
 
-/* While editing there are no particles, so crumbs stay with the largest piece. */
-static void split(TpPixels *pixels, TpPixelBody *body)
+/* While editing there are no particles, so crumbs stay with the largest piece. A body that `is_new`
+ * keeps its largest, however small. */
+static void split(TpPixels *pixels, TpPixelBody *body, bool is_new)
 {
     g_autofree uint32_t *labels = g_new(uint32_t, tp_map_area(&body->map));
     g_autoptr(GArray) found = tp_map_islands(&body->map, body->lost, labels);
@@ -187,14 +192,36 @@ static void split(TpPixels *pixels, TpPixelBody *body)
     Whole whole = {.body = body, .labels = labels};
     bool is_placed = tp_pixels_pose(pixels, body, &whole.pose);
     find_motion(pixels, &whole);
-    for (uint32_t i = 0; i < found->len && is_placed; i++) {
-        if (islands[i].count < TP_LEAST_PIECE && pixels->desc.physics)
-            crumble(pixels, &whole, i, islands[i].bounds);
-        else if (islands[i].count >= TP_LEAST_PIECE && i != largest)
-            split_off(pixels, &whole, i, islands[i].bounds);
+    if (is_placed && found->len > 0) {
+        g_autoptr(GArray) ties = tp_ties_find(pixels, body, &whole.pose, labels);
+        g_autofree TpEntity *pieces = g_new0(TpEntity, found->len);
+        for (uint32_t i = 0; i < found->len; i++) {
+            bool is_crumb = islands[i].count < TP_LEAST_PIECE;
+            if (is_crumb && pixels->desc.physics && !(is_new && i == largest))
+                crumble(pixels, &whole, i, islands[i].bounds);
+            else if (is_crumb || i == largest)
+                pieces[i] = body->entity;
+            else
+                pieces[i] = split_off(pixels, &whole, i, islands[i].bounds);
+        }
+        tp_ties_follow(pixels, body->entity, ties, pieces);
     }
     tp_pixels_commit(pixels, body);
     keep_moving(pixels, &whole, body);
+}
+
+static void destroy(TpPixels *pixels, TpEntity root)
+{
+    TpWorld *world = pixels->desc.world;
+    if (pixels->watch && tp_alive(world, root)) {
+        for (TpEntity each = root; each; each = tp_tree_next(world, root, each))
+            tp_pixels_will_change(pixels, each);
+        /* They lose their references, and get them back on undo. */
+        g_autoptr(GArray) referring = tp_entities_referring(world, root);
+        for (guint i = 0; i < referring->len; i++)
+            tp_pixels_will_change(pixels, g_array_index(referring, TpEntity, i));
+    }
+    tp_destroy(world, root);
 }
 
 void tp_pixels_settle_damage(TpPixels *pixels, bool at_once)
@@ -204,15 +231,15 @@ void tp_pixels_settle_damage(TpPixels *pixels, bool at_once)
         TpPixelBody *body = pixels->bodies->pdata[i];
         if (!body->is_damaged || (!at_once && body->ticks_damaged++ < body->count / PIXELS_A_TICK))
             continue;
-        split(pixels, body);
-        if (body->count == 0 && pixels->desc.physics) {
+        split(pixels, body, false);
+        if (body->count == 0) {
             spent = spent ?: g_array_new(false, false, sizeof(TpEntity));
             g_array_append_val(spent, body->entity);
         }
     }
     /* Last, since one may be the parent of another. */
     for (guint i = 0; spent && i < spent->len; i++)
-        tp_destroy(pixels->desc.world, g_array_index(spent, TpEntity, i));
+        destroy(pixels, g_array_index(spent, TpEntity, i));
     if (spent)
         tp_pixels_refresh(pixels);
 }
@@ -243,7 +270,7 @@ static uint32_t carve(TpPixels *pixels, TpPixelBody *body, const TpSandStroke *s
         if (tp_vec2_length(tp_vec2_add_scaled(offset, way, -along)) > radius)
             continue;
         if (removed++ == 0)
-            will_change(pixels, body->entity);
+            tp_pixels_will_change(pixels, body->entity);
         tp_pixels_change(pixels, body, pixel, 0);
     }
     return removed;
@@ -350,9 +377,13 @@ TpEntity tp_pixels_make_body(TpPixels *pixels, TpSandRect rect, const char *mate
                  rect.y + (bounds.start.y + bounds.end.y) / 2.0f};
     tp_get(world, entity, PixelBody)->material =
         tp_text(tp_world_store(world), map.names[TP_OWN_MATERIAL]);
-    tp_pixels_add(pixels, entity, &map)->takes_cells = true;
+    TpPixelBody *body = tp_pixels_add(pixels, entity, &map);
+    body->takes_cells = true;
     created(pixels, entity);
     bool taken =
         pixels->stamper ? tp_pixels_stamp(pixels, error) : tp_stamp_erase(sand, rect, cells, error);
-    return taken ? entity : 0;
+    if (!taken)
+        return 0;
+    split(pixels, body, true);
+    return tp_pixels_stamp(pixels, error) ? entity : 0;
 }

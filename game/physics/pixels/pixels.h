@@ -33,7 +33,8 @@ bool tp_pixels_prepare(TpPixels *pixels, TpVec2 gravity, GError **error);
 /* Also for after a change between steps, so that it shows at once. */
 bool tp_pixels_stamp(TpPixels *pixels, GError **error);
 
-/* For undo: is told of each entity before carving changes it, and of each new one. */
+/* For undo: is told of each entity before carving changes or destroys it, perhaps more than once,
+ * and of each new one. */
 typedef struct {
     void (*will_change)(void *context, TpEntity entity);
     void (*created)(void *context, TpEntity entity);

@@ -94,6 +94,74 @@ static void test_collider_follows_the_carving(TpSolver solver)
     g_assert_cmpfloat_with_epsilon(rigid_of(yard, block)->mass / mass, 1 - removed / 2400.0, 1e-4);
 }
 
+/* A beam that is welded at (36, 60), by its left end. */
+typedef enum {
+    ON_BEAM,
+    ON_CHILD,
+    ON_POST
+} JointPlace;
+
+static TpEntity add_welded_beam(Yard *yard, JointPlace where)
+{
+    TpEntity beam = add_crate(yard, "teak", (TpVec2){64, 60}, (TpIVec2){60, 6});
+    Joint weld = {.kind = TP_JOINT_WELD, .anchor = {-28, 0}};
+    TpEntity holder = where == ON_BEAM ? beam : tp_create(yard->world, TP_TYPES(TP_ID(Transform)));
+    if (where == ON_CHILD)
+        g_assert_true(tp_set_parent(yard->world, holder, beam, NULL));
+    if (where == ON_POST) {
+        place_of(yard, holder)->position = (TpVec2){64, 60};
+        weld.other = beam;
+    }
+    tp_set_id(yard->world, holder, TP_ID(Joint), &weld);
+    run(yard, 10);
+    return beam;
+}
+
+static void test_joints_go_with_their_anchors(void)
+{
+    for (JointPlace where = ON_BEAM; where <= ON_POST; where++) {
+        g_autoptr(Yard) yard = yard_new(TP_SOLVER_RIGID, 128, 96);
+        TpEntity beam = add_welded_beam(yard, where);
+        /* Losing its free end leaves it welded. */
+        carve(yard, beam, (TpSandStroke){{85, 40}, {85, 80}, 1});
+        run(yard, 60);
+        g_assert_cmpuint(body_at(yard, 60, 60), ==, beam);
+
+        carve(yard, beam, (TpSandStroke){{49, 40}, {49, 80}, 1});
+        TpEntity stub = body_at(yard, 40, 60);
+        g_assert_true(stub && stub != beam);
+        run(yard, 60);
+        g_assert_cmpfloat_with_epsilon(place_of(yard, stub)->position.y, 60, 0.5);
+        g_assert_cmpfloat(place_of(yard, beam)->position.y, <, 20);
+
+        carve(yard, stub, (TpSandStroke){{36, 60}, {36, 60}, 1.5f});
+        run(yard, 60);
+        g_assert_cmpfloat(place_of(yard, stub)->position.y, <, 20);
+    }
+}
+
+static void test_separate_solids_make_separate_bodies(TpSolver solver)
+{
+    g_autoptr(Yard) yard = yard_new(solver, 96, 96);
+    fill(yard->sand, "wall", 0, 0, 40, 40);
+    fill(yard->sand, "rock", 10, 60, 12, 10);
+    fill_at(yard->sand, "metal", (TpSandRect){60, 60, 10, 10}, 600);
+    run(yard, 1);
+    TpEntity rock =
+        tp_pixels_make_body(yard->stage->pixels, (TpSandRect){0, 50, 96, 40}, NULL, NULL);
+    g_assert_cmpuint(tp_pixels_count(yard->stage->pixels, rock), ==, 120);
+    g_assert_cmpuint(count_bodies(yard), ==, 2);
+    run(yard, 45);
+    g_assert_cmpint(count(yard->sand, "rock", &(TpSandRect){0, 40, 40, 12}), ==, 120);
+    g_assert_cmpint(count(yard->sand, "metal", &(TpSandRect){40, 0, 56, 12}), ==, 100);
+    g_assert_cmpfloat(temperature_at(yard->sand, 65, 5), >, 400);
+
+    fill(yard->sand, "rock", 80, 80, 2, 2);
+    TpEntity pebble =
+        tp_pixels_make_body(yard->stage->pixels, (TpSandRect){70, 70, 20, 20}, NULL, NULL);
+    g_assert_cmpuint(tp_pixels_count(yard->stage->pixels, pebble), ==, 4);
+}
+
 static void test_acid_eats_through(TpSolver solver)
 {
     g_autoptr(Yard) yard = yard_new(solver, 96, 96);
@@ -277,6 +345,9 @@ int main(int argc, char **argv)
     g_test_add_func("/rigid/bodies-outlast-new-materials", test_bodies_outlast_new_materials);
     g_test_add_func("/rigid/drawn-diagonals-hold", test_drawn_diagonals_hold);
     g_test_add_func("/text/bad-text-is-refused", test_bad_text_is_refused);
+    g_test_add_func("/rigid/joints-go-with-their-anchors", test_joints_go_with_their_anchors);
+    add_for_each_solver("separate-solids-make-separate-bodies",
+                        test_separate_solids_make_separate_bodies);
     add_for_each_solver("cuts-conserve-pixels", test_cuts_conserve_pixels);
     add_for_each_solver("collider-follows-the-carving", test_collider_follows_the_carving);
     add_for_each_solver("acid-eats-through", test_acid_eats_through);
