@@ -212,8 +212,10 @@ static void move_chunks(void *context, uint32_t first, uint32_t end)
         uint32_t y = chunk_bottom(grid, *chunk);
         uint32_t found = sweep->cpu->kernel->move(&sweep->planes, x, y, sweep->phase, sweep->key);
         mark_around(grid, x, y, found & ~TP_FOUND_STIRRING);
-        if (found & TP_FOUND_STIRRING)
-            sweep->cpu->stirring[*chunk] = true;
+
+        /* In a flipped tick the last phase has seen the next chunk's first column. */
+        for (uint32_t next = 0; found & TP_FOUND_STIRRING && next <= sweep->planes.flip; next++)
+            __atomic_store_n(&sweep->cpu->stirring[*chunk + next], true, __ATOMIC_RELAXED);
     }
 }
 
@@ -264,6 +266,7 @@ static void cpu_advance(TpSand *sand, const TpTickKeys *keys)
 {
     Cpu *cpu = sand->state;
     Sweep sweep = sweep_of(sand);
+    sweep.planes.flip = keys->flip;
     list_awake(cpu, &sweep.view);
     int rows = sand->shape.chunk_rows;
     for (int first = 0, end = 0; first < rows; first = end) {
@@ -273,7 +276,7 @@ static void cpu_advance(TpSand *sand, const TpTickKeys *keys)
         advance_slab(sweep, keys, first, end < rows ? end : end + (int)STAGES);
     }
     for (uint32_t place = 0; place < cpu->row_starts[rows]; place++)
-        cpu->stirring[sweep.chunks[place]] = false;
+        memset(&cpu->stirring[sweep.chunks[place]], false, 2);
 }
 
 static void probe_chunks(void *context, uint32_t first, uint32_t end)

@@ -261,6 +261,7 @@ static void gpu_advance(TpSand *sand, const TpTickKeys *keys)
                         LIST_AWAKE);
     TpSandWork work = {.buffers = {gpu->next_matter, gpu->next_heat}};
     memcpy(work.arguments, keys->moves, sizeof keys->moves);
+    work.arguments[MOVE_PHASES] = keys->flip;
     gpu_run(sand, &moving, &work);
     gpu->next_matter = sand->matter;
     gpu->next_heat = sand->heat;

@@ -25,6 +25,7 @@ struct TpSandBuffer {
 typedef struct {
     uint32_t moves[MOVE_PHASES];
     uint32_t changes[CHANGE_PHASES];
+    uint32_t flip; /* for move_offset_x() */
 } TpTickKeys;
 
 /* Work is recorded, in order, and is sure to run only once it is submitted. What cannot return an

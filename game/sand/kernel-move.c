@@ -175,7 +175,8 @@ uint32_t MOVE_NAME(const TpPlanes *planes, uint32_t x, uint32_t y, uint32_t phas
 {
     /* A copy, which stores to the cells are known not to change. */
     const TpPlanes own = *planes;
+    x += move_offset_x(phase, own.flip);
     if (phase == MOVE_PHASES - 1)
         return move_chunk(&own, x, y, key, true);
-    return move_chunk(&own, x + move_offset_x(phase), y + move_offset_y(phase), key, false);
+    return move_chunk(&own, x, y + move_offset_y(phase), key, false);
 }

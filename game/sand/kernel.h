@@ -11,6 +11,7 @@ typedef struct {
     uint32_t *heat;
     uint32_t pitch;
     uint32_t period_x, period_y;
+    uint32_t flip; /* the tick's */
 } TpPlanes;
 
 /* Above the bits of chunks_woken(): heat may flow or rules apply among the chunk's cells. */

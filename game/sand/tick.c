@@ -85,6 +85,7 @@ static void advance_cells(TpSand *sand)
 {
     TpTickKeys keys;
     uint32_t key = tp_sand_key(sand, FOR_PHASES);
+    keys.flip = key >> 31;
     for (uint32_t phase = 0; phase < MOVE_PHASES; phase++)
         keys.moves[phase] = redraw(key, phase);
     for (uint32_t phase = 0; phase < CHANGE_PHASES; phase++)

@@ -19,9 +19,9 @@
 /* What gases do among themselves, in 256ths of all blocks: trade places at random by rows or by
  * columns, or follow their category; in the rest they wait. Rising by chance spreads a puff upwards
  * by itself, so rows need the larger share for it to stay round. */
-#define ROW_WANDER 140u
-#define COLUMN_WANDER 8u
-#define GAS_DRIFT 72u
+#define ROW_WANDER 124u
+#define COLUMN_WANDER 2u
+#define GAS_DRIFT 64u
 
 #define MOVES_LEFT (3u << TP_MOVE_LEFT)
 #define MOVES_RIGHT (3u << TP_MOVE_RIGHT)
@@ -31,10 +31,12 @@
 #define HEADS_RIGHT (CELL_HEADS_RIGHT >> CELL_STATE_SHIFT)
 #define SURFACE (CELL_SURFACE >> CELL_STATE_SHIFT)
 
-/* (1, 1), (1, 0), (0, 1), (0, 0): the rows shift every time, so a grain can fall in each phase. */
-SHARED uint move_offset_x(uint phase)
+/* (1, 1), (1, 0), (0, 1), (0, 0): the rows shift every time, so a grain can fall in each phase. In
+ * half of the ticks, by chance, `flip` is 1 and the columns are the other way round. Or a grain
+ * that always lands in the same phase would always find the same side open first. */
+SHARED uint move_offset_x(uint phase, uint flip)
 {
-    return 1u - phase / 2u;
+    return (1u - phase / 2u) ^ flip;
 }
 
 SHARED uint move_offset_y(uint phase)

@@ -1,14 +1,14 @@
 #version 450
 /* All four phases of movement for one awake chunk, from the planes to the first two buffers, which
- * are the planes of the next tick. Arguments 0 to 3 are the phases' keys.
+ * are the planes of the next tick. Arguments 0 to 3 are the phases' keys, and 4 is the flip.
  *
  * A thread keeps one block in its registers. From each phase to the next that block moves up by a
  * cell, and once to the right as well, so the thread keeps some cells and is handed the others by
  * its neighbours, through shared memory. The last threads on each axis thereby go stale, which is
- * why the group starts outside the chunk: it ends exactly on it. */
+ * why the group starts outside the chunk: the good ones end up covering it. */
 #include "sand/rule/grid.h"
 
-#define COLUMNS 17u
+#define COLUMNS 18u
 #define ROWS 19u
 #define THREADS (COLUMNS * ROWS)
 
@@ -116,6 +116,7 @@ void main()
     uvec2 corner = uvec2(chunk_left(THE_GRID, chunk), chunk_bottom(THE_GRID, chunk));
     uint thread = gl_LocalInvocationIndex;
     uvec2 last = 2u * uvec2(thread % COLUMNS, thread / COLUMNS);
+    last.x -= argument(THE_GRID, MOVE_PHASES);
     if (thread == 0u)
         findings = 0u;
 
@@ -132,12 +133,16 @@ void main()
     shift_up(thread);
     found |= run_phase(corner, last, 3u);
 
-    if (listed && all(lessThan(last, uvec2(CHUNK_SIDE)))) {
+    if (listed && last.x + 1u <= CHUNK_SIDE && last.y < CHUNK_SIDE) {
         uint index = index_of(THE_GRID, corner.x + last.x, corner.y + last.y);
-        put(index, c);
-        put(index + 1u, d);
-        put(index + pushed_shape.pitch, a);
-        put(index + pushed_shape.pitch + 1u, b);
+        if (last.x < CHUNK_SIDE) {
+            put(index, c);
+            put(index + pushed_shape.pitch, a);
+        }
+        if (last.x + 1u < CHUNK_SIDE) {
+            put(index + 1u, d);
+            put(index + pushed_shape.pitch + 1u, b);
+        }
         uvec4 any_cell = a | b | c | d;
         if (((any_cell.x & CELL_BODY) | any_cell.y | (any_cell.z & TP_TRAIT_ACTIVE)) != 0u)
             found |= FOUND_STIRRING;

@@ -302,6 +302,30 @@ static void test_pour_splits_evenly(void)
     }
 }
 
+/* From just above the edge, where every grain lands in the same phase of its tick. */
+static void test_low_pour_splits_evenly(void)
+{
+    for (int run = 0; run < 4; run++) {
+        int middle = 6 + run % 2;
+        int height = run < 2 ? 1 : 4;
+        g_autoptr(TpSand) sand = new_sand((TpSandDesc){{2 * middle + 1, 16}});
+        fill(sand, "wall", middle, 0, 1, 10);
+        double sides[2] = {0};
+        for (int tick = 1; tick <= 24000; tick++) {
+            fill(sand, "sand", middle, 9 + height, 1, 1);
+            step(sand, 1);
+            for (int side = 0; side < 2 && tick % 12 == 0; side++) {
+                TpSandRect bin = {side * (middle + 1), 0, middle, 8};
+                sides[side] += count(sand, "sand", &bin);
+                fill(sand, "air", bin.x, bin.y, bin.width, bin.height);
+            }
+        }
+        double left = sides[0] / (sides[0] + sides[1]);
+        g_test_message("from %d above column %d: %.1f%% goes left", height, middle, 100 * left);
+        g_assert_cmpfloat_with_epsilon(left, 0.5, 0.01);
+    }
+}
+
 /* The standard deviation of the steam's place across, or up. */
 static double spread(TpSand *sand, bool up)
 {
@@ -472,6 +496,7 @@ int main(int argc, char **argv)
     g_test_add_func("/sand/free-fall", test_free_fall);
     g_test_add_func("/sand/block-stays-whole", test_block_stays_whole);
     g_test_add_func("/sand/pour-splits-evenly", test_pour_splits_evenly);
+    g_test_add_func("/sand/low-pour-splits-evenly", test_low_pour_splits_evenly);
     g_test_add_func("/sand/puff-is-round", test_puff_is_round);
     g_test_add_func("/sand/layers", test_layers);
     g_test_add_func("/sand/bar-evens-out", test_bar_evens_out);

@@ -55,9 +55,9 @@ static void test_busy_scene(void)
     uint32_t most_particles = 0;
     for (unsigned round = 0; round < 12; round++) {
         step_and_compare(&rivals, round * 2);
-        most_particles = MAX(most_particles, particles(rivals.sands[0]));
         for (unsigned way = 0; way < WAYS && round == 6; way++)
             blast(rivals.sands[way], 20, 15, 18, 60);
+        most_particles = MAX(most_particles, particles(rivals.sands[0]));
     }
     g_assert_cmpuint(most_particles, >, 500);
     g_assert_cmpint(count(rivals.sands[0], "rock", NULL), >, 0);
