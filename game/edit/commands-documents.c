@@ -135,3 +135,20 @@ bool tp_command_material_save(TpCall *call, GError **error)
         warn_of_comments(call, commented);
     return true;
 }
+
+bool tp_command_material_reload(TpCall *call, GError **error)
+{
+    TpMaterialDocument *document = call->game->materials;
+    if (document->unsaved && !call->arguments.discard)
+        return tp_fail(error, TP_ERROR_STATE,
+                       "the materials have unsaved edits; save them, or give \"discard\": true");
+    g_autoptr(TpDiagnostics) diagnostics = tp_diagnostics_new();
+    if (!tp_material_document_reload(document, call->game->project->folder, diagnostics, error))
+        return false;
+    for (unsigned i = 0; i < diagnostics->items->len; i++) {
+        g_autofree char *text = tp_diagnostic_text(diagnostics->items->pdata[i]);
+        tp_log_warning("%s", text);
+    }
+    tp_log_info("reloaded the materials");
+    return true;
+}

@@ -127,6 +127,11 @@ bool tp_command_sand_explode(TpCall *call, GError **error)
 
 bool tp_command_sand_spawn(TpCall *call, GError **error)
 {
+    TpVec2 position = call->arguments.position;
+    TpIVec2 size = tp_sand_size(call->stage->sand);
+    if (!(position.x >= 0 && position.y >= 0 && position.x < size.x && position.y < size.y))
+        return tp_fail(error, TP_ERROR_INVALID,
+                       "position: it is outside the sand, which is %d x %d", size.x, size.y);
     return edit(call, NULL, spawn, error);
 }
 
@@ -144,6 +149,9 @@ static bool read_palette(JsonNode *node, GArray *palette, GError **error)
 {
     if (!JSON_NODE_HOLDS_OBJECT(node))
         return tp_json_expected(node, "an object of colours and materials", error);
+    if (json_object_get_size(json_node_get_object(node)) == 0)
+        return tp_fail(error, TP_ERROR_INVALID,
+                       "it is empty; leave it out to match the nearest colours");
     g_autoptr(TpDiagnostics) diagnostics = tp_diagnostics_new();
     TpReading reading = {.diagnostics = diagnostics, .strict = true};
     JsonObjectIter each;

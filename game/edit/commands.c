@@ -119,6 +119,8 @@ static const Command commands[] = {
     {"material.get", tp_command_material_get, 0, "name", NULL, "A material, with every field"},
     {"material.set", tp_command_material_set, CHANGES | OPEN, "name", "create|merge",
      "Changes the fields that are given beside the name; a new name creates a material"},
+    {"material.reload", tp_command_material_reload, CHANGES, NULL, "discard",
+     "Reads the files of materials and categories again"},
     {"material.save", tp_command_material_save, CHANGES, NULL, NULL,
      "Writes the changed materials to the project"},
 

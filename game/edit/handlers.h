@@ -85,7 +85,7 @@ TpHandler tp_command_status, tp_command_play, tp_command_pause, tp_command_step,
 
 TpHandler tp_command_undo, tp_command_redo, tp_command_scene_open, tp_command_scene_save,
     tp_command_material_list, tp_command_material_get, tp_command_material_set,
-    tp_command_material_save;
+    tp_command_material_reload, tp_command_material_save;
 
 TpHandler tp_command_entity_list, tp_command_entity_get, tp_command_entity_create,
     tp_command_entity_set, tp_command_entity_remove, tp_command_entity_destroy,

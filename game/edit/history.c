@@ -194,6 +194,14 @@ void tp_history_mark_saved(TpHistory *history)
     note_change(history, NULL);
 }
 
+void tp_history_clear(TpHistory *history)
+{
+    g_ptr_array_set_size(history->edits, 0);
+    history->position = 0;
+    history->bytes = 0;
+    tp_history_mark_saved(history);
+}
+
 bool tp_history_unsaved(const TpHistory *history)
 {
     return history->saved != history->position;

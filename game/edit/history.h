@@ -56,6 +56,9 @@ void tp_history_record(TpHistory *history, TpEdit *edit, const char *merge);
 bool tp_history_undo(TpHistory *history, GError **error);
 bool tp_history_redo(TpHistory *history, GError **error);
 
+/* Forgets every edit; the document then counts as saved. */
+void tp_history_clear(TpHistory *history);
+
 /* Undoing back to the saved state counts as saved. */
 void tp_history_mark_saved(TpHistory *history);
 bool tp_history_unsaved(const TpHistory *history);

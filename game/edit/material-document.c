@@ -90,6 +90,24 @@ bool tp_material_document_set(TpMaterialDocument *document, const char *name, Js
     return true;
 }
 
+bool tp_material_document_reload(TpMaterialDocument *document, const char *project_folder,
+                                 TpDiagnostics *diagnostics, GError **error)
+{
+    g_autoptr(TpMaterials) other = tp_materials_load(project_folder, diagnostics);
+    if (!tp_diagnostics_check(diagnostics, error))
+        return false;
+    TpMaterials *old = document->materials;
+    document->materials = other;
+    if (!compile(document, error)) {
+        document->materials = old;
+        compile(document, NULL);
+        return false;
+    }
+    other = old;
+    tp_history_clear(document->history);
+    return true;
+}
+
 bool tp_material_document_save(TpMaterialDocument *document, GError **error)
 {
     bool saved = tp_materials_save(document->materials, error);

@@ -24,4 +24,9 @@ void tp_material_document_free(TpMaterialDocument *document);
 bool tp_material_document_set(TpMaterialDocument *document, const char *name, JsonNode *changes,
                               const char *merge, GError **error);
 
+/* Reads the files again, and forgets all edits and their history. It changes nothing if one has an
+ * error. */
+bool tp_material_document_reload(TpMaterialDocument *document, const char *project_folder,
+                                 TpDiagnostics *diagnostics, GError **error);
+
 bool tp_material_document_save(TpMaterialDocument *document, GError **error);

@@ -16,7 +16,28 @@ static void *key_of(TpColor color)
     return GUINT_TO_POINTER(color.r | color.g << 8 | color.b << 16);
 }
 
-/* Air and what else is clear have no colour to be near. */
+/* Whether a picture's colour can safely be taken to mean it: not what vanishes, acts for ever or
+ * blows up. */
+static bool is_plain(Tables tables, uint32_t id)
+{
+    uint32_t counts = material_word(tables, id, TP_MATERIAL_COUNTS);
+    bool unbreakable = material_word(tables, id, TP_MATERIAL_DEBRIS) >> 16 >= TP_UNBREAKABLE;
+    if (kind_of(tables, debris_of(tables, id)) == KIND_GAS ||
+        material_word(tables, id, TP_MATERIAL_AGEING) || is_fixed(thermal_of(tables, id)) ||
+        (unbreakable && counts))
+        return false;
+    uint32_t rule = TP_MATERIAL_IDS + material_word(tables, id, TP_MATERIAL_RULES);
+    uint32_t end = rule + (counts & TP_COUNT_MASK) +
+                   (counts >> TP_COUNT_EARLY_SHIFT & TP_COUNT_MASK) +
+                   (counts >> TP_COUNT_LATE_SHIFT);
+    for (; rule < end; rule++) {
+        if (record_word(tables, rule, TP_RULE_BLAST) || record_word(tables, rule, TP_RULE_SPAWN))
+            return false;
+    }
+    return true;
+}
+
+/* Air counts as black. */
 static uint32_t nearest_material(const TpMaterialTables *tables, TpColor color)
 {
     uint32_t nearest = AIR;
@@ -27,7 +48,7 @@ static uint32_t nearest_material(const TpMaterialTables *tables, TpColor color)
         int green = own.g - color.g;
         int blue = own.b - color.b;
         int distance = red * red + green * green + blue * blue;
-        if (own.a > 0 && distance < least_distance) {
+        if (distance < least_distance && (id == AIR || is_plain(tables->words, id))) {
             least_distance = distance;
             nearest = id;
         }

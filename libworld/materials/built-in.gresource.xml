@@ -53,6 +53,7 @@
     <file>materials/shoot.json</file>
     <file>materials/silt.json</file>
     <file>materials/sinkhole.json</file>
+    <file>materials/slag.json</file>
     <file>materials/smoke.json</file>
     <file>materials/snow.json</file>
     <file>materials/sodium.json</file>

@@ -76,6 +76,12 @@ TpCategory *tp_category_read(const TpReading *reading, JsonNode *root, const cha
         tp_definition_mention(&category->definition, reading, node,
                               read_name(reading, node, "swapsWith"), TP_MENTION_CATEGORY);
     }
+    if (category->urges && tp_item_count(partners) == 0)
+        tp_reading_warn(reading, root,
+                        "its cells never move: it has \"moves\" but no \"swapsWith\"");
+    if ((category->fields.levels || category->fields.slumps) && category->urges >> TP_MOVE_UP)
+        tp_reading_warn(reading, root,
+                        "it moves upwards, and \"levels\" and \"slumps\" work only downwards");
     return category;
 }
 

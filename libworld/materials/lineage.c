@@ -2,6 +2,8 @@
  * an edit of a parent reaches its children with nothing to keep in step. */
 #include "materials/definitions.h"
 
+#define WIDEST_AGES 32 /* which leaves 8 steps for the shortest */
+
 const TpMaterial *tp_material_parent(const TpMaterials *materials, const TpMaterial *material)
 {
     const char *name = material->fields.inherits;
@@ -71,6 +73,33 @@ static void check_points(const TpMaterials *materials, const TpMaterial *materia
     }
 }
 
+/* A cell's age moves in steps, each taken by chance, so one of very few steps is reached early or
+ * late by much of itself. */
+static void check_ages(const TpMaterials *materials, const TpMaterial *material,
+                       TpDiagnostics *diagnostics)
+{
+    float longest = 0;
+    float shortest = INFINITY;
+    for (unsigned i = 0; i < material->rules->len; i++) {
+        const RuleCondition *when = &g_array_index(material->rules, TpRule, i).when;
+        const float ages[] = {when->older_than, when->younger_than};
+        for (size_t end = 0; end < G_N_ELEMENTS(ages); end++) {
+            if (ages[end] > 0 && isfinite(ages[end])) {
+                longest = fmaxf(longest, ages[end]);
+                shortest = fminf(shortest, ages[end]);
+            }
+        }
+    }
+    float lifetime = tp_material_resolve(materials, material).lifetime;
+    float span = lifetime > 0 ? lifetime : longest;
+    if (shortest * WIDEST_AGES < span) {
+        tp_diagnostics_warn(diagnostics, material->definition.file, material->line,
+                            "'%s' counts its age over a time more than %d times as long as one "
+                            "that a rule names, so that rule's timing is rough",
+                            material->definition.name, WIDEST_AGES);
+    }
+}
+
 static void count_tags(const TpDefinition *definition, GHashTable *tags, TpDiagnostics *diagnostics)
 {
     for (unsigned i = 0; i < definition->mentions->len; i++) {
@@ -91,7 +120,9 @@ void tp_materials_check_whole(const TpMaterials *materials, TpDiagnostics *diagn
     for (char **name = names; *name; name++) {
         const TpMaterial *material = g_hash_table_lookup(materials->materials, *name);
         count_tags(&material->definition, tags, diagnostics);
-        if (check_lineage(materials, material, diagnostics))
-            check_points(materials, material, diagnostics);
+        if (!check_lineage(materials, material, diagnostics))
+            continue;
+        check_points(materials, material, diagnostics);
+        check_ages(materials, material, diagnostics);
     }
 }

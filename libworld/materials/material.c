@@ -63,6 +63,8 @@ static TpType type_of_one(const TpField *field)
 static void read_rules(TpMaterial *material, const TpReading *reading, JsonNode *node)
 {
     g_array_set_size(material->rules, 0);
+    if (JSON_NODE_HOLDS_NULL(node))
+        return;
     if (!JSON_NODE_HOLDS_ARRAY(node)) {
         tp_reading_expected(reading, node, "rules", "a list");
         return;

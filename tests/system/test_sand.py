@@ -160,3 +160,30 @@ def test_saving_materials_checks_first_and_warns_of_comments(desk):
     tar.write_text("{ /* sticky */ }")
     warning = "materials/tar.json:1: saving dropped the comments"
     assert game.ctl("material.save") == {"warning": warning}
+
+
+def test_files_reload(game):
+    game.ctl("sand.fill", material="sand", rect=[0, 0, 64, 2])
+    game.ctl("step", frames=5)
+    (game.folder / "categories").mkdir()
+    powder = game.folder / "categories/powder.json"
+    powder.write_text('{"moves": ["upp"], "swapsWith": "gas"}')
+    assert "categories/powder.json:1" in game.refused("material.reload")
+    powder.write_text('{"moves": ["up"], "swapsWith": "gas"}')
+    game.ctl("material.set", name="water", density=5)
+    assert "discard" in game.refused("material.reload")
+    game.ctl("material.reload", discard=True)
+    assert game.ctl("material.get", name="water")["density"] == 1000
+    game.refused("undo", document="materials")
+    game.ctl("step", frames=60)
+    assert game.ctl("sand.count", rect=[0, 62, 64, 2]) == {"sand": 128}
+
+
+def test_import_guesses_only_plain_materials(game):
+    colors = [(0, 0, 0, 255), (255, 255, 255, 255), (128, 128, 128, 255), (255, 255, 0, 255)]
+    (game.folder / "level.png").write_bytes(png([colors]))
+    game.ctl("sand.import", path="level.png")
+    found = [game.ctl("sand.sample", cell=[x, 0])["material"] for x in range(4)]
+    assert found[:2] == ["air", "snow"] and not {"mortar", "fire", "tnt", "nitro"} & set(found)
+    assert "empty" in game.refused("sand.import", path="level.png", palette={})
+    assert "outside" in game.refused("sand.spawn", material="sand", position=[64, 3])

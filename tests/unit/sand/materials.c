@@ -139,7 +139,7 @@ static void test_errors_in_files(Project *project, const void *unused)
         {"materials/a.json", "{'rules': [{'explodeRadius': 64}]}", "*explodeRadius*63*"},
         {"categories/a.json", "{'moves': [\n['dwn']]}",
          "categories/a.json:2: *did you mean 'down'?\n"},
-        {"categories/a.json", "{'moves': ['up', 'up']}", "*twice\n"},
+        {"categories/a.json", "{'moves': ['up', 'up'], 'swapsWith': 'gas'}", "*twice\n"},
         {"categories/a.json", "{'swapsWith': ['gass']}", "*unknown category 'gass'*"},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
@@ -243,6 +243,26 @@ static void test_limits_of_the_whole(Project *project, const void *unused)
     }
     assert_like(error->message, "*64 different tags*");
     tp_material_tables_unref(tp_materials_compile(project->materials));
+}
+
+static void test_warnings(Project *project, const void *unused)
+{
+    const char *cases[][3] = {
+        {"categories/a.json", "{'moves': ['down']}", "*:1: warning: *never move*"},
+        {"categories/a.json", "{'moves': ['up'], 'swapsWith': 'gas', 'slumps': true}",
+         "*:1: warning: *only downwards*"},
+        {"materials/a.json", "{'lifetime': 600, 'rules': [{'when': {'olderThan': 1}, 'heat': 1}]}",
+         "*:1: warning: *timing is rough*"},
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
+        remove_tree(project->folder);
+        put(project, cases[i][0], cases[i][1]);
+        g_assert_true(load(project));
+        g_autofree char *text = tp_diagnostics_text(project->diagnostics);
+        assert_like(text, cases[i][2]);
+    }
+    g_assert_true(set(project, "{'name': 'a', 'rules': null}", NULL));
+    assert_fields(project, "a", "*'rules': []}");
 }
 
 static void test_dissipation(Project *project, const void *unused)
@@ -350,6 +370,7 @@ int main(int argc, char **argv)
     add("/materials/undo", test_undo);
     add("/materials/inheritance", test_inheritance);
     add("/materials/limits-of-the-whole", test_limits_of_the_whole);
+    add("/materials/warnings", test_warnings);
     add("/materials/dissipation", test_dissipation);
     add("/materials/saving", test_saving);
     add("/materials/changed-on-disk", test_changed_on_disk);

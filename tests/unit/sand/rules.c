@@ -170,15 +170,16 @@ static void test_built_in_meetings(void)
         const char *result;
         int least, most;
     } meetings[] = {
+        {"lava", "sand", 1200, "glass", 16, 256},
         {"fire", "wood", 240, "smoke", 15, 999},
-        {"acid", "wood", 600, "acid", 0, 10},
-        {"acid", "wood", 600, "wood", 0, 10},
+        {"acid", "wood", 1500, "acid", 0, 10},
+        {"acid", "wood", 1500, "wood", 0, 10},
         {"acid", "glass", 200, "acid", 256, 256},
         {"water", "frost", 900, "ice", 64, 256},
         {"water", "torch", 200, "steam", 32, 256},
         {"steam", "air", 1500, "water", 100, 256},
         {"sand", "torch", 600, "glass", 32, 256},
-        {"salt", "water", 600, "brine", 200, 512},
+        {"salt", "water", 1200, "brine", 200, 512},
         {"gunpowder", "lava", 60, "gunpowder", 0, 0},
         {"plant", "water", 900, "plant", 350, 512},
         {"metal", "torch", 900, "molten-metal", 32, 256},
@@ -187,7 +188,7 @@ static void test_built_in_meetings(void)
         {"water", "cement", 900, "concrete", 64, 512},
         {"lava", "ice", 120, "obsidian", 10, 256},
         {"nitrogen", "water", 200, "ice", 32, 256},
-        {"thermite", "torch", 120, "thermite", 0, 0},
+        {"thermite", "torch", 300, "thermite", 0, 0},
         {"sodium", "water", 400, "sodium", 0, 128},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(meetings); i++) {
@@ -204,6 +205,39 @@ static void test_built_in_meetings(void)
     }
 }
 
+static void test_a_small_fire_catches(void)
+{
+    for (unsigned seed = 0; seed < 20; seed++) {
+        const char *fuel = seed % 2 ? "wood" : "coal";
+        g_autoptr(TpSand) sand = new_sand((TpSandDesc){{16, 32}, .seed = seed});
+        fill(sand, fuel, 0, 0, 16, 4);
+        fill(sand, "fire", 5, 4, 6, 4);
+        step(sand, 60);
+        g_assert_cmpint(count(sand, fuel, NULL), <, 64);
+    }
+}
+
+static void test_air_thaws(void)
+{
+    g_autoptr(TpSand) sand = new_sand((TpSandDesc){{32, 16}});
+    fill(sand, "ice", 2, 0, 4, 4);
+    fill(sand, "wall", 12, 0, 1, 16);
+    fill(sand, "snow", 20, 0, 4, 4);
+    step(sand, 3600);
+    g_assert_cmpint(count(sand, "ice", NULL), <, 12);
+    g_assert_cmpint(count(sand, "snow", NULL), <, 8);
+}
+
+static void test_thermite_cuts_metal(void)
+{
+    g_autoptr(TpSand) sand = new_sand((TpSandDesc){{48, 48}});
+    fill(sand, "metal", 0, 20, 48, 3);
+    fill(sand, "thermite", 20, 23, 8, 6);
+    fill(sand, "torch", 24, 23, 1, 1);
+    step(sand, 400);
+    g_assert_cmpint(count(sand, "air", &(TpSandRect){0, 0, 48, 4}), <, 48 * 4 - 20);
+}
+
 int main(int argc, char **argv)
 {
     g_test_init(&argc, &argv, NULL);
@@ -212,5 +246,8 @@ int main(int argc, char **argv)
     g_test_add_func("/sand/age", test_age);
     g_test_add_func("/sand/melting-by-conduction", test_melting_by_conduction);
     g_test_add_func("/sand/built-in-meetings", test_built_in_meetings);
+    g_test_add_func("/sand/a-small-fire-catches", test_a_small_fire_catches);
+    g_test_add_func("/sand/thermite-cuts-metal", test_thermite_cuts_metal);
+    g_test_add_func("/sand/air-thaws", test_air_thaws);
     return run_tests();
 }
