@@ -169,7 +169,8 @@ def test_random_edits_undo_and_redo_to_the_same_bytes(game):
     done = sum("error" not in reply for reply in game.script(lines))
     edited = saved("second")
     assert done > 150 and edited != original
-    game.script([("undo", {})] * done)
+    # An edit that changed nothing is no step, so go back to the start, and redo the wood.
+    game.script([("undo", {})] * (done + 1) + [("redo", {})])
     assert saved("third") == original
     game.script([("redo", {})] * done)
     assert saved("fourth") == edited
