@@ -101,7 +101,16 @@ class Window:
 
     def holds(self, name, text):
         """Waits for an entry to hold `text`."""
-        self.wait(lambda: self.bus.text(self.find(name, "text")) == text, f"{text!r} in {name!r}")
+        seen = []
+
+        def held():
+            seen[:] = [self.bus.text(self.find(name, "text"))]
+            return seen == [text]
+
+        try:
+            self.wait(held, f"{text!r} in {name!r}")
+        except AssertionError as error:
+            raise AssertionError(f"{name!r} holds {seen}") from error
 
     def box(self, node):
         """Where a widget is on the screen, once it has stopped moving."""

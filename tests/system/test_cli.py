@@ -64,7 +64,7 @@ def test_no_display(desk):
 
 
 def test_no_opengl_43(desk):
-    old = {"MESA_GL_VERSION_OVERRIDE": "3.3"}
+    old = {"MESA_GL_VERSION_OVERRIDE": "3.3", "VK_ICD_FILENAMES": "none"}
     run = [TEPHRA, "run", SANDBOX, "--headless", "--frames", 1]
     assert "OpenGL 4.3" in one_message(desk.run(*run, "--sand", "gpu", status=1, env=old))
     assert "OpenGL 4.3" in one_message(desk.run(*run, "--screenshot", "a.png", status=1, env=old))

@@ -360,7 +360,7 @@ static void test_back_ends_agree(Scene *scene, const void *data)
 
 int main(int argc, char **argv)
 {
-    init_picture_tests(&argc, &argv);
+    g_test_init(&argc, &argv, NULL);
     ADD("/drawings/shapes", test_shapes);
     ADD("/drawings/lines", test_lines);
     ADD("/drawings/text", test_text);

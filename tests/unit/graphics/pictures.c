@@ -381,7 +381,7 @@ static void test_parallax(Scene *scene, const void *data)
 
 int main(int argc, char **argv)
 {
-    init_picture_tests(&argc, &argv);
+    g_test_init(&argc, &argv, NULL);
     ADD("/pictures/shapes", test_shapes);
     ADD("/pictures/transforms", test_transforms);
     ADD("/pictures/default-cameras", test_default_cameras);

@@ -2,6 +2,9 @@
 
 #include "render/pick.h"
 
+#include <ftw.h>
+#include <stdio.h>
+
 TpColor color_of(uint32_t value)
 {
     return (TpColor){value >> 24, value >> 16, value >> 8, value};
@@ -9,7 +12,7 @@ TpColor color_of(uint32_t value)
 
 void set_up(Scene *scene, const void *data)
 {
-    scene->project = g_get_user_data_dir();
+    scene->project = g_dir_make_tmp("tephra-test-XXXXXX", NULL);
     scene->store = tp_store_new(0, NULL);
     scene->world = tp_world_new(scene->store, NULL);
     scene->camera = tp_create(scene->world, TP_TYPES(TP_ID(Transform), TP_ID(Camera)));
@@ -18,12 +21,19 @@ void set_up(Scene *scene, const void *data)
     scene->canvas = tp_canvas_new(current_device());
 }
 
+static int remove_entry(const char *path, const struct stat *status, int kind, struct FTW *walk)
+{
+    return remove(path);
+}
+
 void tear_down(Scene *scene, const void *data)
 {
     tp_canvas_free(scene->canvas);
     tp_renderer_free(scene->renderer);
     tp_world_free(scene->world);
     tp_store_free(scene->store);
+    nftw(scene->project, remove_entry, 8, FTW_DEPTH | FTW_PHYS);
+    g_free(scene->project);
 }
 
 TpEntity add(Scene *scene, const char *texture, uint32_t color, TpRect place)
@@ -60,12 +70,6 @@ uint32_t at(const Scene *scene, int x, int y)
 TpEntity pick(const Scene *scene, float x, float y)
 {
     return tp_pick(scene->world, (TpVec2){x, y}, scene->picture.eye, scene->project);
-}
-
-void init_picture_tests(int *argc, char ***argv)
-{
-    g_test_init(argc, argv, G_TEST_OPTION_ISOLATE_DIRS, NULL);
-    g_setenv("MESA_SHADER_CACHE_DISABLE", "true", true); /* there is no home folder to keep it in */
 }
 
 TpEntity add_at(Scene *scene, TpTypeId type, float x, float y)

@@ -18,7 +18,7 @@
 #define MAGENTA 0xff00ffffu
 
 typedef struct {
-    const char *project;
+    char *project;
     TpStore *store;
     TpWorld *world;
     TpEntity camera;
@@ -32,9 +32,6 @@ void set_up(Scene *scene, const void *data);
 void tear_down(Scene *scene, const void *data);
 
 #define ADD(path, test) ADD_ON_BOTH(path, Scene, set_up, test, tear_down)
-
-/* In place of g_test_init(). */
-void init_picture_tests(int *argc, char ***argv);
 
 TpColor color_of(uint32_t value);
 
