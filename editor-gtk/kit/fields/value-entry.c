@@ -63,7 +63,15 @@ static void show_live(TpValueEntry *self)
         end = -1;
 
     self->showing = true;
-    gtk_editable_set_text(self->text, self->live);
+    if (selected && start == 0) {
+        /* Never without a selection: X11 reports the end of one late, and GTK then drops the next.
+         */
+        int length = 0;
+        gtk_editable_insert_text(self->text, self->live, -1, &length);
+        gtk_editable_delete_text(self->text, length, -1);
+    } else {
+        gtk_editable_set_text(self->text, self->live);
+    }
     self->showing = false;
     if (gtk_widget_is_focus(GTK_WIDGET(self->text)))
         gtk_editable_select_region(self->text, start, end);
