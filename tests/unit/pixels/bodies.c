@@ -124,7 +124,7 @@ static void check_comes_to_rest(TpSolver solver, int pool, TpIVec2 size, const c
 {
     g_autoptr(Yard) yard = yard_new(solver, pool, 108);
     fill(yard->sand, "water", 0, 0, pool, 42);
-    TpEntity body = add_drawn(yard, "wood", (TpVec2){pool / 2, 52}, pixels);
+    TpEntity body = add_drawn(yard, "wood", (TpVec2){pool / 2.0f, 52}, pixels);
     tp_get(yard->world, body, PixelBody)->size = size;
     run(yard, 300);
     TpVec2 least = {INFINITY, INFINITY}; /* height and angle */
