@@ -13,6 +13,7 @@ struct _TpContext {
     GObject parent_instance;
     TpConnection *connection;
     TpEntityModel *entities;
+    TpSelection *selection;
     JsonNode *inspected;
 
     uint32_t listed_world; /* 0 if none has been */
@@ -34,6 +35,23 @@ TpConnection *tp_context_connection(TpContext *self)
 TpEntityModel *tp_context_entities(TpContext *self)
 {
     return self->entities;
+}
+
+TpSelection *tp_context_selection(TpContext *self)
+{
+    return self->selection;
+}
+
+static void on_selection_changed(TpContext *self)
+{
+    tp_entity_model_select(self->entities, tp_selection_primary(self->selection));
+}
+
+static void on_row_selected(TpContext *self)
+{
+    const char *id = tp_entity_model_selected(self->entities);
+    if (g_strcmp0(id, tp_selection_primary(self->selection)) != 0)
+        tp_selection_set(self->selection, id);
 }
 
 JsonNode *tp_context_inspected(TpContext *self)
@@ -332,6 +350,7 @@ static void finalize(GObject *object)
     TpContext *self = TP_CONTEXT(object);
     g_clear_pointer(&self->inspected, json_node_unref);
     g_object_unref(self->entities);
+    g_object_unref(self->selection);
     g_object_unref(self->connection);
     G_OBJECT_CLASS(tp_context_parent_class)->finalize(object);
 }
@@ -346,6 +365,9 @@ static void tp_context_class_init(TpContextClass *class)
 static void tp_context_init(TpContext *self)
 {
     self->entities = g_object_new(TP_TYPE_ENTITY_MODEL, NULL);
+    self->selection = g_object_new(TP_TYPE_SELECTION, NULL);
+    g_signal_connect_swapped(self->selection, "changed", G_CALLBACK(on_selection_changed), self);
+    g_signal_connect_swapped(self->entities, "selected", G_CALLBACK(on_row_selected), self);
 }
 
 TpContext *tp_context_new(TpConnection *connection)

@@ -7,6 +7,7 @@
 
 #include "entity-model.h"
 #include "kit/connection.h"
+#include "selection.h"
 
 #define TP_TYPE_CONTEXT (tp_context_get_type())
 G_DECLARE_FINAL_TYPE(TpContext, tp_context, TP, CONTEXT, GObject)
@@ -15,6 +16,7 @@ TpContext *tp_context_new(TpConnection *connection);
 
 TpConnection *tp_context_connection(TpContext *self);
 TpEntityModel *tp_context_entities(TpContext *self);
+TpSelection *tp_context_selection(TpContext *self);
 
 /* The selected entity as tp_reader_entity() gives it, or NULL if there is none. */
 JsonNode *tp_context_inspected(TpContext *self);

@@ -3,7 +3,7 @@ editor_headers = include_directories('.')
 subdir('kit')
 
 # What has no widgets, and so can be tested without a display.
-editor_logic = files('context.c', 'entity-model.c', 'log-feed.c')
+editor_logic = files('context.c', 'dragged.c', 'entity-model.c', 'selection.c', 'log-feed.c')
 
 executable('tephra-editor', editor_logic,
   files(
