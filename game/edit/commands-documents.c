@@ -16,19 +16,19 @@ static TpHistory *chosen_history(const TpCall *call, const char *what, GError **
     return check_not_playing(call->game, what, error) ? call->game->scene->history : NULL;
 }
 
-bool tp_command_undo(TpCall *call, GError **error)
+static bool command_undo(TpCall *call, GError **error)
 {
     TpHistory *history = chosen_history(call, "undo in the scene", error);
     return history && tp_history_undo(history, error);
 }
 
-bool tp_command_redo(TpCall *call, GError **error)
+static bool command_redo(TpCall *call, GError **error)
 {
     TpHistory *history = chosen_history(call, "redo in the scene", error);
     return history && tp_history_redo(history, error);
 }
 
-bool tp_command_scene_open(TpCall *call, GError **error)
+static bool command_scene_open(TpCall *call, GError **error)
 {
     TpGame *game = call->game;
     if (!check_not_playing(game, "open a scene", error))
@@ -49,7 +49,7 @@ static void warn_of_comments(TpCall *call, const char *files)
     g_string_append_c(call->result, '}');
 }
 
-bool tp_command_scene_save(TpCall *call, GError **error)
+static bool command_scene_save(TpCall *call, GError **error)
 {
     TpSceneDocument *document = call->game->scene;
     const TpScene *scene = document->scene;
@@ -67,7 +67,7 @@ bool tp_command_scene_save(TpCall *call, GError **error)
     return true;
 }
 
-bool tp_command_material_list(TpCall *call, GError **error)
+static bool command_material_list(TpCall *call, GError **error)
 {
     g_auto(GStrv) names = tp_materials_names(call->game->materials->materials);
     g_string_append_c(call->result, '[');
@@ -79,7 +79,7 @@ bool tp_command_material_list(TpCall *call, GError **error)
     return true;
 }
 
-bool tp_command_material_get(TpCall *call, GError **error)
+static bool command_material_get(TpCall *call, GError **error)
 {
     g_autofree char *json = tp_materials_get(call->game->materials->materials, call->arguments.name,
                                              TP_MATERIAL_EVERY_FIELD, error);
@@ -114,7 +114,7 @@ static bool settle_material_name(TpCall *call, GError **error)
                    call->arguments.name, suggestion);
 }
 
-bool tp_command_material_set(TpCall *call, GError **error)
+static bool command_material_set(TpCall *call, GError **error)
 {
     if (!settle_material_name(call, error))
         return false;
@@ -125,7 +125,7 @@ bool tp_command_material_set(TpCall *call, GError **error)
     return true;
 }
 
-bool tp_command_material_save(TpCall *call, GError **error)
+static bool command_material_save(TpCall *call, GError **error)
 {
     g_autofree char *commented = tp_materials_commented_files(call->game->materials->materials);
     if (!tp_material_document_save(call->game->materials, error))
@@ -136,7 +136,7 @@ bool tp_command_material_save(TpCall *call, GError **error)
     return true;
 }
 
-bool tp_command_material_reload(TpCall *call, GError **error)
+static bool command_material_reload(TpCall *call, GError **error)
 {
     TpMaterialDocument *document = call->game->materials;
     if (document->unsaved && !call->arguments.discard)
@@ -152,3 +152,20 @@ bool tp_command_material_reload(TpCall *call, GError **error)
     tp_log_info("reloaded the materials");
     return true;
 }
+
+static const TpCommand commands[] = {
+    {"undo", command_undo, TP_CHANGES, NULL, "document", "Takes back the last edit"},
+    {"redo", command_redo, TP_CHANGES, NULL, "document", "Makes an undone edit again"},
+    {"scene.open", command_scene_open, TP_CHANGES, "path", "discard", "Opens another scene"},
+    {"scene.save", command_scene_save, TP_CHANGES, NULL, "path|overwrite", "Saves the edit world"},
+    {"material.list", command_material_list, 0, NULL, NULL, "The names of the materials"},
+    {"material.get", command_material_get, 0, "name", NULL, "A material, with every field"},
+    {"material.set", command_material_set, TP_EDITS | TP_OPEN_ARGUMENTS, "name", "create|merge",
+     "Changes the fields that are given beside the name; a new name creates a material"},
+    {"material.reload", command_material_reload, TP_CHANGES, NULL, "discard",
+     "Reads the files of materials and categories again"},
+    {"material.save", command_material_save, TP_CHANGES, NULL, NULL,
+     "Writes the changed materials to the project"},
+};
+
+TP_COMMAND_SET(documents, commands);

@@ -66,7 +66,7 @@ static int compare_ids(const void *a, const void *b, void *world)
                   tp_id(world, *(const TpEntity *)b, b_id));
 }
 
-bool tp_command_entity_list(TpCall *call, GError **error)
+static bool command_entity_list(TpCall *call, GError **error)
 {
     TpTerms terms = {0};
     if (!read_terms(call, "with", terms.with, error) ||
@@ -94,7 +94,7 @@ bool tp_command_entity_list(TpCall *call, GError **error)
     return true;
 }
 
-bool tp_command_entity_get(TpCall *call, GError **error)
+static bool command_entity_get(TpCall *call, GError **error)
 {
     TpEntity entity = tp_call_entity(call, error);
     if (entity)
@@ -102,7 +102,7 @@ bool tp_command_entity_get(TpCall *call, GError **error)
     return entity != 0;
 }
 
-bool tp_command_entity_pick(TpCall *call, GError **error)
+static bool command_entity_pick(TpCall *call, GError **error)
 {
     TpVec2 eye = tp_graphics_eye(call->game->graphics, call->stage, (TpMoment){0});
     TpEntity entity =
@@ -117,7 +117,7 @@ bool tp_command_entity_pick(TpCall *call, GError **error)
     return true;
 }
 
-bool tp_command_prefab_save(TpCall *call, GError **error)
+static bool command_prefab_save(TpCall *call, GError **error)
 {
     TpEntity entity = tp_call_entity(call, error);
     return entity && tp_prefab_save(call->game->scene->scene, call->stage->world, entity,
@@ -153,7 +153,7 @@ void tp_draw_id(const TpWorld *world, char id[TP_RANDOM_ID_LENGTH + 1])
     } while (tp_find_id(world, id));
 }
 
-bool tp_command_entity_create(TpCall *call, GError **error)
+static bool command_entity_create(TpCall *call, GError **error)
 {
     TpSceneDocument *document = call->game->scene;
     TpWorld *world = call->stage->world;
@@ -184,12 +184,12 @@ static bool set_entity(TpCall *call, JsonNode *changes, GError **error)
         call, edit, tp_entity_set(document->scene, call->stage->world, entity, changes, error));
 }
 
-bool tp_command_entity_set(TpCall *call, GError **error)
+static bool command_entity_set(TpCall *call, GError **error)
 {
     return set_entity(call, call->json, error);
 }
 
-bool tp_command_entity_remove(TpCall *call, GError **error)
+static bool command_entity_remove(TpCall *call, GError **error)
 {
     JsonArray *removed = json_array_new();
     json_array_add_string_element(removed, call->arguments.component);
@@ -199,7 +199,7 @@ bool tp_command_entity_remove(TpCall *call, GError **error)
     return set_entity(call, changes, error);
 }
 
-bool tp_command_entity_destroy(TpCall *call, GError **error)
+static bool command_entity_destroy(TpCall *call, GError **error)
 {
     TpEntity root = tp_call_entity(call, error);
     if (!root)
@@ -216,3 +216,35 @@ bool tp_command_entity_destroy(TpCall *call, GError **error)
     tp_destroy(world, root);
     return tp_call_end_edit(call, edit, true);
 }
+
+static const TpCommand commands[] = {
+    {"prefab.save", command_prefab_save, 0, "id|path", "world",
+     "Writes an entity and its descendants as a new prefab"},
+    {"entity.list", command_entity_list, 0, NULL, "with|without|world",
+     "Ids and names, sorted by id"},
+    {"entity.get", command_entity_get, 0, "id", "world", "An entity, with every field"},
+    {"entity.create", command_entity_create, TP_EDITS, NULL,
+     "id|name|parent|order|prefab|removed|components|world|merge",
+     "Creates an entity, written as in a scene file"},
+    {"entity.set", command_entity_set, TP_EDITS, "id", "name|parent|order|components|world|merge",
+     "Adds what is missing, changes what is given, and keeps the rest"},
+    {"entity.remove", command_entity_remove, TP_EDITS, "id|component", "world|merge",
+     "Removes a component"},
+    {"entity.destroy", command_entity_destroy, TP_EDITS, "id", "world|merge",
+     "Destroys an entity and its descendants"},
+    {"entity.pick", command_entity_pick, 0, "position", "world",
+     "The id of the topmost sprite or pixel body at a point, if there is one"},
+};
+
+static const TpJsonArgument json_arguments[] = {
+    {"with", "names of components that the entities have"},
+    {"without", "names of components that they lack"},
+    {"parent", "an entity's id, or null"},
+    {"order", "a number: the place among its siblings"},
+    {"prefab", "a prefab's file"},
+    {"removed", "names of the prefab's components to leave out"},
+    {"components", "{\"Transform\": {\"position\": [1, 2]}, ...}"},
+    {0},
+};
+
+TP_COMMAND_SET(entity, commands, .json_arguments = json_arguments);

@@ -10,7 +10,7 @@ static void write_text(GString *out, const char *key, const char *text)
     tp_json_write_string(out, text);
 }
 
-bool tp_command_status(TpCall *call, GError **error)
+static bool command_status(TpCall *call, GError **error)
 {
     static const char *const modes[] = {"edit", "playing", "paused"};
     TpGame *game = call->game;
@@ -32,19 +32,19 @@ bool tp_command_status(TpCall *call, GError **error)
     return true;
 }
 
-bool tp_command_play(TpCall *call, GError **error)
+static bool command_play(TpCall *call, GError **error)
 {
     return tp_game_play(call->game, false, error);
 }
 
-bool tp_command_pause(TpCall *call, GError **error)
+static bool command_pause(TpCall *call, GError **error)
 {
     if (tp_game_mode(call->game) == TP_MODE_EDIT)
         return tp_fail(error, TP_ERROR_STATE, "the game is not playing");
     return tp_game_play(call->game, true, error);
 }
 
-bool tp_command_step(TpCall *call, GError **error)
+static bool command_step(TpCall *call, GError **error)
 {
     if (!tp_game_play(call->game, true, error))
         return false;
@@ -52,13 +52,13 @@ bool tp_command_step(TpCall *call, GError **error)
     return true;
 }
 
-bool tp_command_stop(TpCall *call, GError **error)
+static bool command_stop(TpCall *call, GError **error)
 {
     tp_game_stop(call->game);
     return true;
 }
 
-bool tp_command_quit(TpCall *call, GError **error)
+static bool command_quit(TpCall *call, GError **error)
 {
     if (call->arguments.when_alone) {
         call->game->quit_when_alone = true;
@@ -69,14 +69,14 @@ bool tp_command_quit(TpCall *call, GError **error)
     return true;
 }
 
-bool tp_command_screenshot(TpCall *call, GError **error)
+static bool command_screenshot(TpCall *call, GError **error)
 {
     g_autofree char *path =
         g_canonicalize_filename(call->arguments.path, call->game->project->folder);
     return tp_graphics_screenshot(call->game->graphics, call->stage, path, error);
 }
 
-bool tp_command_graphics_lose(TpCall *call, GError **error)
+static bool command_graphics_lose(TpCall *call, GError **error)
 {
     TpDevice *device = tp_platform_device(call->game->platform, error);
     if (!device)
@@ -84,3 +84,19 @@ bool tp_command_graphics_lose(TpCall *call, GError **error)
     tp_device_lose(device, "a tool asked for that");
     return tp_game_recover(call->game);
 }
+
+static const TpCommand commands[] = {
+    {"help", tp_command_help, 0, NULL, NULL, "Every command with its arguments"},
+    {"status", command_status, 0, NULL, "world", "What the game is doing"},
+    {"play", command_play, TP_CHANGES, NULL, NULL, "Plays a copy of the scene, or resumes"},
+    {"pause", command_pause, TP_CHANGES, NULL, NULL, "Pauses play"},
+    {"step", command_step, TP_CHANGES, NULL, "frames",
+     "Enters paused play, runs some steps, and replies when they are done"},
+    {"stop", command_stop, TP_CHANGES, NULL, NULL, "Drops the play world"},
+    {"quit", command_quit, 0, NULL, "whenAlone", "Ends the game, without saving"},
+    {"screenshot", command_screenshot, 0, "path", "world", "Saves the game's view as a PNG"},
+    {"graphics.lose", command_graphics_lose, 0, NULL, NULL,
+     "Gives the graphics device up as if its driver had failed, to try what a game does then"},
+};
+
+TP_COMMAND_SET(game, commands);

@@ -110,7 +110,7 @@ static bool make_body(Recording *recording, TpSandRect rect, GError **error)
     return true;
 }
 
-bool tp_command_body_make(TpCall *call, GError **error)
+static bool command_body_make(TpCall *call, GError **error)
 {
     TpSandRect rect;
     if (!tp_call_rect(call, &rect, error))
@@ -120,7 +120,7 @@ bool tp_command_body_make(TpCall *call, GError **error)
     return end_recording(&recording, make_body(&recording, rect, error));
 }
 
-bool tp_command_body_carve(TpCall *call, GError **error)
+static bool command_body_carve(TpCall *call, GError **error)
 {
     TpEntity entity = call->arguments.id ? tp_call_entity(call, error) : 0;
     if (call->arguments.id && !entity)
@@ -135,7 +135,7 @@ bool tp_command_body_carve(TpCall *call, GError **error)
     return end_recording(&recording, carved);
 }
 
-bool tp_command_body_count(TpCall *call, GError **error)
+static bool command_body_count(TpCall *call, GError **error)
 {
     TpEntity entity = tp_call_entity(call, error);
     if (entity && !tp_has(call->stage->world, entity, PixelBody))
@@ -144,3 +144,13 @@ bool tp_command_body_count(TpCall *call, GError **error)
                            tp_pixels_count(call->stage->pixels, entity));
     return entity;
 }
+
+static const TpCommand commands[] = {
+    {"body.make", command_body_make, TP_EDITS | TP_NEEDS_SAND, "rect", "material|name|world|merge",
+     "Makes a pixel body of the solid cells in a rectangle, or of those of one material"},
+    {"body.carve", command_body_carve, TP_EDITS, "from", "to|radius|id|world|merge",
+     "Drags a disc through one pixel body, or all; pieces that come off are new entities"},
+    {"body.count", command_body_count, 0, "id", "world", "How many pixels a body has"},
+};
+
+TP_COMMAND_SET(pixels, commands);

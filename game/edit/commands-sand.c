@@ -94,38 +94,38 @@ static bool edit_stroke(TpCall *call, Write *write, GError **error)
     return edit(call, &bounds, write, error);
 }
 
-bool tp_command_sand_fill(TpCall *call, GError **error)
+static bool command_sand_fill(TpCall *call, GError **error)
 {
     TpSandRect rect;
     return tp_call_rect(call, &rect, error) && edit(call, &rect, fill, error);
 }
 
-bool tp_command_sand_paint(TpCall *call, GError **error)
+static bool command_sand_paint(TpCall *call, GError **error)
 {
     return edit_stroke(call, paint, error);
 }
 
-bool tp_command_sand_dig(TpCall *call, GError **error)
+static bool command_sand_dig(TpCall *call, GError **error)
 {
     return edit_stroke(call, dig, error);
 }
 
-bool tp_command_sand_heat(TpCall *call, GError **error)
+static bool command_sand_heat(TpCall *call, GError **error)
 {
     return edit_stroke(call, heat, error);
 }
 
-bool tp_command_sand_throw(TpCall *call, GError **error)
+static bool command_sand_throw(TpCall *call, GError **error)
 {
     return edit(call, NULL, knock_loose, error);
 }
 
-bool tp_command_sand_explode(TpCall *call, GError **error)
+static bool command_sand_explode(TpCall *call, GError **error)
 {
     return edit(call, NULL, explode, error);
 }
 
-bool tp_command_sand_spawn(TpCall *call, GError **error)
+static bool command_sand_spawn(TpCall *call, GError **error)
 {
     TpVec2 position = call->arguments.position;
     TpIVec2 size = tp_sand_size(call->stage->sand);
@@ -176,7 +176,7 @@ static bool import(TpSand *sand, const void *context, GError **error)
                           given->palette->len, error);
 }
 
-bool tp_command_sand_import(TpCall *call, GError **error)
+static bool command_sand_import(TpCall *call, GError **error)
 {
     g_autoptr(GArray) palette = g_array_new(false, false, sizeof(TpSandSwatch));
     if (tp_call_has(call, "palette") &&
@@ -207,7 +207,7 @@ static void write_pair(GString *out, const char *name, float x, float y)
     g_string_append_c(out, ']');
 }
 
-bool tp_command_sand_ray(TpCall *call, GError **error)
+static bool command_sand_ray(TpCall *call, GError **error)
 {
     TpSand *sand = call->stage->sand;
     TpSandFilter filter = {tp_call_has(call, "material") ? call->arguments.material : NULL};
@@ -227,7 +227,7 @@ bool tp_command_sand_ray(TpCall *call, GError **error)
     return true;
 }
 
-bool tp_command_sand_status(TpCall *call, GError **error)
+static bool command_sand_status(TpCall *call, GError **error)
 {
     TpSand *sand = call->stage->sand;
     uint32_t awake, particles;
@@ -242,7 +242,7 @@ bool tp_command_sand_status(TpCall *call, GError **error)
     return true;
 }
 
-bool tp_command_sand_count(TpCall *call, GError **error)
+static bool command_sand_count(TpCall *call, GError **error)
 {
     TpSandRect rect;
     if (!tp_call_rect(call, &rect, error))
@@ -261,7 +261,7 @@ bool tp_command_sand_count(TpCall *call, GError **error)
     return true;
 }
 
-bool tp_command_sand_sample(TpCall *call, GError **error)
+static bool command_sand_sample(TpCall *call, GError **error)
 {
     TpSandSample sample;
     if (!tp_sand_sample(call->stage->sand, call->arguments.cell, &sample, error))
@@ -274,7 +274,7 @@ bool tp_command_sand_sample(TpCall *call, GError **error)
     return true;
 }
 
-bool tp_command_sand_hash(TpCall *call, GError **error)
+static bool command_sand_hash(TpCall *call, GError **error)
 {
     uint64_t hash;
     if (!tp_sand_hash(call->stage->sand, &hash, error))
@@ -282,3 +282,38 @@ bool tp_command_sand_hash(TpCall *call, GError **error)
     g_string_append_printf(call->result, "{\"hash\": \"%016" PRIx64 "\"}", hash);
     return true;
 }
+
+static const TpCommand commands[] = {
+    {"sand.fill", command_sand_fill, TP_EDITS | TP_NEEDS_SAND, "material|rect",
+     "temperature|world|merge", "Fills a rectangle"},
+    {"sand.paint", command_sand_paint, TP_EDITS | TP_NEEDS_SAND, "material|from",
+     "to|radius|temperature|world|merge", "Drags a disc along a line"},
+    {"sand.dig", command_sand_dig, TP_EDITS | TP_NEEDS_SAND, "from",
+     "to|radius|strength|world|merge", "Takes away the softer cells along a line"},
+    {"sand.heat", command_sand_heat, TP_EDITS | TP_NEEDS_SAND, "from|degrees",
+     "to|radius|world|merge", "Heats or cools the cells along a line"},
+    {"sand.throw", command_sand_throw, TP_EDITS | TP_NEEDS_SAND, "from|velocity",
+     "to|radius|world|merge", "Knocks the liquids and powders along a line loose"},
+    {"sand.explode", command_sand_explode, TP_EDITS | TP_NEEDS_SAND, "position|radius",
+     "force|world|merge", "Sets off a blast"},
+    {"sand.spawn", command_sand_spawn, TP_EDITS | TP_NEEDS_SAND, "material|position",
+     "velocity|temperature|world|merge", "Adds a particle"},
+    {"sand.import", command_sand_import, TP_EDITS | TP_NEEDS_SAND, "path",
+     "cell|palette|world|merge", "Makes cells of a picture's pixels"},
+    {"sand.ray", command_sand_ray, TP_NEEDS_SAND, "from|to", "material|world",
+     "The first cell along a line that is not air"},
+    {"sand.status", command_sand_status, TP_NEEDS_SAND, NULL, "world",
+     "The sand's size and tick, and how much of it is moving"},
+    {"sand.count", command_sand_count, TP_NEEDS_SAND, NULL, "rect|world", "Cells by material"},
+    {"sand.sample", command_sand_sample, TP_NEEDS_SAND, "cell", "world",
+     "A cell's material and temperature"},
+    {"sand.hash", command_sand_hash, TP_NEEDS_SAND, NULL, "world",
+     "A hash of all the cells and particles"},
+};
+
+static const TpJsonArgument json_arguments[] = {
+    {"palette", "{\"#2f7fe8\": \"water\", ...}; by default the nearest material's colour"},
+    {0},
+};
+
+TP_COMMAND_SET(sand, commands, .json_arguments = json_arguments);

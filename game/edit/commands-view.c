@@ -1,7 +1,7 @@
 /* Commands by which the editors see the game: views, and copies from a busy arena. */
 #include "edit/handlers.h"
 
-bool tp_command_view_open(TpCall *call, GError **error)
+static bool command_view_open(TpCall *call, GError **error)
 {
     TpView *view = tp_views_open(call->game->views, tp_request_tool(call->request),
                                  call->arguments.size, error);
@@ -18,7 +18,7 @@ static TpView *find_view(const TpCall *call, GError **error)
                          error);
 }
 
-bool tp_command_view_set(TpCall *call, GError **error)
+static bool command_view_set(TpCall *call, GError **error)
 {
     TpView *view = find_view(call, error);
     if (!view)
@@ -44,7 +44,7 @@ bool tp_command_view_set(TpCall *call, GError **error)
     return true;
 }
 
-bool tp_command_view_close(TpCall *call, GError **error)
+static bool command_view_close(TpCall *call, GError **error)
 {
     TpView *view = find_view(call, error);
     if (view)
@@ -53,7 +53,7 @@ bool tp_command_view_close(TpCall *call, GError **error)
 }
 
 /* Between frames nothing writes, so the reader that failed for the tool succeeds here. */
-bool tp_command_world_read(TpCall *call, GError **error)
+static bool command_world_read(TpCall *call, GError **error)
 {
     TpReader *reader = call->game->reader;
     uint32_t world = tp_world_id(call->stage->world);
@@ -70,3 +70,14 @@ bool tp_command_world_read(TpCall *call, GError **error)
         tp_listing_write(listing, call->result);
     return true;
 }
+
+static const TpCommand commands[] = {
+    {"view.open", command_view_open, 0, "size", NULL, "Opens a view; the reply carries its frames"},
+    {"view.set", command_view_set, 0, "view", "size|center|zoom|follow",
+     "Resizes a view, or moves its camera"},
+    {"view.close", command_view_close, 0, "view", NULL, "Closes a view"},
+    {"world.read", command_world_read, 0, NULL, "entity|world",
+     "Copies an entity, or the list of all, for a tool that found the arena too busy"},
+};
+
+TP_COMMAND_SET(view, commands);

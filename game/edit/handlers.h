@@ -1,10 +1,14 @@
-/* What the command table and its handlers share. */
+/* What the command table and its handlers share.
+ *
+ * Each commands-NAME.c holds some handlers and their rows of the table, and ends with
+ * TP_COMMAND_SET(NAME, rows). Its NAME in meson.build's list makes it part of the table. */
 #pragma once
 
 #include "app/game.h"
+#include <tephra/fields.h>
 
-/* The arguments of all commands, declared once so that they are read, checked and described like
- * any other fields. Those that a command was not given have their defaults. */
+/* The arguments that several sets of commands take, declared so that they are read, checked and
+ * described like any other fields. Those that a command was not given have their defaults. */
 typedef struct {
     char *id;
     char *name;
@@ -13,7 +17,6 @@ typedef struct {
     char *material;
     char *merge;
     uint32_t document; /* TpDocumentChoice */
-    uint32_t level;    /* TpEffectsLevel */
     uint32_t frames;
     uint32_t view;
     uint64_t entity;
@@ -35,12 +38,6 @@ typedef struct {
     bool discard;
     bool overwrite;
     bool follow;
-    bool heat;
-    bool colliders;
-    bool contacts;
-    bool chunks;
-    bool grid;
-    bool pairs;
     bool when_alone;
 } TpArguments;
 
@@ -49,14 +46,61 @@ typedef enum {
     TP_DOCUMENT_MATERIALS,
 } TpDocumentChoice;
 
+typedef struct TpCall TpCall;
+
+/* A handler that fails has changed nothing. */
+typedef bool TpHandler(TpCall *call, GError **error);
+
+typedef enum {
+    TP_CHANGES = 1 << 0, /* pictures and the status may be out of date afterwards */
+    TP_NEEDS_SAND = 1 << 1,
+    TP_OPEN_ARGUMENTS = 1 << 2, /* the handler checks arguments that are not listed */
+
+    /* All that it changes is in the edits that it records, and it answers at once. So it can be
+     * part of a transaction. */
+    TP_EDITS = 1 << 3 | TP_CHANGES,
+} TpCommandTrait;
+
 typedef struct {
+    const char *name;
+    TpHandler *handler;
+    unsigned traits;      /* TpCommandTrait */
+    const char *required; /* '|' lists of arguments */
+    const char *optional;
+    const char *help;
+} TpCommand;
+
+/* An argument that its handler reads from the call's JSON. */
+typedef struct {
+    const char *name;
+    const char *help;
+} TpJsonArgument;
+
+/* An argument's name is looked for in `json_arguments`, in `arguments`, then in TpArguments. */
+typedef struct {
+    const TpCommand *commands;
+    size_t count;
+    const TpType *arguments;              /* from TP_SETTINGS(), or NULL */
+    const TpJsonArgument *json_arguments; /* ends with {0}; or NULL */
+} TpCommandSet;
+
+#define TP_COMMAND_SET(name, rows, ...)       \
+    const TpCommandSet tp_commands_##name = { \
+        .commands = (rows), .count = G_N_ELEMENTS(rows), __VA_ARGS__}
+
+struct TpCall {
     TpGame *game;
     TpStage *stage; /* the one that the command acts on */
+    const TpCommandSet *set;
+    const TpCommand *command;
     TpArguments arguments;
-    JsonNode *json;     /* the same as an object, without "world" and "merge" */
+    void *own;          /* the arguments that the set declares for itself */
+    JsonNode *json;     /* all of them as an object, without "world" and "merge" */
     GString *result;    /* JSON; left empty for "{}" */
     TpRequest *request; /* a handler that answers by itself steals this */
-} TpCall;
+};
+
+TpHandler tp_command_help;
 
 static inline bool tp_call_has(const TpCall *call, const char *argument)
 {
@@ -76,28 +120,3 @@ bool tp_call_end_edit(TpCall *call, TpEdit *edit, bool made);
 /* Random, so that entities added on two branches of a project do not collide. */
 #define TP_RANDOM_ID_LENGTH 8
 void tp_draw_id(const TpWorld *world, char id[TP_RANDOM_ID_LENGTH + 1]);
-
-/* A handler that fails has changed nothing. */
-typedef bool TpHandler(TpCall *call, GError **error);
-
-TpHandler tp_command_status, tp_command_play, tp_command_pause, tp_command_step, tp_command_stop,
-    tp_command_quit, tp_command_screenshot, tp_command_graphics_lose;
-
-TpHandler tp_command_undo, tp_command_redo, tp_command_scene_open, tp_command_scene_save,
-    tp_command_material_list, tp_command_material_get, tp_command_material_set,
-    tp_command_material_reload, tp_command_material_save;
-
-TpHandler tp_command_entity_list, tp_command_entity_get, tp_command_entity_create,
-    tp_command_entity_set, tp_command_entity_remove, tp_command_entity_destroy,
-    tp_command_entity_pick, tp_command_prefab_save;
-
-TpHandler tp_command_sand_fill, tp_command_sand_paint, tp_command_sand_count,
-    tp_command_sand_sample, tp_command_sand_hash, tp_command_sand_dig, tp_command_sand_heat,
-    tp_command_sand_explode, tp_command_sand_throw, tp_command_sand_spawn, tp_command_sand_import,
-    tp_command_sand_ray, tp_command_sand_status;
-
-TpHandler tp_command_effects, tp_command_view_show;
-
-TpHandler tp_command_body_make, tp_command_body_carve, tp_command_body_count;
-
-TpHandler tp_command_view_open, tp_command_view_set, tp_command_view_close, tp_command_world_read;

@@ -1,12 +1,26 @@
+# Each is a file, commands-NAME.c, and a part of the command table. `help` keeps this order.
+command_sets = [
+  'game',
+  'documents',
+  'entity',
+  'sand',
+  'pixels',
+  'look',
+  'view',
+]
+
+command_set_uses = []
+foreach command_set : command_sets
+  game_sources += files('commands-@0@.c'.format(command_set))
+  command_set_uses += 'USE(@0@)'.format(command_set.underscorify())
+endforeach
+configure_file(
+  output: 'command-sets.h',
+  configuration: {'TP_EACH_COMMAND_SET(USE)': ' '.join(command_set_uses)},
+)
+
 game_sources += files(
   'commands.c',
-  'commands-documents.c',
-  'commands-entity.c',
-  'commands-game.c',
-  'commands-look.c',
-  'commands-pixels.c',
-  'commands-sand.c',
-  'commands-view.c',
   'history.c',
   'material-document.c',
   'scene-document.c',
