@@ -8,6 +8,7 @@ subdir('render')
 subdir('physics')
 subdir('physics/pixels')
 subdir('sand')
+subdir('assets')
 subdir('edit')
 subdir('app')
 

@@ -104,6 +104,11 @@ static void tool_gone(TpToolId tool, void *context)
     tp_views_close_all(game->views, tool);
 }
 
+static void wake(void *server)
+{
+    tp_server_wake(server);
+}
+
 static bool open_link(TpGame *game, const TpGameOptions *options, GError **error)
 {
     game->server = tp_server_new(
@@ -119,6 +124,8 @@ static bool open_link(TpGame *game, const TpGameOptions *options, GError **error
         error);
     if (!game->server)
         return false;
+    game->watcher = tp_watcher_new(game->project->folder, wake, game->server);
+    game->storage = tp_storage_new(game->project->name);
     g_autoptr(GError) log_error = NULL;
     if (!tp_log_open(tp_server_name(game->server), &log_error))
         tp_log_warning("messages go to standard error only: %s", log_error->message);
@@ -214,6 +221,8 @@ void tp_game_free(TpGame *game)
     tp_views_free(game->views);
     tp_graphics_free(game->graphics);
     g_clear_pointer(&game->platform, tp_platform_free);
+    tp_watcher_free(game->watcher);
+    tp_storage_free(game->storage);
     tp_log_close();
     for (guint i = 0; i < game->quitters->len; i++)
         tp_request_reply(game->quitters->pdata[i], NULL);

@@ -3,7 +3,9 @@
 #pragma once
 
 #include "app/assets.h"
+#include "app/storage.h"
 #include "app/views.h"
+#include "assets/watcher.h"
 #include "edit/material-document.h"
 #include "edit/scene-document.h"
 #include <signal.h>
@@ -40,7 +42,10 @@ typedef struct {
 } TpPlay;
 
 typedef struct TpGame {
+    TpWorld *world; /* of the scene that is running; first, for tp_world() */
     TpProject *project;
+    TpWatcher *watcher;
+    TpStorage *storage;
     TpAssetCheck assets;
     TpStore *store;
     TpReader *reader; /* of the game's own arena, for tools that found it too busy */

@@ -38,9 +38,14 @@ static void find_files(const char *root, const char *relative, const char *exten
     }
 }
 
-static int compare_paths(const void *a, const void *b)
+static int compare_texts(const void *a, const void *b)
 {
     return strcmp(*(char *const *)a, *(char *const *)b);
+}
+
+void tp_sort_texts(GPtrArray *texts)
+{
+    g_ptr_array_sort(texts, compare_texts);
 }
 
 GPtrArray *tp_files_under(const char *root, const char *folder, const char *extensions,
@@ -48,6 +53,6 @@ GPtrArray *tp_files_under(const char *root, const char *folder, const char *exte
 {
     GPtrArray *found = g_ptr_array_new_with_free_func(g_free);
     find_files(root, folder, extensions, 0, found, diagnostics);
-    g_ptr_array_sort(found, compare_paths);
+    g_ptr_array_sort(found, compare_texts);
     return found;
 }

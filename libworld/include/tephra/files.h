@@ -22,6 +22,9 @@ char *tp_file_target(const char *path);
 /* Puts `from` in the place of the target of `to`, with its mode, in one durable step. */
 bool tp_file_replace(const char *from, const char *to, GError **error);
 
+/* Sorts an array of strings by their bytes. */
+void tp_sort_texts(GPtrArray *texts);
+
 /* The sorted paths, relative to `root`, of the files at any depth in its `folder` that have one of
  * the '|' list of `extensions`. A folder that is missing has none. */
 GPtrArray *tp_files_under(const char *root, const char *folder, const char *extensions,
