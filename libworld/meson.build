@@ -10,6 +10,7 @@ subdir('files')
 subdir('materials')
 subdir('link')
 subdir('log')
+subdir('profile')
 
 world_headers = include_directories('include')
 world_internals = include_directories('.')
