@@ -4,7 +4,7 @@
 #define SPACES_TO_A_TAB 4
 #define REPLACEMENT 0xfffd
 
-TP_COMPONENT(Text, TP_FIELD(text, .initial_text = "Text"),
+TP_COMPONENT(Text, TP_FIELD(text, .initial_text = "Text", .control = TP_CONTROL_LINES),
              TP_FIELD(font, .asset = "font",
                       .help = "A path, or a file's name under assets/; empty for the built-in one"),
              TP_FIELD(size, .initial = 16, .min = 0, .unit = "px"),

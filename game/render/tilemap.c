@@ -15,7 +15,7 @@ TP_COMPONENT(Tilemap, TP_FIELD(texture_name, .initial_text = "Square", .asset = 
              TP_FIELD(color, .initial = {255, 255, 255, 255}), TP_BLEND_FIELD, TP_DEPTH_FIELDS,
              TP_FIELD(solid, .help = "Its tiles stop bodies"),
              TP_FIELD(passable, .element = TP_KIND_UINT32, .help = "The tiles that do not"),
-             TP_FIELD(tiles, .element = TP_KIND_UINT32,
+             TP_FIELD(tiles, .element = TP_KIND_UINT32, .control = TP_CONTROL_GRID,
                       .help = "Row by row from the top: 0 for none, 1 for the sheet's first"));
 
 typedef struct {

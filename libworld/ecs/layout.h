@@ -31,7 +31,7 @@ typedef struct {
     double min, max;
     uint32_t kind, shape, offset, count;
     TpText name, initial_text, unit, help, choices, bits, asset, former, short_names;
-    uint32_t padding;
+    uint32_t control;
 } TpSharedField;
 
 /* Complete before `type_count` includes it, and constant from then on. */

@@ -131,6 +131,7 @@ static TpSharedType share_type(Sharing *sharing, const TpType *type)
             .asset = share_text(sharing, field->asset),
             .former = share_text(sharing, field->former),
             .short_names = share_text(sharing, field->short_names),
+            .control = field->control,
         };
         memcpy(fields[i].initial, field->initial, sizeof field->initial);
 
@@ -190,6 +191,7 @@ TpType tp_type_unshare(const TpSharedType *shared, const TpSharedField *shared_f
             .asset = STRING(field->asset),
             .former = STRING(field->former),
             .short_names = STRING(field->short_names),
+            .control = field->control,
         };
         memcpy(fields[i].initial, field->initial, sizeof field->initial);
     }

@@ -53,6 +53,15 @@ typedef enum {
     TP_SHAPE_LIST,  /* a TpList of values */
 } TpShape;
 
+/* How editors show a field, where its kind does not say. Stored in the arena: append only. */
+typedef enum {
+    TP_CONTROL_PLAIN,
+    TP_CONTROL_RANGE, /* a vector of two: the least and the most */
+    TP_CONTROL_BITS,  /* a 32-bit integer: a switch for each bit */
+    TP_CONTROL_LINES, /* text with line breaks */
+    TP_CONTROL_GRID,  /* a list of integers, in rows as long as the type's field `columns` says */
+} TpControl;
+
 /* Lists of names are separated by '|'. Text that was left out is NULL. */
 typedef struct {
     const char *name; /* as files spell it */
@@ -71,7 +80,8 @@ typedef struct {
     const char *asset;       /* makes text a reference: "texture", "material", "prefab", ... */
     const char *former;      /* earlier names, which files may still use */
     const char *short_names; /* XML attributes for the parts: "x|y" */
-    TpKind element;          /* what a TpList holds; moved to `kind` on completion */
+    TpControl control;
+    TpKind element; /* what a TpList holds; moved to `kind` on completion */
 } TpField;
 
 typedef uint16_t TpTypeId;
