@@ -3,13 +3,33 @@ editor_headers = include_directories('.')
 subdir('kit')
 
 # What has no widgets, and so can be tested without a display.
-editor_logic = files('context.c', 'dragged.c', 'entity-model.c', 'selection.c', 'log-feed.c')
+editor_logic = files(
+  'context.c',
+  'dock/layout.c',
+  'dragged.c',
+  'entity-model.c',
+  'log-feed.c',
+  'selection.c',
+)
 
-executable('tephra-editor', editor_logic,
-  files(
-    'editor-window.c', 'main.c',
-    'panels/component-card.c', 'panels/component-picker.c', 'panels/console.c',
-    'panels/console-row.c', 'panels/entities.c', 'panels/inspector.c', 'panels/viewport.c'),
+editor_widgets = files(
+  'dock/area.c',
+  'dock/dock.c',
+  'dock/split.c',
+  'editor-window.c',
+  'entity-actions.c',
+  'main.c',
+  'panels/component-card.c',
+  'panels/component-picker.c',
+  'panels/console-row.c',
+  'panels/console.c',
+  'panels/entities.c',
+  'panels/inspector.c',
+  'panels/panels.c',
+  'panels/viewport.c',
+)
+
+executable('tephra-editor', editor_logic, editor_widgets,
   gnome.compile_resources('editor-resources', 'editor.gresource.xml', c_name: 'tp_editor'),
   dependencies: kit,
   install: true)

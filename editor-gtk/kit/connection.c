@@ -113,6 +113,11 @@ void tp_connection_ask(TpConnection *self, const char *command, JsonObject *argu
     start_call(self, command, arguments, owner, answered, false);
 }
 
+void tp_connection_report(TpConnection *self, const char *message)
+{
+    g_signal_emit(self, failed_signal, 0, message);
+}
+
 bool tp_connection_settled(TpConnection *self)
 {
     return self->unsettled == 0;

@@ -75,6 +75,9 @@ void tp_connection_send(TpConnection *self, const char *command, JsonObject *arg
 void tp_connection_ask(TpConnection *self, const char *command, JsonObject *arguments, void *owner,
                        TpAnswered answered);
 
+/* Emits "failed", so that the window shows the message. */
+void tp_connection_report(TpConnection *self, const char *message);
+
 /* False while something that was sent awaits its answer. Values read meanwhile may be older than
  * the user's edits, and must not replace them on the screen. */
 bool tp_connection_settled(TpConnection *self);

@@ -1,4 +1,5 @@
 kit_sources = files(
+  'actions.c', 'open-file.c', 'preferences.c',
   'connection.c', 'connection-page.c', 'departure.c', 'documents.c', 'game-view.c', 'program.c',
   'saving.c', 'spawn.c', 'started-game.c', 'swatch.c', 'tool-window.c',
   'fields/choice-editor.c', 'fields/color-editor.c', 'fields/field-editor.c',

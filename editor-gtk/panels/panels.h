@@ -1,9 +1,20 @@
-/* The editor's panels. Each needs only the context, and the window's "editor.*" actions. */
+/* The editor's panels. Each needs only the context, and the window's "editor.*" actions. A panel
+ * may be behind another tab, closed and without a parent, or in a floating window. */
 #pragma once
 
 #include "context.h"
+#include "dock/layout.h"
+
+typedef struct {
+    GtkWidget *(*create)(TpContext *context);
+    TpDockable dockable;
+} TpPanelInfo;
+
+/* In the order of their tabs. The last has no `create`. */
+extern const TpPanelInfo tp_panels[];
 
 GtkWidget *tp_console_panel_new(TpContext *context);
+
 GtkWidget *tp_entities_panel_new(TpContext *context);
 GtkWidget *tp_inspector_panel_new(TpContext *context);
 GtkWidget *tp_viewport_panel_new(TpContext *context);

@@ -1,0 +1,13 @@
+#include "panels.h"
+
+const TpPanelInfo tp_panels[] = {
+    {tp_viewport_panel_new, {"viewport", "Scene", TP_HOME_CENTRE}},
+
+    {tp_entities_panel_new, {"hierarchy", "Hierarchy", TP_HOME_LEFT}},
+
+    {tp_inspector_panel_new, {"inspector", "Inspector", TP_HOME_RIGHT}},
+
+    {tp_console_panel_new, {"console", "Console", TP_HOME_BOTTOM}},
+
+    {NULL},
+};
