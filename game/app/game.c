@@ -1,5 +1,6 @@
 #include "app/game.h"
 
+#include "app/input.h"
 #include "edit/commands.h"
 #include <tephra/log.h>
 
@@ -87,6 +88,7 @@ static bool load_files(TpGame *game, const TpGameOptions *options, TpDiagnostics
     if (!game->materials)
         return report(diagnostics, error);
 
+    tp_game_load_actions(game, diagnostics);
     game->store = tp_store_new(0, error);
     game->reader = game->store ? tp_reader_new(tp_store_fd(game->store), error) : NULL;
     if (!game->reader)
@@ -102,6 +104,7 @@ static void tool_gone(TpToolId tool, void *context)
 {
     TpGame *game = context;
     tp_views_close_all(game->views, tool);
+    tp_input_sources_tool_gone(game->input_sources, tool);
 }
 
 static void wake(void *server)
@@ -191,6 +194,8 @@ TpGame *tp_game_new(const TpGameOptions *options, GError **error)
 {
     g_autoptr(TpGame) game = g_new0(TpGame, 1);
     game->quitters = g_ptr_array_new();
+    game->input_sources = tp_input_sources_new();
+    game->controls = tp_controls_new();
     game->sand.seed = options->seed;
     game->sand.threads = options->sand_threads;
 
@@ -223,6 +228,8 @@ void tp_game_free(TpGame *game)
     g_clear_pointer(&game->platform, tp_platform_free);
     tp_watcher_free(game->watcher);
     tp_storage_free(game->storage);
+    tp_controls_free(game->controls);
+    tp_input_sources_free(game->input_sources);
     tp_log_close();
     for (guint i = 0; i < game->quitters->len; i++)
         tp_request_reply(game->quitters->pdata[i], NULL);

@@ -51,6 +51,8 @@ typedef struct TpGame {
     TpReader *reader; /* of the game's own arena, for tools that found it too busy */
     TpServer *server;
     TpPlatform *platform;
+    struct TpInputSources *input_sources;
+    struct TpControls *controls;
     TpGraphics *graphics;
     TpViews *views;
     const char *device_name; /* NULL if the sand was chosen without a look at the device */

@@ -6,6 +6,7 @@ command_sets = [
   'sand',
   'pixels',
   'look',
+  'input',
   'view',
 ]
 

@@ -1,1 +1,1 @@
-game_sources += files('input.c', 'platform.c')
+game_sources += files('actions.c', 'controls.c', 'gamepads.c', 'input.c', 'platform.c', 'sources.c')

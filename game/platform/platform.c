@@ -1,6 +1,7 @@
-/* The SDL window, and its events folded into a TpInput. Headless, SDL is never started. */
+/* The SDL window, and its events folded into a TpInput. Headless, SDL starts only for gamepads. */
 #include "platform/platform.h"
 
+#include "platform/gamepads.h"
 #include "rhi/surface.h"
 
 #include <SDL.h>
@@ -24,6 +25,8 @@ struct TpPlatform {
     TpDevice *device;
     GError *device_error;
     TpInput input;
+    TpGamepads gamepads;
+    bool gamepads_wanted;
 };
 
 static bool is_set(const char *variable)
@@ -60,6 +63,7 @@ static bool start_video(TpPlatform *platform, GError **error)
         return no_display(error, SDL_GetError());
     /* Or an input method would take keys for itself. */
     SDL_StopTextInput();
+    tp_gamepads_start(&platform->gamepads);
     return true;
 }
 
@@ -152,6 +156,7 @@ void tp_platform_free(TpPlatform *platform)
     tp_device_free(platform->device);
     g_clear_error(&platform->device_error);
     g_clear_pointer(&platform->surface.window, SDL_DestroyWindow);
+    tp_gamepads_stop(&platform->gamepads, &platform->input);
     if (platform->video_started)
         SDL_Quit();
     g_free(platform->cache_folder);
@@ -248,6 +253,7 @@ static void move_pointer(TpPlatform *platform, int x, int y)
     int width = 1;
     int height = 1;
     SDL_GetWindowSize(platform->surface.window, &width, &height);
+    platform->input.moved = true;
     platform->input.pointer =
         (TpVec2){(x + 0.5f) * platform->size.x / width, (y + 0.5f) * platform->size.y / height};
 }
@@ -306,15 +312,30 @@ static void take_event(TpPlatform *platform, const SDL_Event *event)
         input->wheel.y += event->wheel.preciseY;
         break;
     default:
+        tp_gamepads_take_event(&platform->gamepads, event, input);
         break;
     }
+}
+
+void tp_platform_want_gamepads(TpPlatform *platform, bool wanted)
+{
+    if (wanted == platform->gamepads_wanted)
+        return;
+    platform->gamepads_wanted = wanted;
+    SDL_SetHint(SDL_HINT_JOYSTICK_ALLOW_BACKGROUND_EVENTS, wanted ? "1" : "0");
+    if (wanted)
+        tp_gamepads_start(&platform->gamepads);
 }
 
 const TpInput *tp_platform_poll(TpPlatform *platform)
 {
     tp_input_next_frame(&platform->input);
     SDL_Event event;
-    while (platform->surface.window && SDL_PollEvent(&event))
+    while ((platform->surface.window || platform->gamepads.started) && SDL_PollEvent(&event))
         take_event(platform, &event);
+    if (!platform->video_started && !platform->gamepads_wanted)
+        tp_gamepads_stop(&platform->gamepads, &platform->input);
+    platform->input.size = platform->size;
+    platform->input.scale = tp_platform_scale(platform);
     return &platform->input;
 }

@@ -2,9 +2,8 @@
  * a time. It leaves signals alone. */
 #pragma once
 
+#include "platform/input.h"
 #include "rhi/rhi.h"
-
-#include <tephra/input.h>
 
 typedef struct TpPlatform TpPlatform;
 
@@ -63,6 +62,9 @@ void tp_platform_set_title(TpPlatform *platform, const char *title);
 void tp_platform_set_fullscreen(TpPlatform *platform, bool fullscreen);
 bool tp_platform_fullscreen(const TpPlatform *platform);
 
+/* Gamepads are read while the window has the focus. This has them read without it, or headless. */
+void tp_platform_want_gamepads(TpPlatform *platform, bool wanted);
+
 /* Gathers what has happened since the last call, without waiting. The result is the platform's, and
- * changes with the next call. Headless, nothing ever happens. */
+ * changes with the next call. Headless, only gamepads ever do anything. */
 const TpInput *tp_platform_poll(TpPlatform *platform);

@@ -1,5 +1,6 @@
 /* The character controller, under both solvers. */
 #include "fixture.h"
+#include "platform/input.h"
 
 #include <tephra/character.h>
 
