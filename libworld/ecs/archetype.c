@@ -69,13 +69,9 @@ static void lay_out(const TpStore *store, TpArchetype *archetype, TpSharedColumn
     archetype->block_size = MAX(end, TP_CHUNK_SIZE);
 }
 
-static TpArchetype *create_archetype(TpWorld *world, const TpTypeId *types)
+TpArchetype *tp_archetype_new(TpWorld *world, const TpTypeId *types)
 {
     TpStore *store = world->store;
-    uint32_t index = world->archetype_count;
-    if (index == TP_MAX_ARCHETYPES)
-        return NULL;
-
     size_t count = count_types(types);
     TpSharedArchetype *shared = tp_slab_new(&store->archetypes, TpSharedArchetype);
     if (!shared)
@@ -94,7 +90,28 @@ static TpArchetype *create_archetype(TpWorld *world, const TpTypeId *types)
     archetype->columns = g_new(TpColumn, count);
     lay_out(store, archetype, tp_arena_at(&store->arena, shared->columns));
     tp_archetype_review(world, archetype);
+    return archetype;
+}
 
+void tp_archetype_free(TpWorld *world, TpArchetype *archetype)
+{
+    TpStore *store = world->store;
+    while (archetype->last)
+        tp_chunk_drop(world, archetype);
+    tp_blocks_free(&store->blocks, archetype->shared->columns,
+                   shared_columns_size(archetype->shared->column_count));
+    tp_slab_free(&store->archetypes, archetype->shared);
+    g_free(archetype->types);
+    g_free(archetype->columns);
+    g_free(archetype);
+}
+
+static TpArchetype *create_archetype(TpWorld *world, const TpTypeId *types)
+{
+    uint32_t index = world->archetype_count;
+    TpArchetype *archetype = index < TP_MAX_ARCHETYPES ? tp_archetype_new(world, types) : NULL;
+    if (!archetype)
+        return NULL;
     world->archetypes = g_renew(TpArchetype *, world->archetypes, ++world->archetype_count);
     world->archetypes[index] = archetype;
     g_hash_table_insert(world->archetypes_by_types, archetype->types, archetype);
@@ -150,18 +167,8 @@ bool tp_archetypes_init(TpWorld *world)
 
 void tp_archetypes_clear(TpWorld *world)
 {
-    TpStore *store = world->store;
-    for (uint32_t i = 0; i < world->archetype_count; i++) {
-        TpArchetype *archetype = world->archetypes[i];
-        while (archetype->last)
-            tp_chunk_drop(world, archetype);
-        tp_blocks_free(&store->blocks, archetype->shared->columns,
-                       shared_columns_size(archetype->shared->column_count));
-        tp_slab_free(&store->archetypes, archetype->shared);
-        g_free(archetype->types);
-        g_free(archetype->columns);
-        g_free(archetype);
-    }
+    for (uint32_t i = 0; i < world->archetype_count; i++)
+        tp_archetype_free(world, world->archetypes[i]);
     g_clear_pointer(&world->archetypes_by_types, g_hash_table_unref);
     g_free(world->archetypes);
 }

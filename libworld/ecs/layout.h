@@ -34,12 +34,12 @@ typedef struct {
     uint32_t control;
 } TpSharedField;
 
-/* Complete before `type_count` includes it, and constant from then on. */
 typedef struct {
     TpText name, former;
     uint32_t size, flags;
-    TpList fields;   /* TpSharedField */
-    TpList defaults; /* `size` bytes */
+    TpList fields;     /* TpSharedField */
+    TpList defaults;   /* `size` bytes */
+    uint32_t revision; /* the `type_sequence` that wrote it */
 } TpSharedType;
 
 typedef struct {
@@ -82,7 +82,9 @@ typedef struct {
 typedef struct {
     _Atomic uint32_t status_sequence;
     TpStatus status;
-    _Atomic uint32_t type_count; /* stored with release */
+    /* Guards `type_count` and `types`. While it is odd, so is the sequence of every world. */
+    _Atomic uint32_t type_sequence;
+    _Atomic uint32_t type_count;
     TpTypeId identity_type, parent_type;
     TpSharedWorld worlds[TP_MAX_WORLDS];
     TpSharedType types[TP_MAX_TYPES]; /* by id */

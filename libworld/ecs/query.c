@@ -118,3 +118,13 @@ bool tp_rows_next(TpRows *rows)
         prefetch(visit + 1, rows->query->terms.with);
     return true;
 }
+
+GArray *tp_world_entities_with(TpWorld *world, TpTypeId type)
+{
+    GArray *entities = g_array_new(false, false, sizeof(TpEntity));
+    for (TpRows rows = tp_query(world, .with = {type}); tp_rows_next(&rows);) {
+        for (uint32_t row = 0; row < rows.count; row++)
+            g_array_append_vals(entities, &(TpEntity){tp_rows_entity(&rows, row)}, 1);
+    }
+    return entities;
+}

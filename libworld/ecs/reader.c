@@ -17,7 +17,9 @@ struct TpReader {
     size_t capacity;
     size_t size; /* of the file when last asked; past it, a read would fault */
     const TpSharedStore *store;
-    GPtrArray *types; /* TpType, from id 1 */
+    GPtrArray *types;       /* TpType, from id 1 */
+    GPtrArray *every_type;  /* owns those, and the ones that they replaced */
+    uint32_t type_sequence; /* that `types` are of */
     GStringChunk *strings;
 };
 
@@ -64,7 +66,8 @@ static bool map_arena(TpReader *reader, GError **error)
 TpReader *tp_reader_new(int arena_fd, GError **error)
 {
     g_autoptr(TpReader) reader = g_new0(TpReader, 1);
-    reader->types = g_ptr_array_new_with_free_func(free_type);
+    reader->types = g_ptr_array_new();
+    reader->every_type = g_ptr_array_new_with_free_func(free_type);
     reader->strings = g_string_chunk_new(4096);
     reader->fd = fcntl(arena_fd, F_DUPFD_CLOEXEC, 0);
     if (reader->fd < 0) {
@@ -83,6 +86,7 @@ void tp_reader_free(TpReader *reader)
     if (reader->fd >= 0)
         close(reader->fd);
     g_ptr_array_unref(reader->types);
+    g_ptr_array_unref(reader->every_type);
     g_string_chunk_free(reader->strings);
     g_free(reader);
 }
@@ -246,7 +250,7 @@ const char *tp_attempt_id(TpAttempt *attempt, TpEntity entity, const TpIdentity 
     return buffer->str;
 }
 
-/* Types. They never change once published, so reading them needs no sequence. */
+/* Types */
 
 static const char *keep_string(const void *context, TpText text)
 {
@@ -287,15 +291,41 @@ static TpType *read_type(TpReader *reader, TpTypeId id)
     return type;
 }
 
-unsigned tp_reader_type_count(TpReader *reader)
+static void update_types(TpReader *reader)
 {
-    uint32_t published = atomic_load_explicit(&reader->store->type_count, memory_order_acquire);
-    while (reader->types->len < MIN(published, TP_MAX_TYPES - 1)) {
-        TpType *type = read_type(reader, reader->types->len + 1);
+    const TpSharedStore *store = reader->store;
+    uint32_t sequence = atomic_load_explicit(&store->type_sequence, memory_order_acquire);
+    if (sequence == reader->type_sequence || sequence % 2)
+        return;
+    uint32_t count = store->type_count;
+    g_autoptr(GPtrArray) types = g_ptr_array_new();
+    g_autoptr(GPtrArray) fresh = g_ptr_array_new_with_free_func(free_type);
+    for (uint32_t id = 1; id <= MIN(count, TP_MAX_TYPES - 1); id++) {
+        bool stands = id <= reader->types->len && store->types[id].revision < reader->type_sequence;
+        TpType *type = stands ? reader->types->pdata[id - 1] : read_type(reader, id);
         if (!type)
             break;
-        g_ptr_array_add(reader->types, type);
+        g_ptr_array_add(types, type);
+        if (!stands)
+            g_ptr_array_add(fresh, type);
     }
+    if (!unchanged(&store->type_sequence, sequence))
+        return;
+    g_ptr_array_extend_and_steal(reader->every_type, g_steal_pointer(&fresh));
+    g_ptr_array_unref(reader->types);
+    reader->types = g_steal_pointer(&types);
+    reader->type_sequence = sequence;
+}
+
+uint32_t tp_reader_types_revision(TpReader *reader)
+{
+    update_types(reader);
+    return reader->type_sequence;
+}
+
+unsigned tp_reader_type_count(TpReader *reader)
+{
+    update_types(reader);
     return reader->types->len;
 }
 

@@ -1,5 +1,6 @@
 /* The types that a store has adopted. Each is copied twice: into the process, so that it outlives
  * the module that declared it, and into the arena, for tools. */
+#include "ecs/convert.h"
 #include "ecs/storage.h"
 
 unsigned tp_store_type_count(const TpStore *store)
@@ -32,22 +33,28 @@ const TpType *tp_store_find_type(const TpStore *store, const char *name)
     return type && !(type->flags & TP_TYPE_HIDDEN) ? type : NULL;
 }
 
-static bool same_layout(const TpType *a, const TpType *b)
+const TpType *tp_store_find_predecessor(const TpStore *store, const TpType *type)
 {
-    if (a->size != b->size || a->field_count != b->field_count)
-        return false;
-    for (uint32_t i = 0; i < a->field_count; i++) {
-        const TpField *x = &a->fields[i];
-        const TpField *y = &b->fields[i];
-        if (strcmp(x->name, y->name) != 0 || x->kind != y->kind || x->shape != y->shape ||
-            x->offset != y->offset || x->count != y->count)
-            return false;
+    const TpType *known = find_by_name(store, type->name);
+    for (unsigned id = store->fixed_type_count + 1; !known && id <= tp_store_type_count(store);
+         id++) {
+        const TpType *each = &store->types[id]->type;
+        if (tp_names_find(type->former, each->name) >= 0 ||
+            tp_names_find(each->former, type->name) >= 0)
+            known = each;
     }
-    return true;
+    return known;
 }
 
 static bool check_field(const TpType *type, const TpField *field, GError **error)
 {
+    if (field->kind == TP_KIND_NONE)
+        return tp_fail(error, TP_ERROR_INVALID, "%s.%s is a TpList, and needs an .element kind",
+                       type->name, field->name);
+    if ((field->choices || field->bits) && field->kind != TP_KIND_ENUM &&
+        field->kind != TP_KIND_FLAGS)
+        return tp_fail(error, TP_ERROR_INVALID, "%s.%s: .choices and .bits need a 32-bit integer",
+                       type->name, field->name);
     if (field->kind == TP_KIND_STRING)
         return tp_fail(error, TP_ERROR_INVALID,
                        "%s.%s is a pointer, which tools cannot follow; make it a TpText",
@@ -79,7 +86,7 @@ static bool check_type(const TpStore *store, const TpType *list, const TpType *t
             return tp_fail(error, TP_ERROR_EXISTS, "component %s is declared twice", type->name);
     }
     const TpType *known = find_by_name(store, type->name);
-    if (known && !same_layout(known, type))
+    if (known && known->id <= store->fixed_type_count && !tp_types_have_same_layout(known, type))
         return tp_fail(error, TP_ERROR_EXISTS, "component %s exists already, with other fields",
                        type->name);
     for (uint32_t i = 0; i < type->field_count; i++) {
@@ -155,17 +162,18 @@ static const char *shared_string(const void *store, TpText text)
 }
 
 /* The process's copy points at the arena's strings, which are never collected. */
-static TpAdoptedType *adopt_shared(TpStore *store, TpTypeId id)
+static void take_up(TpStore *store, TpTypeId id)
 {
     const TpSharedType *shared = &store->shared->types[id];
     size_t size;
     const TpSharedField *fields = tp_list_items(store, shared->fields, &size);
-    TpAdoptedType *adopted = g_new0(TpAdoptedType, 1);
-    adopted->type = tp_type_unshare(shared, fields, size / sizeof *fields, shared_string, store);
-    adopted->type.defaults = tp_list_items(store, shared->defaults, &size);
-    adopted->type.id = id;
+    if (!store->types[id])
+        store->types[id] = g_new0(TpAdoptedType, 1);
+    TpType *type = &store->types[id]->type;
+    *type = tp_type_unshare(shared, fields, size / sizeof *fields, shared_string, store);
+    type->defaults = tp_list_items(store, shared->defaults, &size);
+    type->id = id;
     store->sizes[id] = shared->size;
-    return adopted;
 }
 
 TpType tp_type_unshare(const TpSharedType *shared, const TpSharedField *shared_fields, size_t count,
@@ -206,31 +214,127 @@ TpType tp_type_unshare(const TpSharedType *shared, const TpSharedField *shared_f
 #undef STRING
 }
 
-bool tp_store_adopt(TpStore *store, TpType *types, GError **error)
+static void open_types(TpStore *store)
 {
-    /* New descriptions go past the published count, where a failure leaves them unseen. */
-    unsigned known = tp_store_type_count(store);
-    unsigned count = known;
-    Sharing sharing = {store};
-    for (const TpType *type = types; type; type = type->next) {
+    for (unsigned i = 0; i < TP_MAX_WORLDS; i++) {
+        if (store->worlds[i])
+            tp_world_begin_write(store->worlds[i]);
+    }
+    tp_sequence_open(&store->shared->type_sequence);
+}
+
+static void close_types(TpStore *store)
+{
+    tp_sequence_close(&store->shared->type_sequence);
+    for (unsigned i = 0; i < TP_MAX_WORLDS; i++) {
+        if (store->worlds[i])
+            tp_world_end_write(store->worlds[i]);
+    }
+}
+
+/* What an adoption will do, by id. */
+typedef struct {
+    TpType *declared[TP_MAX_TYPES];
+    TpSharedType shared[TP_MAX_TYPES]; /* the new description; afterwards, the old */
+    TpAdoptedType *former[TP_MAX_TYPES];
+    unsigned count;
+} Plan;
+
+/* A name goes to its own type before it goes to one that had it formerly. */
+static bool assign_ids(const TpStore *store, TpType *types, Plan *plan, GError **error)
+{
+    for (TpType *type = types; type; type = type->next) {
         if (!check_type(store, types, type, error))
             return false;
-        if (find_by_name(store, type->name))
-            continue;
-        if (++count == TP_MAX_TYPES)
+        const TpType *known = find_by_name(store, type->name);
+        if (known)
+            plan->declared[known->id] = type;
+    }
+    for (TpType *type = types; type; type = type->next) {
+        const TpType *known = tp_store_find_predecessor(store, type);
+        if (known && (!plan->declared[known->id] || plan->declared[known->id] == type))
+            plan->declared[known->id] = type;
+        else if (++plan->count < TP_MAX_TYPES)
+            plan->declared[plan->count] = type;
+        else
             return tp_fail(error, TP_ERROR_LIMIT, "component %s is one more than the limit of %d",
                            type->name, TP_MAX_TYPES - 1);
-        store->shared->types[count] = share_type(&sharing, type);
+    }
+    return true;
+}
+
+/* Texts are interned, so equal descriptions have equal handles. */
+static void swap_in(TpStore *store, Plan *plan, TpTypeId id)
+{
+    TpSharedType *shared = &store->shared->types[id];
+    TpSharedType new = plan->shared[id];
+    bool is_known = id <= tp_store_type_count(store);
+    if (is_known && memcmp(shared, &new, offsetof(TpSharedType, revision)) == 0)
+        return;
+    if (is_known)
+        plan->former[id] = g_memdup2(store->types[id], sizeof(TpAdoptedType));
+    plan->shared[id] = *shared;
+    new.revision = store->shared->type_sequence;
+    *shared = new;
+    if (is_known)
+        take_up(store, id);
+}
+
+static void finish_swap(TpStore *store, Plan *plan, TpTypeId id, bool stands)
+{
+    g_autofree TpAdoptedType *former = plan->former[id];
+    if (!former)
+        return;
+    g_free((void *)(stands ? former : store->types[id])->type.fields);
+    if (stands)
+        return;
+    *store->types[id] = *former;
+    store->sizes[id] = former->type.size;
+    store->shared->types[id] = plan->shared[id];
+}
+
+bool tp_store_adopt(TpStore *store, TpType *types, TpConversions *counts, GError **error)
+{
+    g_autofree Plan *plan = g_new0(Plan, 1);
+    unsigned known = plan->count = tp_store_type_count(store);
+    if (!assign_ids(store, types, plan, error))
+        return false;
+    Sharing sharing = {store};
+    unsigned first = store->fixed_type_count + 1;
+    for (unsigned id = first; id <= plan->count; id++) {
+        if (plan->declared[id])
+            plan->shared[id] = share_type(&sharing, plan->declared[id]);
     }
     if (sharing.full)
         return tp_fail(error, TP_ERROR_LIMIT, "the arena has no room for more component types");
 
-    for (unsigned id = known + 1; id <= count; id++)
-        store->types[id] = adopt_shared(store, id);
-    atomic_store_explicit(&store->shared->type_count, count, memory_order_release);
-    for (TpType *type = types; type; type = type->next)
-        type->id = find_by_name(store, type->name)->id;
-    return true;
+    open_types(store);
+    for (unsigned id = first; id <= plan->count; id++) {
+        if (plan->declared[id])
+            swap_in(store, plan, id);
+    }
+    bool fits = tp_worlds_migrate(store, plan->former, counts ? counts : &(TpConversions){0});
+    for (unsigned id = 1; id <= plan->count; id++) {
+        finish_swap(store, plan, id, fits);
+        if (fits && id > known)
+            take_up(store, id);
+        if (fits && plan->declared[id])
+            plan->declared[id]->id = id;
+    }
+    store->shared->type_count = fits ? plan->count : known;
+    close_types(store);
+    return fits || tp_fail(error, TP_ERROR_LIMIT,
+                           "the arena has no room for the components in their new form");
+}
+
+void tp_store_retire(TpStore *store, TpTypeId type)
+{
+    g_assert(type > store->fixed_type_count && type <= tp_store_type_count(store));
+    open_types(store);
+    TpSharedType *shared = &store->shared->types[type];
+    shared->flags = store->types[type]->type.flags |= TP_TYPE_RETIRED;
+    shared->revision = store->shared->type_sequence;
+    close_types(store);
 }
 
 void tp_store_set_hooks(TpStore *store, TpTypeId type, TpHook added, TpHook removed, void *context)

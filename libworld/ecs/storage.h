@@ -42,6 +42,7 @@ struct TpStore {
     TpTexts texts;
     TpAdoptedType *types[TP_MAX_TYPES];
     uint32_t sizes[TP_MAX_TYPES]; /* of the same, one load nearer */
+    unsigned fixed_type_count;    /* those that it began with */
     TpWorld *worlds[TP_MAX_WORLDS];
     uint32_t last_world_id;
     GThreadPool *workers; /* made by the first parallel query */
@@ -54,6 +55,10 @@ void tp_texts_clear(TpStore *store);
 TpText tp_text_find(const TpStore *store, const char *string);
 
 void tp_registry_clear(TpStore *store);
+
+/* Converts all rows of the types that have a `former` declaration, by id, to the store's present
+ * one. If the arena is full it returns false, and every world is as it was. */
+bool tp_worlds_migrate(TpStore *store, TpAdoptedType *const *former, TpConversions *counts);
 
 /* Archetypes */
 
@@ -144,6 +149,11 @@ TP_EXTERN_TYPE(TpChildren);
 
 /* `types` are ascending. */
 TpArchetype *tp_archetype_find(TpWorld *world, const TpTypeId *types);
+
+/* One that the world does not list. */
+TpArchetype *tp_archetype_new(TpWorld *world, const TpTypeId *types);
+void tp_archetype_free(TpWorld *world, TpArchetype *archetype);
+
 TpArchetype *tp_archetype_link(TpWorld *world, TpArchetype *from, TpTypeId type);
 void tp_archetype_review(const TpWorld *world, TpArchetype *archetype);
 bool tp_archetypes_init(TpWorld *world);

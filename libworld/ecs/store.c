@@ -19,8 +19,9 @@ TpStore *tp_store_new(size_t capacity, GError **error)
     ((TpArenaHeader *)arena->base)->root = root;
     store->shared = tp_arena_at(arena, root);
 
-    if (!tp_store_adopt(store, tp_registered_types(), error))
+    if (!tp_store_adopt(store, tp_registered_types(), NULL, error))
         return NULL;
+    store->fixed_type_count = tp_store_type_count(store);
     store->shared->identity_type = TP_ID(TpIdentity);
     store->shared->parent_type = TP_ID(TpParent);
     return g_steal_pointer(&store);

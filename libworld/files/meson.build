@@ -22,6 +22,7 @@ world_sources += files(
   'project.c',
   'reading.c',
   'references.c',
+  'revive.c',
   'scene-load.c',
   'scene-save.c',
   'source.c',

@@ -130,6 +130,11 @@ void tp_scene_write(const TpScene *scene, GString *out)
     write_contents(&(Contents){scene, scene->world, scene->prefabs, scene->sand}, out);
 }
 
+void tp_scene_write_world(const TpScene *scene, const TpWorld *world, GString *out)
+{
+    write_contents(&(Contents){scene, world, NULL, {scene->sand.size, scene->sand.edges}}, out);
+}
+
 static bool has_json_extension(const char *path)
 {
     const char *extension = strrchr(path, '.');

@@ -6,6 +6,7 @@
 #include "references.h"
 
 #include <string.h>
+#include <tephra/files.h>
 
 static const char *look_up_text(void *context, TpText text)
 {
@@ -64,6 +65,12 @@ static void prepare(TpWriter *writer)
     g_ptr_array_set_size(writer->components, 0);
 }
 
+const TpWriting *tp_writer_writing(TpWriter *writer)
+{
+    prepare(writer);
+    return &writer->writing;
+}
+
 void tp_writer_clear(TpWriter *writer)
 {
     if (!writer->head)
@@ -111,11 +118,6 @@ static void describe_place(TpWriter *writer, TpEntity entity)
     }
 }
 
-static int compare_texts(const void *first, const void *second)
-{
-    return strcmp(*(char *const *)first, *(char *const *)second);
-}
-
 static void describe_removed(TpWriter *writer, TpEntity entity, const char *kept)
 {
     g_autoptr(GPtrArray) names = g_ptr_array_new_with_free_func(g_free);
@@ -131,7 +133,7 @@ static void describe_removed(TpWriter *writer, TpEntity entity, const char *kept
     if (names->len == 0)
         return;
 
-    g_ptr_array_sort(names, compare_texts);
+    tp_sort_texts(names);
     tp_json_write_key(writer->head, "removed");
     g_string_append_c(writer->head, '[');
     for (unsigned i = 0; i < names->len; i++)
@@ -187,7 +189,7 @@ static void describe_components(TpWriter *writer, TpEntity entity, const char *k
         if (!type || !tp_get_id(writer->world, entity, type->id, type->size))
             g_ptr_array_add(writer->components, g_strdup(walk.json));
     }
-    g_ptr_array_sort(writer->components, compare_texts);
+    tp_sort_texts(writer->components);
 }
 
 void tp_writer_describe(TpWriter *writer, TpEntity entity)

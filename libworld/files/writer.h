@@ -29,6 +29,9 @@ typedef struct {
 
 void tp_writer_describe(TpWriter *writer, TpEntity entity);
 
+/* For values of the writer's world. */
+const TpWriting *tp_writer_writing(TpWriter *writer);
+
 /* Appends the entity last described, on one line but without its closing brace. */
 void tp_writer_write_open_line(const TpWriter *writer, GString *out);
 

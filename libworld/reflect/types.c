@@ -20,11 +20,9 @@ static const char *camel_case(const char *member)
     return g_intern_string(name);
 }
 
-static void complete_field(const TpType *type, TpField *field)
+static void complete_field(TpField *field)
 {
     if (field->kind == TP_KIND_NONE) {
-        if (field->element == TP_KIND_NONE)
-            g_error("%s.%s: a TpList needs an .element kind", type->name, field->name);
         field->kind = field->element;
         field->shape = TP_SHAPE_LIST;
         field->count = 1;
@@ -33,11 +31,10 @@ static void complete_field(const TpType *type, TpField *field)
         field->shape = field->count > 1 ? TP_SHAPE_ARRAY : TP_SHAPE_SINGLE;
     }
 
-    if (field->choices || field->bits) {
-        if (field->kind != TP_KIND_INT32 && field->kind != TP_KIND_UINT32)
-            g_error("%s.%s: .choices and .bits need a 32-bit integer", type->name, field->name);
+    /* What is wrong here is left for the store to refuse: a script's mistake must not abort. */
+    bool is_word = field->kind == TP_KIND_INT32 || field->kind == TP_KIND_UINT32;
+    if (is_word && (field->choices || field->bits))
         field->kind = field->choices ? TP_KIND_ENUM : TP_KIND_FLAGS;
-    }
     if (field->asset && field->kind == TP_KIND_TEXT)
         field->kind = TP_KIND_ASSET;
 
@@ -47,12 +44,13 @@ static void complete_field(const TpType *type, TpField *field)
         field->initial[3] = 1;
 
     field->name = camel_case(field->name);
+    field->former = field->former ? camel_case(field->former) : NULL;
 }
 
 void tp_type_complete(TpType *type, TpField *fields, size_t count)
 {
     for (size_t i = 0; i < count; i++)
-        complete_field(type, &fields[i]);
+        complete_field(&fields[i]);
     type->fields = fields;
     type->field_count = count;
 }
@@ -66,6 +64,12 @@ void tp_type_register(TpType *type)
 TpType *tp_registered_types(void)
 {
     return registered;
+}
+
+TpType *tp_take_registered_types(TpType *last)
+{
+    registered_end = last ? &last->next : &registered;
+    return g_steal_pointer(registered_end);
 }
 
 static inline char lower(char character)
@@ -113,6 +117,17 @@ const TpField *tp_type_find_field(const TpType *type, const char *name)
             return &type->fields[i];
     }
     return NULL;
+}
+
+const TpField *tp_type_find_successor(const TpType *type, const TpField *field)
+{
+    const TpField *found = tp_type_find_field(type, field->name);
+    /* A rename that is taken back. */
+    for (uint32_t i = 0; !found && i < type->field_count; i++) {
+        if (tp_names_find(field->former, type->fields[i].name) >= 0)
+            found = &type->fields[i];
+    }
+    return found;
 }
 
 void tp_settings_init(const TpType *type, void *settings)

@@ -26,10 +26,14 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(TpReader, tp_reader_free)
 bool tp_reader_status(TpReader *reader, TpStatus *status);
 
 /* The game's component types, hidden ones too, as it describes them in the arena. Ids run from 1
- * to the count. They last as long as the reader. */
+ * to the count. A type that is reloaded keeps its id and gets a new TpType; the old one lasts as
+ * long as the reader. */
 unsigned tp_reader_type_count(TpReader *reader);
 const TpType *tp_reader_type(TpReader *reader, TpTypeId id);
 const TpType *tp_reader_find_type(TpReader *reader, const char *name);
+
+/* Changes whenever a type is added, changed or retired. */
+uint32_t tp_reader_types_revision(TpReader *reader);
 
 /* Changes whenever the world is written; 0 if there is no such world. */
 uint32_t tp_reader_sequence(TpReader *reader, uint32_t world);

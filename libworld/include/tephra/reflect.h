@@ -89,6 +89,8 @@ typedef uint16_t TpTypeId;
 typedef enum {
     /* The engine's bookkeeping: not in files, commands or the inspector. */
     TP_TYPE_HIDDEN = 1 << 0,
+    /* No script declares it any more. Entities keep theirs, but tools offer it for no others. */
+    TP_TYPE_RETIRED = 1 << 1,
 } TpTypeFlags;
 
 /* A component, or a plain struct of settings. Members that are not declared as fields are state
@@ -136,12 +138,18 @@ bool tp_names_equal(const char *a, const char *b);
 /* Finds a field by its name or a former one, in any letter case. */
 const TpField *tp_type_find_field(const TpType *type, const char *name);
 
+/* The field of a newer declaration that takes over from `field`, or NULL. */
+const TpField *tp_type_find_successor(const TpType *type, const TpField *field);
+
 /* Gives a struct of settings its initial values, and frees its strings. */
 void tp_settings_init(const TpType *type, void *settings);
 void tp_settings_clear(const TpType *type, void *settings);
 
 /* The components that have registered themselves, linked by `next`. */
 TpType *tp_registered_types(void);
+
+/* Cuts those that came after `last` off that list, and returns them: the types of a module. */
+TpType *tp_take_registered_types(TpType *last);
 
 /* For the macros below. */
 void tp_type_complete(TpType *type, TpField *fields, size_t count);

@@ -81,6 +81,15 @@ bool tp_scene_save(TpScene *scene, const char *path, GBytes *cells, GError **err
 bool tp_scene_dump(const TpScene *scene, const TpWorld *world, const char *file, GBytes *cells,
                    GError **error);
 
+/* The same as text, with no file of cells named. */
+void tp_scene_write_world(const TpScene *scene, const TpWorld *world, GString *out);
+
+/* Around the adoption of new declarations, so that a scene loses nothing by it. The first keeps, as
+ * unknown fields, the values that `types` have no field for. The second makes components and fields
+ * of all that was unknown and no longer is, also in `copy`, a copy of the world or NULL. */
+void tp_scene_set_aside(TpScene *scene, const TpType *types);
+void tp_scene_revive(TpScene *scene, TpWorld *copy, TpDiagnostics *diagnostics);
+
 /* Prefabs */
 
 /* Loads a prefab, JSON or XML, only to report its problems. Returns false if one was an error. */
@@ -95,6 +104,9 @@ bool tp_prefab_check_text(TpStore *store, const TpProject *project, const char *
  * lead out of the tree become null. */
 bool tp_prefab_save(const TpScene *scene, const TpWorld *world, TpEntity root, const char *path,
                     GError **error);
+
+/* A new instance, as a root. Returns 0 on failure. */
+TpEntity tp_prefab_spawn(TpScene *scene, TpWorld *world, const char *path, GError **error);
 
 /* Single entities, for commands. An unknown name is refused, and a failure changes nothing. */
 

@@ -28,9 +28,22 @@ TpStoreUsage tp_store_usage(const TpStore *store);
 
 /* Types */
 
-/* Adopts a list of types linked by `next`, all or none, and sets their ids. A name that is known
- * keeps its id, and must have the same layout. */
-bool tp_store_adopt(TpStore *store, TpType *types, GError **error);
+/* How many values a change of types touched, beyond moving them. */
+typedef struct {
+    size_t converted; /* to another kind, shape or range */
+    size_t lost;      /* of those: the new field could not hold all of it */
+} TpConversions;
+
+/* Adopts a list of types linked by `next`, all or none, and sets their ids. One that is known, by
+ * its name or a former one, keeps its id, and its values in every world are carried over field by
+ * field. The types that the store began with cannot change. `counts` may be NULL. */
+bool tp_store_adopt(TpStore *store, TpType *types, TpConversions *counts, GError **error);
+
+/* The type that adopting `type` would replace, or NULL. */
+const TpType *tp_store_find_predecessor(const TpStore *store, const TpType *type);
+
+/* Marks a type TP_TYPE_RETIRED, until it is adopted again. */
+void tp_store_retire(TpStore *store, TpTypeId type);
 
 /* Ids run from 1 to the count. */
 unsigned tp_store_type_count(const TpStore *store);

@@ -76,6 +76,9 @@ bool tp_alive(const TpWorld *world, TpEntity entity);
 /* Every entity, in the order of their slots. Free with g_array_unref(). */
 GArray *tp_world_entities(const TpWorld *world);
 
+/* Those that have a component, in the order of a query. */
+GArray *tp_world_entities_with(TpWorld *world, TpTypeId type);
+
 /* Components. The macros take the name of the type; the functions take its id. */
 
 /* NULL if the entity is gone or lacks the component. For a tag it is a pointer to no bytes. */

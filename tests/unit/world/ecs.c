@@ -42,7 +42,7 @@ static void test_many_types(void)
     g_autoptr(TestWorld) world = test_world_new(0);
     g_autoptr(GStringChunk) names = g_string_chunk_new(1024);
     g_autofree TpType *types = make_types(names, COUNT);
-    g_assert_true(tp_store_adopt(tp_world_store(world), types, NULL));
+    g_assert_true(tp_store_adopt(tp_world_store(world), types, NULL, NULL));
 
     TpEntity entity = tp_create(world, NULL);
     for (uint32_t i = 0; i < COUNT; i++)
@@ -62,13 +62,13 @@ static void test_adoption_is_all_or_none(void)
 
     TpType clash = {.name = "health", .size = 16};
     TpType fresh = {.name = "Fresh", .next = &clash};
-    g_assert_false(tp_store_adopt(store, &fresh, &error));
+    g_assert_false(tp_store_adopt(store, &fresh, NULL, &error));
     g_assert_error(error, TP_ERROR, TP_ERROR_EXISTS);
     g_clear_error(&error);
 
     g_autoptr(GStringChunk) names = g_string_chunk_new(1024);
     g_autofree TpType *too_many = make_types(names, TP_MAX_TYPES);
-    g_assert_false(tp_store_adopt(store, too_many, &error));
+    g_assert_false(tp_store_adopt(store, too_many, NULL, &error));
     g_assert_error(error, TP_ERROR, TP_ERROR_LIMIT);
     g_assert_cmpuint(tp_store_type_count(store), ==, before);
 
@@ -76,7 +76,7 @@ static void test_adoption_is_all_or_none(void)
     again.id = 0;
     again.next = NULL;
     fresh.next = &again;
-    g_assert_true(tp_store_adopt(store, &fresh, NULL));
+    g_assert_true(tp_store_adopt(store, &fresh, NULL, NULL));
     g_assert_cmpuint(again.id, ==, TP_ID(Health));
     g_assert_cmpuint(fresh.id, ==, before + 1);
 }

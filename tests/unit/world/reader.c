@@ -32,7 +32,7 @@ static void test_types_describe_themselves(void)
 
     g_assert_null(tp_reader_find_type(reader, "Late"));
     TpType late = {.name = "Late"};
-    g_assert_true(tp_store_adopt(tp_world_store(world), &late, NULL));
+    g_assert_true(tp_store_adopt(tp_world_store(world), &late, NULL, NULL));
     g_assert_cmpuint(tp_reader_find_type(reader, "Late")->id, ==, late.id);
 }
 
