@@ -3,6 +3,7 @@
 #include "app/input.h"
 #include "edit/commands.h"
 #include <tephra/log.h>
+#include <tephra/profiler.h>
 
 /* Fails with the first error, or else logs the warnings. */
 static bool report(const TpDiagnostics *diagnostics, GError **error)
@@ -132,6 +133,9 @@ static bool open_link(TpGame *game, const TpGameOptions *options, GError **error
     g_autoptr(GError) log_error = NULL;
     if (!tp_log_open(tp_server_name(game->server), &log_error))
         tp_log_warning("messages go to standard error only: %s", log_error->message);
+    g_autoptr(GError) profile_error = NULL;
+    if (!tp_profile_open(&profile_error))
+        tp_log_warning("there is no profiler: %s", profile_error->message);
     return true;
 }
 
@@ -230,6 +234,7 @@ void tp_game_free(TpGame *game)
     tp_storage_free(game->storage);
     tp_controls_free(game->controls);
     tp_input_sources_free(game->input_sources);
+    tp_profile_close();
     tp_log_close();
     for (guint i = 0; i < game->quitters->len; i++)
         tp_request_reply(game->quitters->pdata[i], NULL);

@@ -64,6 +64,7 @@ typedef struct TpGame {
     uint32_t earlier_scene_revisions; /* so that the published revision never repeats */
     TpPlay play;
 
+    uint64_t metered_frame; /* the last that the profiler was told of */
     bool window_stale;
     char *title;
     bool quit_when_alone;

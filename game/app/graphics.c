@@ -3,6 +3,7 @@
 #include "render/effects/heat-legend.h"
 #include "render/quads.h"
 #include "sand/draw.h"
+#include <tephra/profile.h>
 
 struct TpGraphics {
     TpPlatform *platform;
@@ -137,6 +138,7 @@ static bool draw_own_view(TpGraphics *graphics, const TpStage *stage, TpMoment m
 bool tp_graphics_present(TpGraphics *graphics, const TpStage *stage, TpMoment moment,
                          GError **error)
 {
+    TP_ZONE_AS(TP_ZONE_STAGE, "window");
     return draw_own_view(graphics, stage, moment, error) &&
            tp_canvas_present(graphics->window_canvas, error);
 }

@@ -3,8 +3,10 @@
  * A game that is neither playing nor showing a window sleeps until a tool wakes it. */
 #include "app/brush.h"
 #include "app/game.h"
+#include "app/meter.h"
 #include "app/pacer.h"
 #include <tephra/character.h>
+#include <tephra/profile.h>
 
 #define STEP_US (G_USEC_PER_SEC / 60)
 
@@ -40,6 +42,7 @@ static TpMoment shown_moment(const TpGame *game)
 
 static void take_input(TpGame *game)
 {
+    TP_ZONE_AS(TP_ZONE_STAGE, "input");
     const TpInput *input = tp_platform_poll(game->platform);
     if (input->quit)
         tp_game_quit(game);
@@ -137,6 +140,7 @@ static bool run_paced_frame(TpGame *game, TpPacer *pacer, GError **error)
         if (!draw(game, error))
             return false;
     }
+    tp_meter_frame(game);
     int64_t sleep_us = tp_pacer_next(pacer, refresh_us) - g_get_monotonic_time();
     tp_server_wait(game->server, MAX(sleep_us, 0));
     return true;
@@ -159,6 +163,7 @@ static bool run_free_frame(TpGame *game, int64_t *next_picture_us, GError **erro
             return false;
         sleep_us = TP_FOREVER;
     }
+    tp_meter_frame(game);
     /* As unsigned, "for ever" is the longest time. */
     tp_server_wait(game->server, (int64_t)MIN((uint64_t)sleep_us, (uint64_t)time_to_sleep(game)));
     return true;
@@ -194,6 +199,7 @@ bool tp_game_run_frames(TpGame *game, uint64_t frames, GError **error)
                            done, frames);
         if (!tp_game_step(game, error))
             return false;
+        tp_meter_frame(game);
         if (g_get_monotonic_time() < next_look_us)
             continue;
         tp_server_drain(game->server, COMMAND_BUDGET_US);

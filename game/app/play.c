@@ -2,8 +2,10 @@
  * happens in play can reach the scene. */
 #include "app/game.h"
 
+#include "app/meter.h"
 #include <inttypes.h>
 #include <tephra/log.h>
+#include <tephra/profile.h>
 
 typedef struct {
     TpRequest *request;
@@ -49,6 +51,7 @@ void tp_game_stop(TpGame *game)
 
 bool tp_game_step(TpGame *game, GError **error)
 {
+    TP_ZONE_AS(TP_ZONE_STAGE, "step");
     tp_log_set_frame(++game->play.frame);
     bool stepped = tp_stage_step(game->play.stage, error);
     tp_store_collect(game->store, false);
@@ -74,6 +77,7 @@ bool tp_game_run_queued_steps(TpGame *game, int64_t budget_us, GError **error)
             break;
         } else if (tp_game_step(game, error)) {
             stepper->frames_left--;
+            tp_meter_frame(game);
         } else {
             return false;
         }

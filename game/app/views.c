@@ -1,6 +1,7 @@
 #include "app/views.h"
 
 #include <tephra/log.h>
+#include <tephra/profile.h>
 
 struct TpViews {
     TpGraphics *graphics;
@@ -103,6 +104,7 @@ void tp_views_drop_canvases(TpViews *views)
 
 static bool draw_view(TpGraphics *graphics, TpView *view, const TpStage *stage, GError **error)
 {
+    TP_ZONE_AS(TP_ZONE_STAGE, "view");
     view->canvas = view->canvas ?: tp_graphics_new_canvas(graphics, error);
     if (!view->canvas)
         return false;

@@ -49,7 +49,9 @@ static void await_exit(const TpClient *client, const char *arguments)
 static char *call(TpClient *client, const char *command, const char *arguments, GError **error)
 {
     g_autofree char *adjusted =
-        strcmp(command, "screenshot") == 0 ? with_absolute_path(arguments) : NULL;
+        g_str_equal(command, "screenshot") || g_str_equal(command, "profile.export")
+            ? with_absolute_path(arguments)
+            : NULL;
     char *result = tp_client_call(client, command, adjusted ? adjusted : arguments, error);
     if (result && strcmp(command, "quit") == 0)
         await_exit(client, arguments);

@@ -4,6 +4,7 @@
 #include "edit/command-sets.h"
 #include "edit/handlers.h"
 #include <string.h>
+#include <tephra/profile.h>
 
 TP_SETTINGS(
     TpArguments, TP_FIELD(id, .help = "an entity's id"), TP_FIELD(name, .help = "text"),
@@ -213,6 +214,7 @@ static bool run(TpCall *call, GError **error)
         return tp_fail(error, TP_ERROR_STATE,
                        "%s has no sand; give it some with \"sand\": {\"size\": [512, 256]}",
                        call->game->scene->scene->path);
+    TP_ZONE_OF(tp_zone_id(TP_ZONE_COMMAND, command->name, NULL, 0));
     bool done = command->handler(call, error);
     const TpStage *play = call->game->play.stage;
     if (done && play && command->traits & TP_CHANGES && call->request)

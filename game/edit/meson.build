@@ -8,6 +8,7 @@ command_sets = [
   'look',
   'input',
   'view',
+  'watch',
 ]
 
 command_set_uses = []

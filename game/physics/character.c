@@ -3,6 +3,7 @@
 #include "physics/solver.h"
 
 #include <tephra/character.h>
+#include <tephra/profile.h>
 
 /* It keeps this far from things, and a cast has to come within half of it to count: so what it
  * slides along, seams and all, is never in its way. */
@@ -505,6 +506,7 @@ static void move_character(Walker *walker, TpEntity entity, CharacterController 
 
 void tp_physics_move_characters(TpPhysics *physics, float dt)
 {
+    TP_ZONE_AS(TP_ZONE_STAGE, "characters");
     TpSpace *space = &physics->space;
     g_autoptr(GArray) obstacles = NULL;
     TpRows rows =

@@ -1,6 +1,8 @@
 /* A step: read the world, solve, write the world, move the characters, notice overlaps. */
 #include "physics/solver.h"
 
+#include <tephra/profile.h>
+
 TpPhysics *tp_physics_new(TpWorld *world, TpSolver solver)
 {
     TpPhysics *physics = g_new0(TpPhysics, 1);
@@ -51,6 +53,7 @@ static void set_gravity(TpPhysics *physics, TpVec2 gravity)
 
 void tp_physics_step(TpPhysics *physics, TpVec2 gravity, float dt)
 {
+    TP_ZONE_AS(TP_ZONE_STAGE, "physics");
     if (!(dt >= 1e-6f && dt <= 1))
         return;
     TpSpace *space = &physics->space;

@@ -2,6 +2,7 @@
 
 #include "physics/solver.h"
 
+#include <tephra/profile.h>
 #include <tephra/tilemap.h>
 
 /* All that a map's shape is made from. It has no padding. */
@@ -120,6 +121,7 @@ static void update_map(TpTileShapes *shapes, TpWorld *world, TpPhysics *physics,
 
 void tp_tile_shapes_update(TpTileShapes *shapes, TpWorld *world, TpPhysics *physics)
 {
+    TP_ZONE_AS(TP_ZONE_STAGE, "tile colliders");
     GHashTableIter each;
     g_hash_table_iter_init(&each, shapes->by_entity);
     for (void *key; g_hash_table_iter_next(&each, &key, NULL);) {

@@ -173,6 +173,11 @@ TpDevice *tp_platform_device(TpPlatform *platform, GError **error)
     return platform->device;
 }
 
+TpDevice *tp_platform_started_device(const TpPlatform *platform)
+{
+    return platform->device;
+}
+
 TpBackend tp_platform_backend(const TpPlatform *platform)
 {
     return platform->backend;

@@ -32,6 +32,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(TpPlatform, tp_platform_free)
 /* Headless, the first call starts the graphics; if that fails, each call gives the same error. */
 TpDevice *tp_platform_device(TpPlatform *platform, GError **error);
 
+/* The device if there is one now; this never starts the graphics. */
+TpDevice *tp_platform_started_device(const TpPlatform *platform);
+
 /* The back end in use; until the graphics have been started, the one that will be tried first. */
 TpBackend tp_platform_backend(const TpPlatform *platform);
 

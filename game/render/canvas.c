@@ -1,6 +1,8 @@
 #include "render/canvas.h"
 
 #include "render/image.h"
+#include "rhi/zones.h"
+#include <tephra/profile.h>
 
 struct TpCanvas {
     TpDevice *device;
@@ -56,12 +58,14 @@ TpScratch *tp_canvas_scratch(TpCanvas *canvas)
 
 bool tp_canvas_present(TpCanvas *canvas, GError **error)
 {
+    TP_ZONE_AS(TP_ZONE_STAGE, "present");
     g_assert(canvas->target);
     return tp_device_present(canvas->device, canvas->target, error);
 }
 
 bool tp_canvas_read(TpCanvas *canvas, uint8_t *pixels, GError **error)
 {
+    TP_ZONE_AS(TP_ZONE_STAGE, "read back");
     g_assert(canvas->target);
     TpIVec2 size = tp_texture_size(canvas->target);
     size_t bytes = tp_format_size(TP_CANVAS_FORMAT) * size.x * size.y;
@@ -71,6 +75,7 @@ bool tp_canvas_read(TpCanvas *canvas, uint8_t *pixels, GError **error)
         if (!canvas->readback)
             return false;
     }
+    TP_GPU_ZONE(canvas->commands, "read back");
     tp_commands_copy_texture(canvas->commands, canvas->target, canvas->readback, 0);
     return tp_commands_submit(canvas->commands, error) &&
            tp_buffer_read(canvas->readback, 0, bytes, pixels, error);

@@ -1,5 +1,7 @@
 #include "render/gather.h"
 
+#include <tephra/profile.h>
+
 TP_COMPONENT(ParticleEmitter, TP_FIELD(texture_name, .initial_text = "Circle", .asset = "texture"),
              TP_FIELD(emitting, .initial = 1),
              TP_FIELD(rate, .initial = 30, .min = 0, .max = 1e6, .unit = "/s"),
@@ -213,6 +215,7 @@ static void fly(Swarm *swarm)
 
 void tp_swarms_step(TpSwarms *swarms, TpWorld *world)
 {
+    TP_ZONE_AS(TP_ZONE_STAGE, "particles");
     for (unsigned i = swarms->all->len; i-- > 0;) {
         Swarm *swarm = swarms->all->pdata[i];
         fly(swarm);

@@ -7,6 +7,7 @@
 #include "render/gather.h"
 
 #include <tephra/log.h>
+#include <tephra/profile.h>
 
 #define RING 3
 #define LEAST_CAPACITY 1024
@@ -273,6 +274,7 @@ static bool make_pipeline(TpQuadPass *pass, TpStratum stratum, GError **error)
 bool tp_quad_pass_prepare(TpQuadPass *pass, TpCommands *commands, const TpPicture *picture,
                           GError **error)
 {
+    TP_ZONE_AS(TP_ZONE_STAGE, "gather sprites");
     if (tp_fonts_pixels(pass->fonts) > MAX_GLYPH_PIXELS)
         tp_quad_pass_forget(pass);
     pass->frame = &pass->ring[(pass->frame - pass->ring + 1) % RING];

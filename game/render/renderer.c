@@ -1,6 +1,8 @@
 #include "render/renderer.h"
 
 #include "render/quad-pass.h"
+#include "rhi/zones.h"
+#include <tephra/profile.h>
 
 struct TpRenderer {
     TpCommands *commands;
@@ -38,6 +40,7 @@ static bool record_plain(TpRenderer *renderer, const TpPassDesc *pass, const TpP
         return false;
     tp_commands_barrier(commands, TP_ACCESS_ALL, TP_ACCESS_GRAPHICS);
 
+    TP_GPU_ZONE(commands, "scene");
     tp_commands_begin_pass(commands, pass);
     tp_quad_pass_draw(renderer->quads, commands, TP_BEHIND_SAND);
     if (hook && hook->draw)
@@ -53,21 +56,25 @@ static bool record_effects(TpRenderer *renderer, TpPassDesc pass, const TpEffect
 {
     TpCommands *commands = renderer->commands;
     TpEffects *effects = renderer->effects;
+    TP_GPU_ZONE(commands, "lighting");
     if (!tp_effects_begin(effects, scene, error) ||
         !tp_quad_pass_light(renderer->quads, scene->camera, tp_effects_light_map(effects), error))
         return false;
 
     pass.keep = !scene->has_backdrop; /* the sand's layer replaces every pixel */
+    TP_GPU_ZONE(commands, "scene");
     tp_commands_begin_pass(commands, &pass);
     tp_effects_draw_background(effects);
     tp_quad_pass_draw(renderer->quads, commands, TP_BEHIND_SAND);
     tp_effects_draw_cells(effects);
     tp_quad_pass_draw(renderer->quads, commands, TP_BEFORE_SAND);
     tp_commands_end_pass(commands);
+    TP_GPU_ZONE(commands, "bloom");
     if (!tp_effects_end(effects, error))
         return false;
 
     if (tp_quad_pass_has(renderer->quads, TP_OVERLAY)) {
+        TP_GPU_ZONE(commands, "overlay");
         tp_commands_begin_pass(commands, &(TpPassDesc){pass.target, .keep = true});
         tp_quad_pass_draw(renderer->quads, commands, TP_OVERLAY);
         tp_commands_end_pass(commands);
@@ -81,6 +88,7 @@ static bool record(TpRenderer *renderer, TpCanvas *canvas, const TpPicture *pict
         .target = tp_canvas_target(canvas, picture->camera->size, error),
         .clear = tp_color_premultiply(tp_view_background(picture->world)),
     };
+    TP_GPU_ZONE(renderer->commands, "uploads");
     if (!pass.target || !tp_quad_pass_prepare(renderer->quads, renderer->commands, picture, error))
         return false;
 
@@ -106,6 +114,7 @@ static bool record(TpRenderer *renderer, TpCanvas *canvas, const TpPicture *pict
 bool tp_renderer_draw(TpRenderer *renderer, TpCanvas *canvas, const TpPicture *picture,
                       GError **error)
 {
+    TP_ZONE_AS(TP_ZONE_STAGE, "render");
     if (record(renderer, canvas, picture, error) && tp_commands_submit(renderer->commands, error))
         return true;
     tp_commands_discard(renderer->commands);

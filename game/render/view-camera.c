@@ -1,5 +1,6 @@
 #include "render/view-camera.h"
 
+#include <tephra/profile.h>
 #include <tephra/sprite.h>
 
 #define DEFAULT_BACKGROUND 22, 24, 32, 255
@@ -47,6 +48,7 @@ static void follow(const TpWorld *world, TpEntity entity, const Camera *camera)
 
 void tp_step_cameras(TpWorld *world)
 {
+    TP_ZONE_AS(TP_ZONE_STAGE, "cameras");
     TpRows rows = tp_query(world, .with = {TP_ID(Camera)});
     while (tp_rows_next(&rows)) {
         for (uint32_t i = 0; i < rows.count; i++) {

@@ -4,6 +4,7 @@
 #pragma once
 
 #include "rhi/surface.h"
+#include "rhi/zones.h"
 
 typedef enum {
     TP_OBJECT_BUFFER,
@@ -197,6 +198,17 @@ typedef struct {
     bool (*present)(TpDevice *device, TpTexture *target, TpFence fence, GError **error);
 } TpBackendTable;
 
+/* What zones.c keeps of a device. */
+typedef struct TpTiming TpTiming;
+typedef struct {
+    GQueue running; /* TpTiming, oldest first */
+    GQueue spare;
+    int64_t busy_until; /* on the CPU's clock */
+    TpDeviceWork work;
+} TpDeviceTimings;
+
+void tp_timings_clear(TpDevice *device);
+
 struct TpDevice {
     const TpBackendTable *backend;
     TpSurface surface;
@@ -211,6 +223,7 @@ struct TpDevice {
     GHashTable *computes;      /* every compute pipeline so far, by the address of its SPIR-V */
     unsigned cached_pipelines; /* how many were found on disk */
     unsigned object_count;
+    TpDeviceTimings timings;
     void *native;
 };
 

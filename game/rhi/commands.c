@@ -27,6 +27,7 @@ void tp_commands_free(TpCommands *commands)
 {
     if (!commands)
         return;
+    tp_timing_hand_in(commands->device, commands->timing, 0);
     g_array_unref(commands->commands);
     g_string_free(commands->data, true);
     g_ptr_array_unref(commands->held);
@@ -40,6 +41,7 @@ void tp_commands_free(TpCommands *commands)
 
 void tp_commands_discard(TpCommands *commands)
 {
+    tp_timing_hand_in(commands->device, g_steal_pointer(&commands->timing), 0);
     g_array_set_size(commands->commands, 0);
     g_string_truncate(commands->data, 0);
     g_ptr_array_set_size(commands->held, 0);

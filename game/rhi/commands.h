@@ -26,9 +26,15 @@ struct TpCommands {
     GArray *waits;   /* TpSemaphoreValue */
     GArray *signals; /* TpSemaphoreValue */
     GError *mistake;
+    TpTiming *timing; /* NULL unless it has zones */
 
     TpBound bound;
     size_t push_size;
     TpBufferPlace vertices;
     TpTexture *target; /* NULL outside a pass */
 };
+
+/* zones.c: counts the recorded work, and ends its last zone. The timing, if there is one, is then
+ * handed in with the submission's fence, or with 0 if the work will never run. */
+TpTiming *tp_timing_end(TpCommands *commands);
+void tp_timing_hand_in(TpDevice *device, TpTiming *timing, TpFence fence);

@@ -103,6 +103,7 @@ void tp_device_free(TpDevice *device)
         return;
     while (device->waiting.length > 0)
         tp_commands_free(g_queue_pop_head(&device->waiting));
+    tp_timings_clear(device);
     g_hash_table_unref(device->computes);
     if (device->object_count > 0)
         g_error("%u graphics resources outlive their device", device->object_count);

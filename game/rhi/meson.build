@@ -13,7 +13,7 @@ shader = generator(find_program('embed_shader.py'),
 sdl = dependency('sdl2', version: '>= 2.26', include_type: 'system')
 
 game_sources += files(
-  'cache.c', 'commands.c', 'device.c', 'resources.c', 'submit.c',
+  'cache.c', 'commands.c', 'device.c', 'resources.c', 'submit.c', 'zones.c',
   'gl/backend.c', 'gl/context.c', 'gl/execute.c', 'gl/objects.c',
   'vulkan/backend.c', 'vulkan/batches.c', 'vulkan/descriptors.c', 'vulkan/execute.c',
   'vulkan/hazards.c', 'vulkan/instance.c', 'vulkan/memory.c', 'vulkan/objects.c',

@@ -9,6 +9,7 @@
 #include "rhi/commands.h"
 
 #include <inttypes.h>
+#include <tephra/profile.h>
 
 typedef struct {
     TpFence fence;
@@ -175,7 +176,10 @@ static TpFence submit(TpCommands *commands, GError **error)
 
 TpFence tp_commands_submit(TpCommands *commands, GError **error)
 {
+    TP_ZONE_AS(TP_ZONE_STAGE, "submit");
+    TpTiming *timing = tp_timing_end(commands);
     TpFence fence = submit(commands, error);
+    tp_timing_hand_in(commands->device, timing, fence);
     tp_commands_discard(commands);
     return fence;
 }

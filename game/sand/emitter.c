@@ -6,6 +6,7 @@
 #include "sand/rule/write.h"
 
 #include <tephra/log.h>
+#include <tephra/profile.h>
 #include <tephra/transform.h>
 
 TP_COMPONENT(Emitter,
@@ -64,6 +65,7 @@ static bool run_emitter(TpWorld *world, TpSand *sand, TpEntity entity, const Emi
 
 bool tp_sand_run_emitters(TpWorld *world, TpSand *sand, GError **error)
 {
+    TP_ZONE_AS(TP_ZONE_STAGE, "sand emitters");
     TpRows rows = tp_query(world, .with = {TP_ID(Emitter)});
     while (tp_rows_next(&rows)) {
         const Emitter *emitters = tp_column(&rows, Emitter);

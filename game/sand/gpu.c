@@ -4,6 +4,7 @@
  * There are two copies of the planes. sand-move goes from one to the other, and all else works in
  * place on the newer. A chunk that changes, by any means, is marked, and so is copied across once
  * more in the next tick. Both copies therefore agree wherever the sand sleeps. */
+#include "rhi/zones.h"
 #include "sand/grid.h"
 
 TP_EXTERN_SHADER(sand_move_comp);
@@ -82,6 +83,8 @@ static TpCommands *next_command(Gpu *gpu, unsigned access)
     if (gpu->recorded)
         tp_commands_barrier(gpu->commands,
                             TP_ACCESS_TRANSFER | TP_ACCESS_COMPUTE | TP_ACCESS_INDIRECT, access);
+    else
+        TP_GPU_ZONE(gpu->commands, "sand");
     gpu->recorded = true;
     return gpu->commands;
 }

@@ -80,6 +80,10 @@ struct TpSand {
     uint32_t chance_writes; /* in this tick, so that each draws differently */
     uint64_t revision;
 
+    /* Copies of the count of awake chunks on their way to the host, used in turn. */
+    TpSandBuffer *run_counts[TP_FRAMES_IN_FLIGHT + 2];
+    unsigned next_run_count;
+
     TpSandArea watched; /* chunks */
     TpMirror *mirror;   /* NULL until it is first read */
 

@@ -56,6 +56,21 @@ bool tp_sand_awake_chunks(TpSand *sand, uint32_t *count, GError **error)
     return flags;
 }
 
+uint32_t tp_sand_chunks_run(TpSand *sand)
+{
+    const size_t word = LIST_AWAKE * 4 + 3;
+    if (sand->desc.backend == TP_SAND_CPU)
+        return *sand->methods->open(sand->ledger, word, 1, NULL);
+    TpSandBuffer **copy =
+        &sand->run_counts[sand->next_run_count++ % G_N_ELEMENTS(sand->run_counts)];
+    const uint32_t *earlier = *copy ? sand->methods->open(*copy, 0, 1, NULL) : NULL;
+    uint32_t count = earlier ? *earlier : 0;
+    *copy = *copy ?: tp_sand_make_buffer(sand, "the count of awake chunks", 1, true, NULL);
+    if (*copy)
+        sand->methods->copy(sand->ledger, word, *copy, 0, 1);
+    return count;
+}
+
 static void take_cell(void *context, uint32_t *matter, uint32_t *heat, uint32_t width)
 {
     *(Cell *)context = (Cell){.matter = *matter, .heat = *heat};

@@ -3,6 +3,8 @@
  * long finished it. The CPU back end does exactly the same, and so shows the same past. */
 #include "sand/mirror.h"
 
+#include <tephra/profile.h>
+
 TP_EXTERN_SHADER(sand_pack_comp);
 
 /* As the shader does, but by rows. */
@@ -283,6 +285,7 @@ static bool open_report(TpSand *sand, const Report *report, GArray *blasts, Pack
 
 bool tp_mirror_begin_tick(TpMirror *mirror, TpSandWork *blasts, GError **error)
 {
+    TP_ZONE_AS(TP_ZONE_STAGE, "sand mirror");
     TpSand *sand = mirror->sand;
     Report *report = report_due(mirror, 0);
     Packed packed;

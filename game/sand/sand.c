@@ -249,6 +249,8 @@ void tp_sand_free(TpSand *sand)
                                sand->ledger, sand->pool,   sand->input};
     for (size_t i = 0; i < G_N_ELEMENTS(buffers); i++)
         tp_sand_buffer_free(buffers[i]);
+    for (size_t i = 0; i < G_N_ELEMENTS(sand->run_counts); i++)
+        tp_sand_buffer_free(sand->run_counts[i]);
     sand->methods->stop(sand);
     tp_descriptor_set_free(sand->picture_set);
     tp_texture_free(sand->picture);

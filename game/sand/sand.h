@@ -108,6 +108,10 @@ bool tp_sand_hash(TpSand *sand, uint64_t *hash, GError **error);
 /* How many chunks of 32 x 32 cells the next tick will run. */
 bool tp_sand_awake_chunks(TpSand *sand, uint32_t *count, GError **error);
 
+/* How many a recent tick ran, for a caller that asks once a frame and must not wait for the device:
+ * on the GPU it is the answer to an earlier call, and 0 at first. */
+uint32_t tp_sand_chunks_run(TpSand *sand);
+
 /* Snapshots: compressed cells that know their place and their materials' names, for undo and for
  * a scene's .sand file. The same cells give the same bytes; a body's are saved as air. With no
  * `rect` it is the whole state but the seed: also the tick, the particles and the mirror. */

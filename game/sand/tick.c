@@ -7,6 +7,7 @@
 #include "sand/rule/blast.h"
 #include "sand/rule/chunks.h"
 #include "sand/rule/level.h"
+#include <tephra/profile.h>
 
 TP_SAND_OPERATION(touching, touch_chunk, sand_touch_comp);
 TP_SAND_OPERATION(listing, list_chunk, sand_list_comp);
@@ -83,6 +84,7 @@ static void empty_lists(TpSand *sand)
 
 static void advance_cells(TpSand *sand)
 {
+    TP_ZONE_AS(TP_ZONE_STAGE, "move cells");
     TpTickKeys keys;
     uint32_t key = tp_sand_key(sand, FOR_PHASES);
     keys.flip = key >> 31;
@@ -103,6 +105,7 @@ static void advance_cells(TpSand *sand)
 
 bool tp_sand_step(TpSand *sand, GError **error)
 {
+    TP_ZONE_AS(TP_ZONE_STAGE, "sand");
     const TpSandMethods *methods = sand->methods;
     TpSandWork blasts = {0};
     if (sand->mirror && !tp_mirror_begin_tick(sand->mirror, &blasts, error))

@@ -1,5 +1,6 @@
 world_sources += files(
   'archetype.c',
+  'census.c',
   'check.c',
   'chunk.c',
   'convert.c',

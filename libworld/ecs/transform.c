@@ -1,4 +1,5 @@
 #include "ecs/storage.h"
+#include <tephra/profile.h>
 #include <tephra/transform.h>
 
 TP_COMPONENT(Transform, TP_FIELD(position, .unit = "px", .short_names = "x|y"),
@@ -73,6 +74,7 @@ static void update_children(const TpWorld *world, TpEntity parent, const Transfo
 
 void tp_update_transforms(TpWorld *world)
 {
+    TP_ZONE_AS(TP_ZONE_STAGE, "transforms");
     TpRows roots = tp_query(world, .with = {TP_ID(TpChildren)}, .without = {TP_ID(TpParent)});
     while (tp_rows_next(&roots)) {
         const Transform *transforms = tp_column(&roots, Transform);

@@ -18,6 +18,7 @@ typedef struct {
     TpMessage *result;
     GError *error;
     TpFrameReader *frames;
+    int *memory;
     GCancellable *cancellable;
     TpReplyCallback callback;
     void *data;
@@ -34,6 +35,9 @@ static void call_free(void *data)
     g_free(call->result);
     g_clear_error(&call->error);
     g_clear_pointer(&call->frames, tp_frame_reader_free);
+    if (call->memory)
+        tp_close(call->memory);
+    g_free(call->memory);
     g_clear_object(&call->cancellable);
     g_free(call);
 }
@@ -52,19 +56,24 @@ static bool is_gone(const TpClient *client)
 
 /* Receiving */
 
-static TpFrameReader *receive_frames(TpChannel *channel, GError **error)
+static void receive_descriptors(TpChannel *channel, Call *call)
 {
     /* They were sent before the reply, but perhaps after the last look at the socket. */
     if (g_queue_is_empty(&channel->descriptors))
         tp_channel_answer(channel);
     if (g_queue_is_empty(&channel->descriptors)) {
-        tp_fail(error, TP_ERROR_SYSTEM, "cannot receive the view's frames");
-        return NULL;
+        tp_fail(&call->error, TP_ERROR_SYSTEM, "cannot receive the memory that the reply carries");
+        return;
     }
     int fds[2];
     for (int i = 0; i < 2; i++)
         fds[i] = GPOINTER_TO_INT(g_queue_pop_head(&channel->descriptors));
-    return tp_frame_reader_new(fds, error);
+    if (call->result->kind == TP_MESSAGE_FRAMES) {
+        call->frames = tp_frame_reader_new(fds, &call->error);
+    } else {
+        call->memory = g_memdup2(fds, sizeof *fds);
+        tp_close(&fds[1]);
+    }
 }
 
 static void receive(TpClient *client, TpMessage *message)
@@ -78,8 +87,8 @@ static void receive(TpClient *client, TpMessage *message)
     call->result = message;
     if (message->kind == TP_MESSAGE_ERROR)
         call->error = g_error_new_literal(TP_ERROR, message->code, message->text);
-    else if (message->kind == TP_MESSAGE_FRAMES)
-        call->frames = receive_frames(&client->channel, &call->error);
+    else if (message->kind == TP_MESSAGE_FRAMES || message->kind == TP_MESSAGE_MEMORY)
+        receive_descriptors(&client->channel, call);
     complete(call);
 }
 
@@ -156,7 +165,8 @@ static gboolean dispatch(GSource *source, GSourceFunc unused, void *data)
         if (!call->done)
             break;
         g_queue_pop_head(&client->due);
-        TpReply reply = {call->error ? NULL : call->result->text, call->error, call->frames};
+        TpReply reply = {call->error ? NULL : call->result->text, call->error, call->frames,
+                         call->memory};
         if (!g_cancellable_is_cancelled(call->cancellable))
             call->callback(&reply, call->data);
         call->frames = reply.frames;

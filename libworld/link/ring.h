@@ -26,6 +26,7 @@ typedef enum {
     TP_MESSAGE_COMMAND = 1, /* the name, a zero byte, the arguments */
     TP_MESSAGE_RESULT,      /* JSON */
     TP_MESSAGE_FRAMES,      /* JSON; a view's descriptors were sent on the socket before it */
+    TP_MESSAGE_MEMORY,      /* JSON; a region's descriptor was sent before it, twice */
     TP_MESSAGE_ERROR,       /* the message for `code` */
 } TpMessageKind;
 

@@ -256,6 +256,15 @@ void tp_request_fail(TpRequest *request, const GError *error)
     answer(request, TP_MESSAGE_ERROR, code, error->message);
 }
 
+void tp_request_reply_memory(TpRequest *request, const char *json, int fd)
+{
+    Tool *tool = find_tool(request->server, request->tool);
+    if (tool && tp_send_descriptors(tool->channel.socket, 0, (int[]){fd, fd}))
+        answer(request, TP_MESSAGE_MEMORY, 0, json ? json : "{}");
+    else
+        answer(request, TP_MESSAGE_ERROR, TP_ERROR_SYSTEM, "cannot hand over the memory");
+}
+
 void tp_request_reply_frames(TpRequest *request, const char *json, TpFrameWriter *frames)
 {
     g_assert(!json || strlen(json) <= TP_MAX_MESSAGE);

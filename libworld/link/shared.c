@@ -9,9 +9,9 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-static void *map(const TpSharedKind *kind, int fd, size_t size, GError **error)
+static void *map(const TpSharedKind *kind, int fd, size_t size, int access, GError **error)
 {
-    void *memory = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_SHARED, fd, 0);
+    void *memory = mmap(NULL, size, access, MAP_SHARED, fd, 0);
     if (memory == MAP_FAILED) {
         tp_fail_errno(error, "cannot map the %s", kind->name);
         return NULL;
@@ -23,7 +23,7 @@ static void *map(const TpSharedKind *kind, int fd, size_t size, GError **error)
 
 static void *map_new(const TpSharedKind *kind, int fd, size_t size, GError **error)
 {
-    TpSharedHeader *header = map(kind, fd, size, error);
+    TpSharedHeader *header = map(kind, fd, size, PROT_READ | PROT_WRITE, error);
     if (header) {
         *header = (TpSharedHeader){.size = size, .version = kind->version};
         memcpy(header->magic, kind->magic, sizeof header->magic);
@@ -77,7 +77,13 @@ void *tp_shared_map(const TpSharedKind *kind, int fd, size_t *size, GError **err
         return NULL;
     if (size)
         *size = header.size;
-    return map(kind, fd, size ? *size : kind->size, error);
+    return map(kind, fd, size ? *size : kind->size, PROT_READ | PROT_WRITE, error);
+}
+
+const void *tp_shared_map_read_only(const TpSharedKind *kind, int fd, GError **error)
+{
+    TpSharedHeader header;
+    return check(kind, fd, &header, error) ? map(kind, fd, kind->size, PROT_READ, error) : NULL;
 }
 
 typedef union {

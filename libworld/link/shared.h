@@ -30,6 +30,7 @@ void *tp_shared_new_in_file(const TpSharedKind *kind, int fd, size_t size, GErro
 
 /* Checks another process's region and maps all of it. `size` may be NULL for a kind of one size. */
 void *tp_shared_map(const TpSharedKind *kind, int fd, size_t *size, GError **error);
+const void *tp_shared_map_read_only(const TpSharedKind *kind, int fd, GError **error);
 
 /* Descriptors travel in pairs, each pair with one byte. Neither call waits. */
 bool tp_send_descriptors(int socket, char byte, const int fds[2]);

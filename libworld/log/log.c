@@ -88,6 +88,11 @@ void tp_log_set_level(TpLogLevel level)
     sink.level = level;
 }
 
+TpLogLevel tp_log_level(void)
+{
+    return sink.level;
+}
+
 void tp_log_scan_modules(void)
 {
     if (sink.ring)

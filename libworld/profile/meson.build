@@ -1,1 +1,1 @@
-world_sources += files('names.c', 'zones.c')
+world_sources += files('names.c', 'reader.c', 'report.c', 'zones.c')

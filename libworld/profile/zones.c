@@ -26,11 +26,13 @@ typedef struct {
     int64_t start;
     int64_t inside; /* the time of the zones that have ended within it */
     TpZoneId id;
+    bool recursive;
 } OpenZone;
 
 typedef struct {
     uint32_t frame; /* that `seen` counts in */
     uint32_t seen;
+    uint32_t outermost; /* the depth of its last call that was not recursive */
 
     /* Of the calls that were not queued. The three sums only grow. */
     _Atomic int64_t start;
@@ -114,8 +116,12 @@ TpZone tp_zone_begin(TpZoneId id)
     if (!lane || lane->depth == TP_PROFILE_MAX_DEPTH)
         return 0;
     OpenZone *zone = &lane->open[lane->depth];
-    zone->handle = ++lane->begun * TP_PROFILE_MAX_DEPTH + lane->depth++;
     zone->id = id % TP_PROFILE_MAX_NAMES;
+    uint32_t *outermost = &lane->tallies[zone->id].outermost;
+    zone->recursive = *outermost < lane->depth && lane->open[*outermost].id == zone->id;
+    if (!zone->recursive)
+        *outermost = lane->depth;
+    zone->handle = ++lane->begun * TP_PROFILE_MAX_DEPTH + lane->depth++;
     zone->inside = 0;
     zone->start = tp_profile_now();
     return zone->handle;
@@ -128,7 +134,7 @@ static void add_to_sums(Lane *lane, Tally *tally, const TpZoneRecord *record)
         STORE(tally->start, record->start);
         STORE(tally->depth, record->depth);
     }
-    STORE(tally->duration, LOAD(tally->duration) + record->duration);
+    STORE(tally->duration, LOAD(tally->duration) + (record->recursive ? 0 : record->duration));
     STORE(tally->self, LOAD(tally->self) + record->self);
     STORE(tally->calls, LOAD(tally->calls) + 1);
     atomic_store_explicit(&lane->has_sums, true, memory_order_release);
@@ -142,7 +148,8 @@ void tp_zone_end(const TpZone *handle)
         return;
     const OpenZone *zone = &lane->open[depth];
     int64_t duration = tp_profile_now() - zone->start;
-    TpZoneRecord record = {zone->start, {duration}, duration - zone->inside, 1, zone->id, depth};
+    TpZoneRecord record = {zone->start, {duration}, duration - zone->inside, 1,
+                           zone->id,    depth,      zone->recursive};
     lane->depth = depth;
     if (depth > 0)
         lane->open[depth - 1].inside += duration;

@@ -3,6 +3,7 @@
  * its impulse in the next step: so a contact that never happens changes no velocity. */
 #include "physics/arcade/step.h"
 #include "physics/sort.h"
+#include <tephra/profile.h>
 
 #define STILL_SPEED 0.5f
 
@@ -197,6 +198,7 @@ static bool move_bodies(TpArcade *arcade)
 
 void tp_arcade_step(TpArcade *arcade, TpVec2 gravity, float dt)
 {
+    TP_ZONE_AS(TP_ZONE_STAGE, "arcade solver");
     arcade->gravity = gravity;
     arcade->dt = dt;
     tp_arcade_find_pairs(arcade);

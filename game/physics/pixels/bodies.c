@@ -3,6 +3,7 @@
 
 #include "render/textures.h"
 #include <tephra/log.h>
+#include <tephra/profile.h>
 
 /* What stands in for a material that the project lacks. */
 #define STAND_IN "wall"
@@ -289,6 +290,7 @@ void tp_pixels_watch(TpPixels *pixels, const TpPixelsWatch *watch)
 
 bool tp_pixels_prepare(TpPixels *pixels, TpVec2 gravity, GError **error)
 {
+    TP_ZONE_AS(TP_ZONE_STAGE, "pixel bodies");
     tp_pixels_refresh(pixels);
     if (pixels->stamper && !tp_stamper_collect(pixels->stamper, error))
         return false;

@@ -7,6 +7,7 @@
 
 #include "sand/stamp.h"
 #include <tephra/log.h>
+#include <tephra/profile.h>
 
 /* A body's cells follow once some pixel has moved this far, so that a tremble stirs no sand. */
 #define LEAST_MOVE 0.2f
@@ -384,6 +385,7 @@ static void make_lists(TpStamper *stamper)
 
 bool tp_stamper_run(TpStamper *stamper, GError **error)
 {
+    TP_ZONE_AS(TP_ZONE_STAGE, "stamp bodies");
     if (!stamper->store) {
         if (stamper->pixels->bodies->len == 0)
             return true;

@@ -1,6 +1,7 @@
 #include "physics/rigid/rigid.h"
 
 #include "physics/rigid/joints.h"
+#include <tephra/profile.h>
 
 /* Box2D moves nothing further than TP_BOX2D_MAX_MOTION at once, so a step with a faster bullet in
  * it is taken in parts. */
@@ -328,6 +329,7 @@ static bool take_state(TpRigid *rigid, uint32_t index)
 
 void tp_rigid_step(TpRigid *rigid, TpVec2 gravity, float dt)
 {
+    TP_ZONE_AS(TP_ZONE_STAGE, "rigid solver");
     TpSpace *space = rigid->space;
     give_all_changes(rigid);
     tp_bodies_forget_changes(&space->bodies);

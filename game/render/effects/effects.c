@@ -3,6 +3,7 @@
 #include "render/canvas.h"
 #include "render/effects/bloom.h"
 #include "render/effects/light-map.h"
+#include <tephra/profile.h>
 
 TP_EXTERN_SHADER(backdrop_frag);
 TP_EXTERN_SHADER(effects_copy_frag);
@@ -163,6 +164,7 @@ static void prepare_layer(TpEffects *effects)
 
 bool tp_effects_begin(TpEffects *effects, const TpEffectsScene *scene, GError **error)
 {
+    TP_ZONE_AS(TP_ZONE_STAGE, "prepare effects");
     TpPainter *painter = &effects->painter;
     TpRect view = tp_camera_visible(scene->camera);
     effects->scene = scene;

@@ -63,6 +63,7 @@ typedef struct {
     const char *json;      /* NULL on failure */
     const GError *error;   /* NULL on success */
     TpFrameReader *frames; /* if the reply carries any; g_steal_pointer() keeps them */
+    const int *memory;     /* the descriptor of a region, if it carries one; closed afterwards */
 } TpReply;
 
 typedef void (*TpReplyCallback)(TpReply *reply, void *data);

@@ -47,6 +47,7 @@ void tp_log_set_frame(uint64_t frame);
 
 /* Entries below `level` are dropped at once. At first none is. */
 void tp_log_set_level(TpLogLevel level);
+TpLogLevel tp_log_level(void);
 
 /* Call after loading a shared library, so that addresses in it can be resolved. */
 void tp_log_scan_modules(void);

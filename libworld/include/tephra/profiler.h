@@ -27,7 +27,8 @@ typedef struct {
     int64_t self; /* the duration, less that of the zones inside */
     uint32_t calls;
     TpZoneId id;
-    uint8_t depth;
+    uint8_t depth : 7;
+    uint8_t recursive : 1; /* it is inside a call of the same zone, whose duration includes it */
     uint8_t thread;
 } TpZoneRecord;
 
@@ -51,3 +52,80 @@ void tp_profile_end_frame(uint64_t step);
 
 /* Forgets it instead, so that an idle game keeps the frames that it has. */
 void tp_profile_drop_frame(void);
+
+/* A tool's side */
+
+typedef struct {
+    TpZoneKind kind;
+    char *name; /* valid UTF-8, like `file` */
+    char *file; /* as the compiler was given it; "" if unknown */
+    unsigned line;
+} TpZoneName;
+
+typedef struct {
+    uint64_t
+        number; /* counts the profiler's frames; a gap is frames that were overwritten unread */
+    uint64_t step;
+    int64_t start, end;
+    int64_t cpu;     /* what the main thread spent in zones, which leaves out its sleep */
+    int64_t gpu;     /* grows over the next few frames, as the device finishes */
+    GArray *records; /* TpZoneRecord; those of one thread are in the order of their ends */
+} TpProfileFrame;
+
+typedef struct {
+    GArray *names;     /* TpZoneName, by id */
+    GPtrArray *frames; /* TpProfileFrame, oldest first */
+} TpProfile;
+
+TpProfile *tp_profile_new(void);
+TpProfile *tp_profile_copy(const TpProfile *profile);
+void tp_profile_free(TpProfile *profile);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(TpProfile, tp_profile_free)
+
+static inline const TpZoneName *tp_profile_name(const TpProfile *profile, TpZoneId id)
+{
+    return &g_array_index(profile->names, TpZoneName, id);
+}
+
+static inline const TpProfileFrame *tp_profile_frame(const TpProfile *profile, unsigned index)
+{
+    return g_ptr_array_index(profile->frames, index);
+}
+
+const char *tp_zone_kind_name(TpZoneKind kind);
+char *tp_profile_thread_name(unsigned thread);
+
+typedef struct TpProfileReader TpProfileReader;
+
+/* `fd` comes with the reply to `profile.open`, and stays the caller's. */
+TpProfileReader *tp_profile_reader_new(int fd, GError **error);
+void tp_profile_reader_free(TpProfileReader *reader);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(TpProfileReader, tp_profile_reader_free)
+
+/* Copies the frames that are new, and returns whether there were any. It never waits, and the game
+ * does not notice. */
+bool tp_profile_reader_update(TpProfileReader *reader);
+
+/* The reader's own, which each update changes. */
+const TpProfile *tp_profile_reader_profile(const TpProfileReader *reader);
+
+/* Reports, each on `count` frames from the index `first`. */
+
+/* Times are milliseconds. All but `worst` are means for a frame. */
+typedef struct {
+    TpZoneId id;
+    double calls;
+    double total;
+    double self;
+    double worst; /* the greatest total of any frame */
+} TpProfileRow;
+
+/* TpProfileRow for each zone that ran, by falling `self`. */
+GArray *tp_profile_table(const TpProfile *profile, unsigned first, unsigned count);
+
+/* Appends the same as `profile.table` gives it. */
+void tp_profile_write_table(const TpProfile *profile, unsigned first, unsigned count, GString *out);
+
+/* Appends a trace in Chrome's JSON format, which Perfetto opens. */
+void tp_profile_write_trace(const TpProfile *profile, unsigned first, unsigned count,
+                            const char *game, GString *out);

@@ -77,5 +77,8 @@ TpToolId tp_request_tool(const TpRequest *request);
 void tp_request_reply(TpRequest *request, const char *json);
 void tp_request_fail(TpRequest *request, const GError *error);
 
+/* The reply also carries a region of shared memory. `fd` stays the caller's. */
+void tp_request_reply_memory(TpRequest *request, const char *json, int fd);
+
 /* The reply also carries the reading end of `frames`, which stay the caller's. Once a writer. */
 void tp_request_reply_frames(TpRequest *request, const char *json, TpFrameWriter *frames);

@@ -1,4 +1,4 @@
-foreach name : ['link', 'log', 'ring']
+foreach name : ['link', 'log', 'profile', 'ring']
   unit_tests += {
     'name': name,
     'sources': files(name + '.c'),
