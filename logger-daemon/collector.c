@@ -19,6 +19,7 @@
 struct TpCollector {
     TpRingFile file;
     TpResolver *resolver;
+    TpNamer *namer;
     char *id;
     const char *archive;
     uint64_t frame; /* of the last entry */
@@ -46,6 +47,11 @@ TpLogProgress tp_ring_file_progress(const TpRingFile *file)
     return file->ring->progress[atomic_load(&file->ring->commits) % 2];
 }
 
+static char *game_name(const TpRingFile *file)
+{
+    return g_strndup(file->ring->name, file->size - offsetof(TpLogRing, name));
+}
+
 static void commit(TpLogRing *ring, const TpLogProgress *progress)
 {
     ring->progress[(atomic_load(&ring->commits) + 1) % 2] = *progress;
@@ -59,24 +65,30 @@ TpCollector *tp_collector_new(const char *ring_path, const char *id, const char 
     if (!tp_ring_file_open(&file, ring_path, error))
         return NULL;
     TpCollector *collector = g_new(TpCollector, 1);
-    *collector = (TpCollector){file, tp_resolver_new(file.ring), g_strdup(id), archive};
+    *collector = (TpCollector){file, tp_resolver_new(file.ring, ring_path), tp_namer_new(file.ring),
+                               g_strdup(id), archive};
     return collector;
 }
 
 void tp_collector_free(TpCollector *collector)
 {
     tp_resolver_free(collector->resolver);
+    tp_namer_free(collector->namer);
     tp_ring_file_close(&collector->file);
     g_free(collector->id);
     g_free(collector);
 }
 
+char *tp_collector_running_game(const TpCollector *collector)
+{
+    const TpRingFile *file = &collector->file;
+    return tp_lock_is_held(file->fd, TP_LOG_LOCK_WRITER) ? game_name(file) : NULL;
+}
+
 /* Also puts back the folder and the name, if the user has cleared away the logs meanwhile. */
 static int begin_part(TpCollector *collector, const char *path, GError **error)
 {
-    const TpRingFile *file = &collector->file;
-    size_t room = file->size - offsetof(TpLogRing, name);
-    g_autofree char *name = g_strndup(file->ring->name, room);
+    g_autofree char *name = game_name(&collector->file);
     g_mkdir_with_parents(collector->archive, 0700);
     if (!tp_archive_add_run(collector->archive, collector->id, name, error))
         return -1;
@@ -122,7 +134,7 @@ static void report_loss(TpCollector *collector, GString *lines, uint64_t lost, i
     g_snprintf(tp_log_record_text(&notice), TP_LOG_MAX_MESSAGE,
                "%" PRIu64 " log %s lost before the daemon could read %s", lost,
                lost == 1 ? "entry was" : "entries were", lost == 1 ? "it" : "them");
-    tp_entry_write(lines, &notice, collector->resolver);
+    tp_entry_write(lines, &notice, collector->resolver, collector->namer);
 }
 
 TpCollectResult tp_collector_collect(TpCollector *collector, GError **error)
@@ -134,6 +146,7 @@ TpCollectResult tp_collector_collect(TpCollector *collector, GError **error)
 
     TpLogProgress progress = tp_ring_file_progress(&collector->file);
     g_autoptr(GString) lines = g_string_new(NULL);
+    tp_namer_refresh(collector->namer);
     bool found = true;
     while (found && lines->len < BATCH_BYTES) {
         TpLogRecord record;
@@ -144,7 +157,7 @@ TpCollectResult tp_collector_collect(TpCollector *collector, GError **error)
         if (lost)
             report_loss(collector, lines, lost, found ? record.time : g_get_real_time());
         if (found)
-            tp_entry_write(lines, &record, collector->resolver);
+            tp_entry_write(lines, &record, collector->resolver, collector->namer);
     }
     if (lines->len > 0 || progress.part == 0) {
         if (!append(collector, &progress, lines, error))

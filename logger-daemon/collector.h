@@ -23,6 +23,9 @@ TpCollector *tp_collector_new(const char *ring_path, const char *id, const char 
                               GError **error);
 void tp_collector_free(TpCollector *collector);
 
+/* The name of the game, or NULL if it has ended. */
+char *tp_collector_running_game(const TpCollector *collector);
+
 typedef enum {
     TP_COLLECT_WAITING,  /* the game will touch its ring when there is more */
     TP_COLLECT_MORE,     /* call again at once */

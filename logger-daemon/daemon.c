@@ -5,6 +5,7 @@
 
 #include "archive.h"
 #include "collector.h"
+#include "level.h"
 #include "link/runtime.h"
 #include "watch.h"
 
@@ -30,6 +31,7 @@ typedef struct {
     const char *runtime;
     const char *archive;
     GHashTable *games; /* Game by run id */
+    const TpLogLevel *level;
 } Daemon;
 
 static void game_free(void *data)
@@ -69,6 +71,10 @@ static void attach_to_new_games(Daemon *daemon)
         game->collector = tp_collector_new(path, id, daemon->archive, &error);
         if (error)
             tp_log_warning("%s: %s", path, error->message);
+        g_autofree char *name =
+            game->collector && daemon->level ? tp_collector_running_game(game->collector) : NULL;
+        if (name)
+            tp_level_set_soon(name, *daemon->level);
         g_hash_table_insert(daemon->games, g_strdup(id), game);
     }
 }
@@ -109,7 +115,7 @@ static bool collect_all(Daemon *daemon)
         TpCollectResult result = collect_one(game, path);
         more |= result == TP_COLLECT_MORE;
         if (result == TP_COLLECT_FINISHED) {
-            unlink(path);
+            tp_log_ring_remove(path);
             g_hash_table_iter_remove(&games);
         }
     }
@@ -134,7 +140,7 @@ static bool is_removed(int fd)
     return fstat(fd, &status) != 0 || status.st_nlink == 0;
 }
 
-bool tp_daemon_run(GError **error)
+bool tp_daemon_run(const TpLogLevel *level, GError **error)
 {
     g_autofree char *runtime = tp_runtime_folder(error);
     g_autofree char *archive = runtime ? tp_archive_folder(error) : NULL;
@@ -151,7 +157,7 @@ bool tp_daemon_run(GError **error)
     /* libdw would fetch debug information from these servers, and every log would wait for it. */
     g_unsetenv("DEBUGINFOD_URLS");
     g_autoptr(GHashTable) games = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, game_free);
-    Daemon daemon = {runtime, archive, games};
+    Daemon daemon = {runtime, archive, games, level};
     TP_AUTO_CLOSE int watch = tp_watch_folder(runtime);
     while (!is_removed(lock)) {
         attach_to_new_games(&daemon);

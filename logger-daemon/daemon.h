@@ -1,11 +1,12 @@
 /* The daemon, and what `tail` asks of it. They share nothing but files. */
 #pragma once
 
-#include <tephra/error.h>
+#include <tephra/log.h>
 
 /* Collects every game's log until SIGINT or SIGTERM, or until the runtime folder is cleared away,
- * as at the end of the user's last login. Fails if a daemon is running already. */
-bool tp_daemon_run(GError **error);
+ * as at the end of the user's last login. Fails if a daemon is running already. `level`, unless it
+ * is NULL, is set in each game that it finds. */
+bool tp_daemon_run(const TpLogLevel *level, GError **error);
 
 /* Starts a daemon in the background, unless one runs. */
 bool tp_daemon_ensure(GError **error);

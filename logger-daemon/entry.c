@@ -8,7 +8,7 @@
 /* The end of the year 9999, beyond which there are no dates to show. */
 #define LAST_TIME 253402300799.0
 
-void tp_entry_write(GString *out, TpLogRecord *record, TpResolver *resolver)
+void tp_entry_write(GString *out, TpLogRecord *record, TpResolver *resolver, TpNamer *namer)
 {
     int64_t time = MAX(record->time, 0);
     g_string_append_printf(out,
@@ -20,6 +20,13 @@ void tp_entry_write(GString *out, TpLogRecord *record, TpResolver *resolver)
     /* As a string, because many readers of JSON keep only 53 bits of a number. */
     if (record->entity)
         g_string_append_printf(out, ", \"entity\": \"%" PRIu64 "\"", record->entity);
+    const char *id, *name;
+    if (record->entity && tp_namer_find(namer, record, &id, &name)) {
+        tp_json_write_key(out, "entityId");
+        tp_json_write_string(out, id);
+        tp_json_write_key(out, "entityName");
+        tp_json_write_string(out, name);
+    }
     g_string_append(out, ", \"trace\": [");
     for (unsigned i = 0; i < record->depth; i++) {
         g_string_append(out, i ? ", " : "");
@@ -57,6 +64,14 @@ void tp_entry_clear(TpEntry *entry)
     g_clear_pointer(&entry->root, json_node_unref);
 }
 
+bool tp_entry_repeats(const TpEntry *entry, const TpEntry *earlier)
+{
+    return entry->level == earlier->level && g_strcmp0(entry->game, earlier->game) == 0 &&
+           g_str_equal(entry->message, earlier->message) &&
+           g_str_equal(text_of(entry->root, "entity"), text_of(earlier->root, "entity")) &&
+           json_array_equal(entry->trace, earlier->trace);
+}
+
 void tp_append_escaped(GString *out, const char *text)
 {
     size_t start = out->len;
@@ -66,10 +81,10 @@ void tp_append_escaped(GString *out, const char *text)
 }
 
 /* JSON lets DEL and the controls U+0080 to U+009F stand as they are, but terminals obey some. */
-static void format_json(GString *out, const TpEntry *entry, const char *game)
+static void format_json(GString *out, const TpEntry *entry)
 {
-    if (game)
-        json_object_set_string_member(json_node_get_object(entry->root), "game", game);
+    if (entry->game)
+        json_object_set_string_member(json_node_get_object(entry->root), "game", entry->game);
     g_autoptr(GString) line = g_string_new(NULL);
     tp_json_write(line, entry->root);
     for (const char *next = line->str; *next; next = g_utf8_next_char(next)) {
@@ -90,6 +105,24 @@ static void format_time(GString *out, double seconds)
     g_string_append_printf(out, "%s.%03d", text ? text : "", (int)(milliseconds % 1000));
 }
 
+static void format_entity(GString *out, JsonNode *entry)
+{
+    const char *handle = text_of(entry, "entity");
+    const char *id = text_of(entry, "entityId");
+    const char *name = text_of(entry, "entityName");
+    if (!*handle)
+        return;
+    g_autofree char *label = *name ? g_strdup_printf(", %s (%s)", name, id)
+                                   : g_strdup_printf(", entity %s", *id ? id : handle);
+    tp_append_escaped(out, label);
+}
+
+static void format_repeats(GString *out, size_t count)
+{
+    if (count > 1)
+        g_string_append_printf(out, " (%zu times)", count);
+}
+
 static void format_frame(GString *out, JsonNode *frame)
 {
     const char *file = text_of(frame, "file");
@@ -100,31 +133,44 @@ static void format_frame(GString *out, JsonNode *frame)
         tp_append_escaped(out, file);
         g_string_append_printf(out, ":%" PRId64 ")", count_of(frame, "line"));
     }
-    g_string_append_c(out, '\n');
 }
 
-void tp_entry_format(GString *out, const TpEntry *entry, const char *game, TpEntryStyle style)
+static void format_trace(GString *out, JsonArray *trace)
+{
+    for (unsigned i = 0, length = json_array_get_length(trace), next; i < length; i = next) {
+        JsonNode *frame = json_array_get_element(trace, i);
+        next = i + 1;
+        while (next < length && json_node_equal(frame, json_array_get_element(trace, next)))
+            next++;
+        format_frame(out, frame);
+        format_repeats(out, next - i);
+        g_string_append_c(out, '\n');
+    }
+}
+
+void tp_entry_format(GString *out, const TpEntry *entry, TpEntryStyle style)
 {
     static const char *const colours[] = {
         [TP_LOG_DEBUG] = "\033[2m",  [TP_LOG_INFO] = "\033[90m",    [TP_LOG_WARNING] = "\033[33m",
         [TP_LOG_ERROR] = "\033[31m", [TP_LOG_FATAL] = "\033[1;31m",
     };
     if (style.json) {
-        format_json(out, entry, game);
+        format_json(out, entry);
         return;
     }
     g_string_append(out, style.colour ? colours[entry->level] : "");
     format_time(out, entry->time);
     g_string_append_printf(out, " %-7s [", tp_log_level_name(entry->level));
-    if (game) {
-        tp_append_escaped(out, game);
+    if (entry->game) {
+        tp_append_escaped(out, entry->game);
         g_string_append(out, ", ");
     }
-    g_string_append_printf(out, "frame %" PRId64 "] ", entry->frame);
+    g_string_append_printf(out, "frame %" PRId64, entry->frame);
+    format_entity(out, entry->root);
+    g_string_append(out, "] ");
     tp_append_escaped(out, entry->message);
+    format_repeats(out, entry->repeats);
     g_string_append(out, style.colour ? "\033[0m\n" : "\n");
-    if (style.traces || entry->level == TP_LOG_FATAL) {
-        for (unsigned i = 0; i < json_array_get_length(entry->trace); i++)
-            format_frame(out, json_array_get_element(entry->trace, i));
-    }
+    if (style.traces || entry->level == TP_LOG_FATAL)
+        format_trace(out, entry->trace);
 }

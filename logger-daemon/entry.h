@@ -1,12 +1,13 @@
 /* An entry as a line of JSON, which is how it is kept, and as text for people. */
 #pragma once
 
+#include "namer.h"
 #include "resolver.h"
 
 #include <json-glib/json-glib.h>
 
 /* Appends a line, with its newline. */
-void tp_entry_write(GString *out, TpLogRecord *record, TpResolver *resolver);
+void tp_entry_write(GString *out, TpLogRecord *record, TpResolver *resolver, TpNamer *namer);
 
 typedef struct {
     JsonNode *root; /* owns the rest */
@@ -15,6 +16,8 @@ typedef struct {
     TpLogLevel level;
     const char *message;
     JsonArray *trace;
+    const char *game; /* a name to show with it, or NULL */
+    size_t repeats;   /* how many entries it stands for, if it is the last of several alike */
 } TpEntry;
 
 /* False for a line that is not an entry. Clear the entry either way. */
@@ -28,8 +31,11 @@ typedef struct {
     bool colour;
 } TpEntryStyle;
 
-/* Appends the lines that `tail` prints. `game` is a name to show with the entry, or NULL. */
-void tp_entry_format(GString *out, const TpEntry *entry, const char *game, TpEntryStyle style);
+/* Whether they differ in nothing but their time and frame. */
+bool tp_entry_repeats(const TpEntry *entry, const TpEntry *earlier);
+
+/* Appends the lines that `tail` prints. */
+void tp_entry_format(GString *out, const TpEntry *entry, TpEntryStyle style);
 
 /* Appends text that cannot act on a terminal. */
 void tp_append_escaped(GString *out, const char *text);

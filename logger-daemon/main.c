@@ -1,5 +1,6 @@
 /* The command line of tephra-logd. */
 #include "daemon.h"
+#include "level.h"
 #include "tail.h"
 
 #include <locale.h>
@@ -50,28 +51,29 @@ static bool parse(Arguments *given, int argc, char **argv, GError **error)
         {"lines", 'n', 0, G_OPTION_ARG_FILENAME, &given->count, "Start with the last N entries",
          "N"},
         {"level", 0, 0, G_OPTION_ARG_FILENAME, &given->level,
-         "Show L and above: debug, info, warning, error or fatal", "L"},
+         "L and above: debug, info, warning or error; for tail, also fatal", "L"},
         {"grep", 0, 0, G_OPTION_ARG_FILENAME, &given->pattern, "Show messages that match", "REGEX"},
         {"traces", 0, 0, G_OPTION_ARG_NONE, &given->traces, "Show each entry's stack"},
         {"json", 0, 0, G_OPTION_ARG_NONE, &given->json, "Print a line of JSON for each entry"},
         {"version", 0, 0, G_OPTION_ARG_NONE, &given->version, "Print the version"},
         {G_OPTION_REMAINING, 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &given->words, NULL,
-         "[tail [NAME]]"},
+         "[tail [NAME] | level [NAME]]"},
         G_OPTION_ENTRY_NULL,
     };
     g_autoptr(GOptionContext) context = g_option_context_new(NULL);
     g_option_context_set_summary(
-        context, "  tephra-logd              collect the logs of your games, in the foreground\n"
-                 "  tephra-logd tail [NAME]  show the log of the game NAME, or of every game;\n"
-                 "                           starts the daemon if none runs");
+        context, "  tephra-logd               collect the logs of your games, in the foreground;\n"
+                 "                            --level sets the level of each game that it finds\n"
+                 "  tephra-logd tail [NAME]   show the log of the game NAME, or of every game;\n"
+                 "                            starts the daemon if none runs\n"
+                 "  tephra-logd level [NAME]  print the least level that a running game logs,\n"
+                 "                            after setting it to --level");
     g_option_context_add_main_entries(context, entries, NULL);
     return g_option_context_parse(context, &argc, &argv, error);
 }
 
 static bool check_tail(const Arguments *given, TpTailOptions *options, GError **error)
 {
-    if (!given->words)
-        return tp_fail(error, TP_ERROR_INVALID, "those options belong to `tephra-logd tail`");
     if (!g_str_equal(given->words[0], "tail"))
         return tp_fail(error, TP_ERROR_INVALID, "unknown command '%s'", given->words[0]);
     if (g_strv_length(given->words) > 2)
@@ -108,6 +110,29 @@ static int run_tail(const Arguments *given)
     return tp_tail(&options, &error) ? EXIT_SUCCESS : fail(error, EXIT_FAILURE);
 }
 
+/* For the daemon and for `level`. */
+static bool check_level(const Arguments *given, TpLogLevel *level, GError **error)
+{
+    if (given->follow || given->traces || given->json || given->count || given->pattern)
+        return tp_fail(error, TP_ERROR_INVALID, "those options belong to `tephra-logd tail`");
+    if (given->words && g_strv_length(given->words) > 2)
+        return tp_fail(error, TP_ERROR_INVALID, "level takes one name at most, and --level L");
+    if (given->level && (!tp_log_level_parse(given->level, level) || *level == TP_LOG_FATAL))
+        return tp_fail(error, TP_ERROR_INVALID,
+                       "--level takes debug, info, warning or error, not '%s'", given->level);
+    return true;
+}
+
+static int run_level(const char *name, const TpLogLevel *level)
+{
+    g_autoptr(GError) error = NULL;
+    g_autofree char *in_use = tp_level_set(name, level, &error);
+    if (!in_use)
+        return fail(error, EXIT_FAILURE);
+    puts(in_use);
+    return EXIT_SUCCESS;
+}
+
 int main(int argc, char **argv)
 {
     setlocale(LC_CTYPE, "");
@@ -121,7 +146,13 @@ int main(int argc, char **argv)
         puts("tephra-logd " TP_VERSION);
         return EXIT_SUCCESS;
     }
-    if (argc > 1)
+    if (given.words && !g_str_equal(given.words[0], "level"))
         return run_tail(&given);
-    return tp_daemon_run(&error) ? EXIT_SUCCESS : fail(error, EXIT_FAILURE);
+    TpLogLevel parsed;
+    if (!check_level(&given, &parsed, &error))
+        return fail(error, EXIT_USAGE);
+    const TpLogLevel *level = given.level ? &parsed : NULL;
+    if (given.words)
+        return run_level(given.words[1], level);
+    return tp_daemon_run(level, &error) ? EXIT_SUCCESS : fail(error, EXIT_FAILURE);
 }

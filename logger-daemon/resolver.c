@@ -7,6 +7,10 @@
 #include <elfutils/libdwfl.h>
 #include <inttypes.h>
 #include <tephra/json.h>
+#include <unistd.h>
+
+/* Each holds a descriptor and its debug information, and every reload of the scripts adds one. */
+#define MAX_OPEN_MODULES 64
 
 typedef struct {
     char *name; /* the file's, without its folder */
@@ -17,6 +21,7 @@ typedef struct {
 
 struct TpResolver {
     TpLogRing *ring;
+    char *ring_path;
     GHashTable *modules; /* Module by the ring's TpLogModule */
     char *stray;         /* the last answer for an address in no module */
 };
@@ -30,10 +35,11 @@ static void module_free(void *data)
     g_free(module);
 }
 
-TpResolver *tp_resolver_new(TpLogRing *ring)
+TpResolver *tp_resolver_new(TpLogRing *ring, const char *ring_path)
 {
     TpResolver *resolver = g_new0(TpResolver, 1);
     resolver->ring = ring;
+    resolver->ring_path = g_strdup(ring_path);
     resolver->modules = g_hash_table_new_full(NULL, NULL, NULL, module_free);
     return resolver;
 }
@@ -42,6 +48,7 @@ void tp_resolver_free(TpResolver *resolver)
 {
     g_hash_table_unref(resolver->modules);
     g_free(resolver->stray);
+    g_free(resolver->ring_path);
     g_free(resolver);
 }
 
@@ -55,20 +62,22 @@ static bool is_same_build(Dwfl_Module *symbols, const TpLogModule *loaded)
     return size == loaded->build_id_size && (size == 0 || memcmp(id, loaded->build_id, size) == 0);
 }
 
-static Module *module_new(const TpLogRing *ring, const TpLogModule *loaded)
+static Module *module_new(const TpResolver *resolver, const TpLogModule *loaded)
 {
     /* The second finds the files of Debian's -dbgsym packages by build id. */
     static const Dwfl_Callbacks callbacks = {
         .find_elf = dwfl_build_id_find_elf,
         .find_debuginfo = dwfl_standard_find_debuginfo,
     };
-    g_autofree char *path = tp_log_ring_module_path(ring, loaded);
+    g_autofree char *path = tp_log_ring_module_path(resolver->ring, loaded);
+    g_autofree char *copy = tp_log_module_copy_path(resolver->ring_path, loaded);
     Module *module = g_new0(Module, 1);
     module->name = g_path_get_basename(path);
     module->frames = g_hash_table_new_full(NULL, NULL, NULL, g_free);
     module->session = dwfl_begin(&callbacks);
     Dwfl_Module *symbols =
-        dwfl_report_elf(module->session, module->name, path, -1, loaded->bias, true);
+        dwfl_report_elf(module->session, module->name, access(copy, F_OK) == 0 ? copy : path, -1,
+                        loaded->bias, true);
     dwfl_report_end(module->session, NULL, NULL);
     if (symbols && is_same_build(symbols, loaded))
         module->symbols = symbols;
@@ -116,16 +125,31 @@ static int scopes_at(Dwarf_Die *unit, Dwarf_Addr address, Dwarf_Die **scopes)
     return dwarf_getscopes_die(&lexical[0], scopes);
 }
 
+/* libdw looks only in the table of ranges, which clang leaves out unless it is asked for it. */
+static Dwarf_Die *unit_at(Dwfl_Module *symbols, Dwarf_Addr address, Dwarf_Addr *bias)
+{
+    Dwarf_Die *unit = dwfl_module_addrdie(symbols, address, bias);
+    if (unit && dwarf_haspc(unit, address - *bias) > 0)
+        return unit;
+    for (unit = NULL; (unit = dwfl_module_nextcu(symbols, unit, bias));) {
+        if (dwarf_haspc(unit, address - *bias) > 0)
+            break;
+    }
+    return unit;
+}
+
 static void resolve(GString *out, Dwfl_Module *symbols, Dwarf_Addr address, const char *fallback)
 {
+    Dwarf_Addr bias = 0;
+    Dwarf_Die *unit = unit_at(symbols, address, &bias);
+    Dwarf_Line *source = unit ? dwarf_getsrc_die(unit, address - bias) : NULL;
     int line = 0;
-    Dwfl_Line *source = dwfl_module_getsrc(symbols, address);
-    const char *file = source ? dwfl_lineinfo(source, NULL, &line, NULL, NULL, NULL) : NULL;
-    const char *folder = source ? dwfl_line_comp_dir(source) : NULL;
+    dwarf_lineno(source, &line);
+    const char *file = dwarf_linesrc(source, NULL, NULL);
+    Dwarf_Attribute attribute;
+    const char *folder = dwarf_formstring(dwarf_attr(unit, DW_AT_comp_dir, &attribute));
     const char *function = NULL;
 
-    Dwarf_Addr bias = 0;
-    Dwarf_Die *unit = dwfl_module_addrdie(symbols, address, &bias);
     g_autofree Dwarf_Die *scopes = NULL;
     int count = scopes_at(unit, address - bias, &scopes);
     for (int i = 0; i < count && !function; i++) {
@@ -167,7 +191,9 @@ const char *tp_resolver_frames(TpResolver *resolver, uint64_t address)
     }
     Module *module = g_hash_table_lookup(resolver->modules, loaded);
     if (!module) {
-        module = module_new(resolver->ring, loaded);
+        if (g_hash_table_size(resolver->modules) == MAX_OPEN_MODULES)
+            g_hash_table_remove_all(resolver->modules);
+        module = module_new(resolver, loaded);
         g_hash_table_insert(resolver->modules, (void *)loaded, module);
     }
     char *frames = g_hash_table_lookup(module->frames, GSIZE_TO_POINTER(address));

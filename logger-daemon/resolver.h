@@ -6,7 +6,7 @@
 typedef struct TpResolver TpResolver;
 
 /* The ring must outlive it. */
-TpResolver *tp_resolver_new(TpLogRing *ring);
+TpResolver *tp_resolver_new(TpLogRing *ring, const char *ring_path);
 void tp_resolver_free(TpResolver *resolver);
 
 /* {"function", "file", "line"} for the call that returns to `address`, and, after commas, one for

@@ -1,6 +1,7 @@
 /* `tail` reads only the archive. It starts with the newest run of each name, and when it follows,
  * takes in every run that appears after that. Each round gathers the new entries of all its runs,
- * and prints them in order of time. */
+ * and prints them in order of time. Entries that repeat are held back, and printed as one line when
+ * something else comes or a second has passed. */
 #include "tail.h"
 
 #include "archive.h"
@@ -17,6 +18,9 @@
 /* How often a follower makes sure that there still is a daemon. */
 #define DAEMON_CHECK_MS 2000
 
+/* The least time between two lines of a follower for one repeating entry. */
+#define FOLD_MS 1000
+
 /* How far a run has been shown. */
 typedef struct {
     bool hidden;
@@ -26,13 +30,17 @@ typedef struct {
 
 typedef struct {
     double time;
-    char *text;
+    const char *line; /* in one of the round's texts */
+    size_t length;
+    const char *game;
 } Shown;
 
 typedef struct {
     const TpTailOptions *options;
     const char *archive;
     GHashTable *places; /* Place by run id */
+    TpEntry last;       /* its `repeats` have not been printed yet */
+    int64_t printed_at;
 } Tail;
 
 /* Appends the whole lines from `offset` on, and returns the offset after them. */
@@ -70,21 +78,20 @@ static bool is_wanted(const TpTailOptions *options, const TpEntry *entry)
 
 /* Adds the run's last `limit` wanted entries, newest first, so that a short tail of a long log
  * parses little of it. */
-static void gather(const Tail *tail, const TpRun *run, Place *place, size_t limit, GArray *batch)
+static void gather(const Tail *tail, const TpRun *run, const GString *lines, size_t limit,
+                   GArray *batch)
 {
     const TpTailOptions *options = tail->options;
-    g_autoptr(GString) lines = read_new_lines(tail, run, place);
+    const char *game = options->name ? NULL : g_intern_string(run->name);
     double time = G_MAXDOUBLE;
     for (size_t end = lines->len; end > 0 && limit > 0;) {
         const char *before = memrchr(lines->str, '\n', end - 1);
         size_t start = before ? (size_t)(before + 1 - lines->str) : 0;
         g_auto(TpEntry) entry = {0};
         if (tp_entry_parse(&entry, lines->str + start, end - start) && is_wanted(options, &entry)) {
-            GString *text = g_string_new(NULL);
-            tp_entry_format(text, &entry, options->name ? NULL : run->name, options->style);
             /* A run keeps its own order, even if the clock was set back. */
             time = MIN(time, entry.time);
-            Shown shown = {time, g_string_free(text, false)};
+            Shown shown = {time, lines->str + start, end - start, game};
             g_array_append_val(batch, shown);
             limit--;
         }
@@ -99,9 +106,9 @@ static int compare_newest_first(const void *a, const void *b)
     return (first < second) - (first > second);
 }
 
-static void shown_clear(void *data)
+static void text_free(void *text)
 {
-    g_free(((Shown *)data)->text);
+    g_string_free(text, true);
 }
 
 static Place *place_of(Tail *tail, const TpRun *run)
@@ -115,22 +122,56 @@ static Place *place_of(Tail *tail, const TpRun *run)
     return place;
 }
 
-/* Returns false, with errno set, if standard output takes no more. */
+/* These return false, with errno set, if standard output takes no more. */
+
+static bool print_held(Tail *tail)
+{
+    if (tail->last.repeats == 0)
+        return true;
+    g_autoptr(GString) text = g_string_new(NULL);
+    tp_entry_format(text, &tail->last, tail->options->style);
+    tail->last.repeats = 0;
+    tail->printed_at = g_get_monotonic_time();
+    return fputs(text->str, stdout) != EOF;
+}
+
+/* A parsed entry is many times the size of its line, so a long log is parsed a second time. */
+static bool show(Tail *tail, const Shown *shown)
+{
+    TpEntry entry;
+    tp_entry_parse(&entry, shown->line, shown->length);
+    entry.game = shown->game;
+    bool printed = true;
+    if (tail->options->style.json || !tail->last.root || !tp_entry_repeats(&entry, &tail->last)) {
+        printed = print_held(tail);
+        tail->printed_at = 0;
+    }
+    entry.repeats = tail->last.repeats + 1;
+    tp_entry_clear(&tail->last);
+    tail->last = entry;
+    return printed;
+}
+
 static bool show_new(Tail *tail, const GPtrArray *runs, size_t limit)
 {
     g_autoptr(GArray) batch = g_array_new(false, false, sizeof(Shown));
-    g_array_set_clear_func(batch, shown_clear);
+    g_autoptr(GPtrArray) texts = g_ptr_array_new_with_free_func(text_free);
     for (unsigned i = 0; i < runs->len; i++) {
         Place *place = place_of(tail, runs->pdata[i]);
-        if (!place->hidden)
-            gather(tail, runs->pdata[i], place, limit, batch);
+        if (place->hidden)
+            continue;
+        GString *lines = read_new_lines(tail, runs->pdata[i], place);
+        g_ptr_array_add(texts, lines);
+        gather(tail, runs->pdata[i], lines, limit, batch);
     }
     g_array_sort(batch, compare_newest_first);
     for (size_t i = MIN(batch->len, limit); i-- > 0;) {
-        if (fputs(g_array_index(batch, Shown, i).text, stdout) == EOF)
+        if (!show(tail, &g_array_index(batch, Shown, i)))
             return false;
     }
-    return fflush(stdout) == 0;
+    bool due =
+        !tail->printed_at || g_get_monotonic_time() - tail->printed_at >= (int64_t)FOLD_MS * 1000;
+    return (!due || print_held(tail)) && fflush(stdout) == 0;
 }
 
 /* Returns whether any run is left to show. */
@@ -177,7 +218,7 @@ static bool follow(Tail *tail, GError **error)
             if (!tp_daemon_ensure(error))
                 return false;
         }
-    } while (!tp_watch_wait(watch, output, DAEMON_CHECK_MS));
+    } while (!tp_watch_wait(watch, output, tail->last.repeats ? FOLD_MS : DAEMON_CHECK_MS));
     return true;
 }
 
@@ -195,7 +236,8 @@ bool tp_tail(const TpTailOptions *options, GError **error)
     g_autoptr(GPtrArray) runs = tp_archive_runs(archive);
     if (!hide_earlier_runs(&tail, runs) && !options->follow)
         return fail_no_game(options->name, error);
-    if (!show_new(&tail, runs, options->count))
-        return output_ended(error);
-    return !options->follow || follow(&tail, error);
+    bool done = show_new(&tail, runs, options->count) ? !options->follow || follow(&tail, error)
+                                                      : output_ended(error);
+    tp_entry_clear(&tail.last);
+    return done;
 }

@@ -133,6 +133,7 @@ static bool open_link(TpGame *game, const TpGameOptions *options, GError **error
     g_autoptr(GError) log_error = NULL;
     if (!tp_log_open(tp_server_name(game->server), &log_error))
         tp_log_warning("messages go to standard error only: %s", log_error->message);
+    tp_log_set_store(game->store);
     g_autoptr(GError) profile_error = NULL;
     if (!tp_profile_open(&profile_error))
         tp_log_warning("there is no profiler: %s", profile_error->message);

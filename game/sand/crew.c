@@ -7,6 +7,7 @@
 #include <sched.h>
 #include <stdatomic.h>
 #include <stdbool.h>
+#include <tephra/log.h>
 
 #define SPIN_MICROSECONDS 150
 #define CACHE_LINE 64
@@ -93,6 +94,7 @@ static void *serve(void *data)
 {
     Member *member = data;
     TpCrew *crew = member->crew;
+    tp_log_guard_thread();
     for (uint32_t seen = crew->round; !crew->ending; seen = crew->round) {
         do_shares(member);
         await_round(crew, seen);

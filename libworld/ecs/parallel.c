@@ -2,6 +2,8 @@
  * its own, and the buffers are joined in order, so the result does not depend on the threads. */
 #include "ecs/storage.h"
 
+#include <tephra/log.h>
+
 typedef struct {
     TpRows rows;
     TpDeferred deferred;
@@ -29,6 +31,7 @@ static void run_jobs(Batch *batch)
 static void work(void *data, void *unused)
 {
     Batch *batch = data;
+    tp_log_guard_thread();
     run_jobs(batch);
     g_mutex_lock(&batch->mutex);
     batch->working--;

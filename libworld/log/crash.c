@@ -5,6 +5,7 @@
 
 #include <libunwind.h>
 #include <signal.h>
+#include <sys/mman.h>
 
 static const struct {
     int number;
@@ -20,8 +21,11 @@ static const struct {
 
 static struct sigaction previous[G_N_ELEMENTS(crashes)];
 
-/* Where the handler runs when the main thread's own stack has overflowed. */
-static char spare_stack[128 << 10];
+/* Where the handler runs when a thread's own stack has overflowed. */
+#define SPARE_STACK_BYTES (128 << 10)
+
+/* What GLib said of the last g_assert() that failed. */
+extern char *__glib_assert_msg __attribute__((weak)); /* NOLINT */
 
 /* Only stepping from the signal's own context survives a call through a null pointer. */
 static void capture(TpLogRecord *record, void *context)
@@ -66,6 +70,9 @@ static void on_crash(int number, siginfo_t *info, void *context)
     char *end = stpcpy(stpcpy(text, "the game crashed: "), crashes[index].text);
     if (is_fault && (number == SIGSEGV || number == SIGBUS))
         end = append_hex(stpcpy(end, " at address 0x"), (uintptr_t)info->si_addr);
+    if (number == SIGABRT && &__glib_assert_msg && __glib_assert_msg)
+        end = mempcpy(stpcpy(end, ": "), __glib_assert_msg,
+                      strnlen(__glib_assert_msg, TP_LOG_MAX_MESSAGE / 2));
     record.text_size = end - text;
     tp_log_submit(&record);
 
@@ -75,11 +82,30 @@ static void on_crash(int number, siginfo_t *info, void *context)
         raise(number);
 }
 
+static void drop_spare_stack(void *memory)
+{
+    sigaltstack(&(stack_t){.ss_flags = SS_DISABLE}, NULL);
+    munmap(memory, SPARE_STACK_BYTES);
+}
+
+void tp_log_guard_thread(void)
+{
+    static GPrivate spare_stack = G_PRIVATE_INIT(drop_spare_stack);
+    stack_t stack;
+    if (g_private_get(&spare_stack) || sigaltstack(NULL, &stack) != 0 ||
+        !(stack.ss_flags & SS_DISABLE))
+        return;
+    void *memory = mmap(NULL, SPARE_STACK_BYTES, PROT_READ | PROT_WRITE,
+                        MAP_PRIVATE | MAP_ANONYMOUS | MAP_STACK, -1, 0);
+    if (memory == MAP_FAILED)
+        return;
+    sigaltstack(&(stack_t){.ss_sp = memory, .ss_size = SPARE_STACK_BYTES}, NULL);
+    g_private_set(&spare_stack, memory);
+}
+
 void tp_crash_handler_install(void)
 {
-    stack_t stack;
-    if (sigaltstack(NULL, &stack) == 0 && stack.ss_flags & SS_DISABLE)
-        sigaltstack(&(stack_t){.ss_sp = spare_stack, .ss_size = sizeof spare_stack}, NULL);
+    tp_log_guard_thread();
 
     /* With these blocked, a fault inside the handler ends the process instead of looping. */
     struct sigaction action = {.sa_sigaction = on_crash, .sa_flags = SA_SIGINFO | SA_ONSTACK};

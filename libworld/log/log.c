@@ -22,6 +22,7 @@ static struct {
     TpLogRing *_Atomic ring;
     size_t size;
     int fd;
+    char *path;
     _Atomic uint64_t frame;
     _Atomic TpLogLevel level;
 } sink;
@@ -37,7 +38,7 @@ void tp_log_submit(TpLogRecord *record)
             futimens(sink.fd, NULL);
     }
     if (record->level >= TP_LOG_WARNING)
-        tp_log_print(record->level, tp_log_record_text(record), !ring);
+        tp_log_print(record->level, tp_log_record_text(record));
 }
 
 /* Returns the new length. */
@@ -61,6 +62,7 @@ G_GNUC_NO_INLINE void tp_log_write(TpLogLevel level, uint64_t entity, const char
     TpLogRecord record;
     record.level = level;
     record.entity = entity;
+    record.world = 0;
     record.depth = MAX(count - 1, 0);
     for (int i = 1; i < count; i++)
         record.body[i - 1] = (uintptr_t)addresses[i];
@@ -74,6 +76,9 @@ G_GNUC_NO_INLINE void tp_log_write(TpLogLevel level, uint64_t entity, const char
     if (length < 0)
         length = (int)g_strlcpy(text, format, TP_LOG_MAX_MESSAGE + 1);
     record.text_size = length > TP_LOG_MAX_MESSAGE ? cut_short(text) : (size_t)length;
+    record.text_size = strnlen(text, record.text_size);
+    if (entity && sink.ring)
+        tp_log_name_entity(&record);
     tp_log_submit(&record);
     errno = saved_errno;
 }
@@ -99,6 +104,19 @@ void tp_log_scan_modules(void)
         tp_log_ring_add_modules(sink.ring);
 }
 
+void tp_log_keep_module(const char *path)
+{
+    g_autoptr(GError) error = NULL;
+    if (sink.ring && !tp_log_keep_copy(sink.path, path, &error))
+        tp_log_warning("traces may lack the lines of %s: %s", path, error->message);
+    tp_log_scan_modules();
+}
+
+void tp_log_set_store(const TpStore *store)
+{
+    tp_log_watch_store(sink.ring, store);
+}
+
 static int compare_paths(const void *a, const void *b)
 {
     return strcmp(*(char *const *)a, *(char *const *)b);
@@ -117,7 +135,7 @@ static void remove_old_rings(const char *folder)
     }
     g_ptr_array_sort(ended, compare_paths);
     for (unsigned i = 0; i + TP_LOG_KEPT_RINGS <= ended->len; i++)
-        unlink(ended->pdata[i]);
+        tp_log_ring_remove(ended->pdata[i]);
 }
 
 static bool make_ring(const char *draft, const char *path, const char *name, GError **error)
@@ -158,24 +176,33 @@ bool tp_log_open(const char *name, GError **error)
         unlink(draft);
         return false;
     }
+    sink.path = g_steal_pointer(&path);
+    tp_log_print_without_waiting(true);
     tp_crash_handler_install();
     return true;
 }
 
+/* The runtime folder is usually memory: gives back the end of an array that was never written. */
+static void give_back(const TpLogRing *ring, const void *array, size_t size, size_t used)
+{
+    if (used < size)
+        fallocate(sink.fd, FALLOC_FL_PUNCH_HOLE | FALLOC_FL_KEEP_SIZE,
+                  (const char *)array + used - (const char *)ring, (off_t)(size - used));
+}
+
 void tp_log_close(void)
 {
+    tp_log_set_store(NULL);
     if (!sink.ring)
         return;
     tp_crash_handler_remove();
     tp_log_scan_modules();
     TpLogRing *ring = atomic_exchange(&sink.ring, NULL);
-
-    /* The runtime folder is usually memory: give back the words that were never written. */
-    uint64_t head = atomic_load(&ring->head);
-    if (head < TP_LOG_RING_WORDS)
-        fallocate(sink.fd, FALLOC_FL_PUNCH_HOLE | FALLOC_FL_KEEP_SIZE,
-                  (off_t)(offsetof(TpLogRing, words) + head * 8),
-                  (off_t)((TP_LOG_RING_WORDS - head) * 8));
+    give_back(ring, ring->modules, sizeof ring->modules, ring->module_count * sizeof(TpLogModule));
+    give_back(ring, ring->paths, sizeof ring->paths, ring->path_bytes);
+    give_back(ring, (const void *)ring->words, sizeof ring->words, ring->head * 8);
     munmap(ring, sink.size);
     tp_close(&sink.fd);
+    g_clear_pointer(&sink.path, g_free);
+    tp_log_print_without_waiting(false);
 }

@@ -1,5 +1,6 @@
 world_sources += files(
   'crash.c',
+  'entities.c',
   'log.c',
   'modules.c',
   'ring.c',

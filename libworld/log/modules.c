@@ -102,3 +102,64 @@ char *tp_log_ring_module_path(const TpLogRing *ring, const TpLogModule *module)
     return g_strndup(ring->paths + offset,
                      strnlen(ring->paths + offset, TP_LOG_PATH_BYTES - offset));
 }
+
+/* Copies */
+
+/* RUN and a dot, with the folder. */
+static char *stem_of(const char *ring_path)
+{
+    return g_strndup(ring_path, strrchr(ring_path, '.') + 1 - ring_path);
+}
+
+char *tp_log_module_copy_path(const char *ring_path, const TpLogModule *module)
+{
+    g_autofree char *stem = stem_of(ring_path);
+    GString *path = g_string_new(stem);
+    for (size_t i = 0; i < MIN(module->build_id_size, sizeof module->build_id); i++)
+        g_string_append_printf(path, "%02x", module->build_id[i]);
+    return g_string_free(g_string_append(path, TP_LOG_MODULE_SUFFIX), false);
+}
+
+typedef struct {
+    const char *path;
+    TpLogModule module;
+} Search;
+
+static int find_loaded(struct dl_phdr_info *info, size_t size, void *data)
+{
+    Search *search = data;
+    if (strcmp(info->dlpi_name, search->path) != 0)
+        return 0;
+    search->module = describe(info);
+    return 1;
+}
+
+bool tp_log_keep_copy(const char *ring_path, const char *path, GError **error)
+{
+    Search search = {path};
+    if (!dl_iterate_phdr(find_loaded, &search))
+        return tp_fail(error, TP_ERROR_NOT_FOUND, "it is not loaded");
+    if (search.module.build_id_size == 0)
+        return tp_fail(error, TP_ERROR_INVALID, "it has no build id; link it with -Wl,--build-id");
+    g_autofree char *copy = tp_log_module_copy_path(ring_path, &search.module);
+    if (access(copy, F_OK) == 0)
+        return true;
+    g_autofree char *bytes = NULL;
+    gsize size;
+    return g_file_get_contents(path, &bytes, &size, error) &&
+           g_file_set_contents_full(copy, bytes, (gssize)size, G_FILE_SET_CONTENTS_NONE, 0600,
+                                    error);
+}
+
+void tp_log_ring_remove(const char *ring_path)
+{
+    g_autofree char *stem = stem_of(ring_path);
+    g_autofree char *folder = g_path_get_dirname(ring_path);
+    g_autoptr(GDir) entries = g_dir_open(folder, 0, NULL);
+    for (const char *entry; entries && (entry = g_dir_read_name(entries));) {
+        g_autofree char *path = g_build_filename(folder, entry, NULL);
+        if (g_str_has_prefix(path, stem) && g_str_has_suffix(path, TP_LOG_MODULE_SUFFIX))
+            unlink(path);
+    }
+    unlink(ring_path);
+}

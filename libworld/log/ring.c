@@ -7,7 +7,7 @@
 /* The words of a record, by whatever type they were written. */
 typedef uint64_t __attribute__((may_alias)) Word;
 
-const TpSharedKind tp_log_ring_kind = {"log ring", "TephraLg", 1, sizeof(TpLogRing)};
+const TpSharedKind tp_log_ring_kind = {"log ring", "TephraLg", 2, sizeof(TpLogRing)};
 
 /* Never zero in practice, and unlike any text, address or small number. */
 static uint64_t stamp_for(uint64_t position)
@@ -60,7 +60,7 @@ static void copy_words(TpLogRing *ring, uint64_t position, TpLogRecord *record, 
 static bool copy_record(TpLogRing *ring, uint64_t position, TpLogRecord *record)
 {
     copy_words(ring, position, record, 0, FIXED_WORDS);
-    if (record->depth > TP_LOG_MAX_TRACE || record->text_size > TP_LOG_MAX_MESSAGE ||
+    if (record->depth > TP_LOG_MAX_TRACE || record->text_size > TP_LOG_MAX_TEXT ||
         record->level > TP_LOG_FATAL)
         return false;
     copy_words(ring, position, record, FIXED_WORDS, word_count(record));

@@ -14,11 +14,18 @@
 
 #define TP_LOG_RING_WORDS (1u << 17)
 #define TP_LOG_MAX_TRACE 48
-#define TP_LOG_MAX_MODULES 512
-#define TP_LOG_PATH_BYTES (1u << 16)
+#define TP_LOG_MAX_MODULES 2048
+#define TP_LOG_PATH_BYTES (1u << 18)
+
+/* Bytes of an entity's id, and of its name. */
+#define TP_LOG_MAX_LABEL 127
+#define TP_LOG_MAX_TEXT (TP_LOG_MAX_MESSAGE + 2 * (1 + TP_LOG_MAX_LABEL))
 
 /* A ring is RUN.ring, where RUN is the start time and the process id, and sorts by age. */
 #define TP_LOG_RING_SUFFIX ".ring"
+
+/* RUN.BUILD-ID.module is a copy of a module, which lasts as long as that ring. */
+#define TP_LOG_MODULE_SUFFIX ".module"
 
 /* The game holds this lock on the file for as long as it may write. */
 #define TP_LOG_LOCK_WRITER 0
@@ -34,11 +41,13 @@ typedef struct {
     int64_t time;      /* microseconds since 1970 */
     uint64_t frame;
     uint64_t entity;
-    uint16_t level; /* TpLogLevel */
-    uint16_t depth; /* return addresses */
-    uint32_t text_size;
-    /* The return addresses, innermost first, and then the text. */
-    uint64_t body[TP_LOG_MAX_TRACE + TP_LOG_MAX_MESSAGE / 8 + 1];
+    uint32_t world; /* in which the daemon should look for the entity; or 0 */
+    uint8_t level;  /* TpLogLevel */
+    uint8_t depth;  /* return addresses */
+    uint16_t text_size;
+    /* The return addresses, innermost first, and then the text: the message and, each after a zero
+     * byte, the entity's id and name if the game knew them. */
+    uint64_t body[TP_LOG_MAX_TRACE + TP_LOG_MAX_TEXT / 8 + 1];
 } TpLogRecord;
 
 static inline char *tp_log_record_text(TpLogRecord *record)
@@ -78,6 +87,11 @@ typedef struct {
     _Atomic uint32_t module_count;      /* stored after the module and its path */
     uint32_t path_bytes;
 
+    /* Where the game's arena is, for the names of entities. The inode is stored last. */
+    int32_t pid;
+    int32_t arena_fd;
+    _Atomic uint64_t arena_inode;
+
     /* Set by the daemon before its last look at the ring. The writer that finds it set clears it
      * and touches the file, which the daemon sees through inotify. */
     _Alignas(64) _Atomic uint32_t reader_asleep;
@@ -111,3 +125,12 @@ void tp_log_ring_add_modules(TpLogRing *ring);
 /* The newest module that holds `address`, or NULL. */
 const TpLogModule *tp_log_ring_find_module(TpLogRing *ring, uint64_t address);
 char *tp_log_ring_module_path(const TpLogRing *ring, const TpLogModule *module);
+
+/* Where a copy of the module is, if the game kept one. */
+char *tp_log_module_copy_path(const char *ring_path, const TpLogModule *module);
+
+/* Copies the loaded module at `path` there. */
+bool tp_log_keep_copy(const char *ring_path, const char *path, GError **error);
+
+/* Removes a ring's file, and its copies of modules. */
+void tp_log_ring_remove(const char *ring_path);

@@ -1,7 +1,9 @@
 #include "text.h"
 
+#include <fcntl.h>
 #include <limits.h>
 #include <poll.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 static const char *const level_names[] = {"debug", "info", "warning", "error", "fatal"};
@@ -37,12 +39,19 @@ static size_t spell_out(unsigned char byte, char out[4])
     return 4;
 }
 
+/* Beside the controls: line and paragraph separators, and what overrides the direction of text. */
+static bool acts_on_layout(gunichar character)
+{
+    return g_unichar_iscntrl(character) || (character >= 0x2028 && character <= 0x202e) ||
+           (character >= 0x2066 && character <= 0x2069);
+}
+
 size_t tp_log_escape(const char *text, char *out, size_t room)
 {
     size_t length = 0;
     while (*text && length + 4 <= room) {
         gunichar character = g_utf8_get_char_validated(text, -1);
-        if (g_unichar_validate(character) && !g_unichar_iscntrl(character)) {
+        if (g_unichar_validate(character) && !acts_on_layout(character)) {
             length += g_unichar_to_utf8(character, out + length);
             text = g_utf8_next_char(text);
         } else {
@@ -64,7 +73,27 @@ static bool is_about_a_file(const char *message)
     return digits < end && digits > message && digits[-1] == ':';
 }
 
-void tp_log_print(TpLogLevel level, const char *message, bool may_wait)
+static struct {
+    int fd;
+    bool may_wait;
+} output = {STDERR_FILENO, true};
+
+/* poll() alone would not do: another thread may take the room that it saw, and a terminal may have
+ * less than a line. O_NONBLOCK on standard error itself would reach the shell that shares it. */
+void tp_log_print_without_waiting(bool on)
+{
+    if (output.fd != STDERR_FILENO)
+        close(output.fd);
+    struct stat status;
+    bool can_fill =
+        fstat(STDERR_FILENO, &status) == 0 && (S_ISFIFO(status.st_mode) || isatty(STDERR_FILENO));
+    int fd =
+        on && can_fill ? open("/proc/self/fd/2", O_WRONLY | O_NONBLOCK | O_NOCTTY | O_CLOEXEC) : -1;
+    output.fd = fd >= 0 ? fd : STDERR_FILENO;
+    output.may_wait = !on;
+}
+
+void tp_log_print(TpLogLevel level, const char *message)
 {
     /* A pipe takes this much in one piece, and without waiting if poll() says it has room. */
     char line[PIPE_BUF];
@@ -75,8 +104,8 @@ void tp_log_print(TpLogLevel level, const char *message, bool may_wait)
     line[length++] = '\n';
 
     /* Writing to a pipe whose reader is gone would kill the game. */
-    struct pollfd output = {.fd = STDERR_FILENO, .events = POLLOUT};
-    if (poll(&output, 1, may_wait ? -1 : 0) == 1 && output.revents == POLLOUT) {
-        G_GNUC_UNUSED ssize_t written = write(STDERR_FILENO, line, length);
+    struct pollfd room = {.fd = output.fd, .events = POLLOUT};
+    if (poll(&room, 1, output.may_wait ? -1 : 0) == 1 && room.revents == POLLOUT) {
+        G_GNUC_UNUSED ssize_t written = write(output.fd, line, length);
     }
 }

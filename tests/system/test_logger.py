@@ -3,6 +3,7 @@
 import json
 import os
 import pty
+import random
 import re
 import shutil
 import signal
@@ -62,9 +63,9 @@ def log_files(desk):
     return sorted(Path(desk.env["XDG_STATE_HOME"]).glob("tephra/logs/*.jsonl"))
 
 
-def start_daemon(desk):
+def start_daemon(desk, *options):
     """Starts one in the foreground, and waits until it has shown that it works."""
-    daemon = desk.start(LOGD)
+    daemon = desk.start(LOGD, *options)
     write(desk, "probe", "info probe")
     wait_for(lambda: any('"probe"' in path.read_text() for path in log_files(desk)), "the daemon")
     return daemon
@@ -107,13 +108,79 @@ def test_an_ended_game_has_its_inlined_frames_and_its_ring_is_removed(desk):
 
 @pytest.mark.parametrize("how, number", [
     ("write_null", signal.SIGSEGV), ("call_null", signal.SIGSEGV),
-    ("overflow", signal.SIGSEGV), ("give_up", signal.SIGABRT)])
+    ("overflow", signal.SIGSEGV), ("give_up", signal.SIGABRT), ("assert_false", signal.SIGABRT),
+    ("thread overflow", signal.SIGSEGV), ("thread call_null", signal.SIGSEGV)])
 def test_a_crash_leaves_a_fatal_entry(desk, how, number):
     done = write(desk, "game", "info alive", how, status=-number)
     assert number.name in done.stderr
     alive, crash = tail(desk, "game")
     assert crash["level"] == "fatal" and number.name in crash["message"]
-    assert marked(how) in crash["trace"]
+    assert marked(how.split()[-1]) in crash["trace"]
+    assert ("calls < 0" in crash["message"]) == (how == "assert_false")
+    assert desk.run(LOGD, "tail").stdout.count("at overflow") <= 2
+
+
+def test_entities_are_named(desk):
+    start_daemon(desk)
+    writer = start_writer(desk, "game")
+    tell(writer, "info started")
+    assert "entityId" not in tail(desk, "game")[0]
+    tell(writer, "name <b>Crate\x1b")
+    writer.kill()
+    _, threaded, doomed = tail(desk, "game")
+    assert (threaded["entityId"], threaded["entityName"]) == ("lasting", "<b>Crate\x1b")
+    assert doomed["entityId"].startswith("@") and doomed["entityName"] == "<b>Crate\x1b"
+    assert ", <b>Crate\\x1b (lasting)] from a thread\n" in desk.run(LOGD, "tail", "game").stdout
+
+    # With no daemon to see the arena, only the game's own thread can tell.
+    for pid in desk.strays():
+        os.kill(pid, signal.SIGKILL)
+    write(desk, "game", "name " + "砂" * 100)
+    threaded, doomed = tail(desk, "game")
+    assert "entityId" not in threaded and doomed["entityName"] == "砂" * 42
+
+
+def test_repeats_are_folded(desk):
+    def shown(text):
+        return [re.fullmatch(r"[\d:.]{12} (\w+) +\[frame (\d+), entity 42\] (.*)", line).groups()
+                for line in text.splitlines()]
+
+    writer = start_writer(desk, "game")
+    for line in ["info a"] * 3 + ["debug a", "info b", "info a", "info a"]:
+        tell(writer, line)
+    assert shown(desk.run(LOGD, "tail", "game").stdout) == [
+        ("info", "3", "a (3 times)"), ("debug", "4", "a"), ("info", "5", "b"),
+        ("info", "7", "a (2 times)")]
+    assert len(tail(desk, "game")) == 7
+
+    follower = desk.start(LOGD, "tail", "game", "-f", "-n", "1")
+    wait_for(follower.log.read_text, "the follower")
+    for _ in range(200):
+        tell(writer, "info a")
+
+    def counts():
+        return [int((re.findall(r"\d+", message) or [1])[0])
+                for _, _, message in shown(follower.log.read_text())]
+
+    wait_for(lambda: sum(counts()) == 201, "every repeat to be counted")
+    assert len(counts()) < 50
+
+
+def test_the_level_is_set_through_the_command_ring(desk):
+    game = desk.game(desk.project({}), "--edit", "--sand", "cpu")
+    assert desk.run(LOGD, "level").stdout == "debug\n"
+    assert desk.run(LOGD, "level", game.name, "--level", "warning").stdout == "warning\n"
+    game.ctl("play")
+    assert game.ctl("log.level", level="info") == {"level": "info"}
+    game.ctl("stop")
+    assert "loud" in game.refused("log.level", level="loud")
+
+    start_daemon(desk, "--level", "error")
+    later = desk.game(desk.root / "test", "--edit", "--sand", "cpu", name="later")
+    for each in (game, later):
+        wait_for(lambda: each.ctl("log.level") == {"level": "error"}, "the daemon to set it")
+    assert [text.split()[0] for text in messages(desk, game.name, "--grep", "^(play|stop)")] == [
+        "stopped"]
 
 
 def test_a_rebuilt_program_gives_no_wrong_lines(desk):
@@ -149,7 +216,7 @@ def test_text_stays_text_and_colour_needs_a_terminal(desk):
     with open(ours, "rb") as terminal:
         line = terminal.readline().decode()
     os.close(theirs)
-    assert re.fullmatch(r"\x1b\[33m[\d:.]+ warning \[frame 1\] \\x1b[^\x1b]*\x1b\[0m\r\n", line)
+    assert re.fullmatch(r"\x1b\[33m[\d:.]+ warning \[.*?\] \\x1b[^\x1b]*\x1b\[0m\r\n", line)
 
 
 def test_following_sees_new_games_and_ends_with_its_reader(desk):
@@ -179,6 +246,22 @@ def test_a_killed_daemon_repeats_nothing(desk):
     path.write_text(text + text[:len(text) // 2 + 7])
     tell(writer, "flood 50")
     assert messages(desk, "game") == [str(i) for i in range(100)]
+
+
+def test_daemons_killed_at_any_moment_repeat_and_lose_nothing(desk):
+    chance = random.Random(8)
+    writer = start_writer(desk, "game")
+    rounds = int(os.environ.get("TEPHRA_DAEMON_KILLS", 12))
+    for _ in range(rounds):
+        size = sum(path.stat().st_size for path in log_files(desk))
+        tell(writer, "flood 40")
+        daemon = desk.start(LOGD)
+        wait_for(lambda: sum(path.stat().st_size for path in log_files(desk)) != size, "a write")
+        tell(writer, "flood 40")
+        time.sleep(chance.uniform(0, 0.008))  # about when it wakes and writes
+        daemon.kill()
+        daemon.wait()
+    assert messages(desk, "game") == [str(i) for i in range(rounds * 80)]
 
 
 def test_an_overrun_is_counted(desk):
@@ -220,6 +303,16 @@ def test_a_standard_error_that_nobody_reads_holds_up_nothing(desk):
     assert len(tail(desk, "game")) == 101
 
 
+def test_a_terminal_that_nobody_reads_holds_up_nothing(desk):
+    ours, theirs = pty.openpty()
+    writer = start_writer(desk, "game", stderr=theirs)
+    for _ in range(100):
+        tell(writer, "error " + "\x01" * 2000)
+    assert os.read(ours, 7) == b"error: " and os.get_blocking(theirs)
+    os.close(ours)
+    os.close(theirs)
+
+
 def test_a_ring_of_another_version_is_named(desk):
     write(desk, "newer", "info hello")
     with rings(desk)[0].open("r+b") as ring:
@@ -228,7 +321,7 @@ def test_a_ring_of_another_version_is_named(desk):
     write(desk, "game", "info hello")
     done = desk.run(LOGD, "tail", "game")
     assert "hello" in done.stdout
-    assert "version 99, but this program reads version 1" in done.stderr
+    assert "version 99, but this program reads version 2" in done.stderr
 
 
 def test_the_daemon_ends_on_a_signal_or_with_its_folder(desk):
@@ -250,6 +343,9 @@ def test_the_daemon_ends_on_a_signal_or_with_its_folder(desk):
     (["tail", "--level", "loud"], 2, "not 'loud'"),
     (["tail", "--grep", "("], 2, "regular expression"),
     (["tail", "--nonsense"], 2, "--nonsense"),
+    (["level"], 1, "no game is running"),
+    (["level", "cave", "info"], 2, "--level L"),
+    (["level", "--level", "fatal"], 2, "not 'fatal'"),
     (["head"], 2, "unknown command"),
     (["-f"], 2, "tail")])
 def test_bad_input_gets_one_message(desk, arguments, status, words):

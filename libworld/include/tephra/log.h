@@ -42,6 +42,15 @@ bool tp_log_open(const char *name, GError **error);
 /* No other thread may be logging. The ring file stays until the daemon has read it. */
 void tp_log_close(void);
 
+/* Has entities named from this store's worlds, or with NULL no longer. Call it after opening, on
+ * the store's thread. */
+typedef struct TpStore TpStore;
+void tp_log_set_store(const TpStore *store);
+
+/* Gives the calling thread a spare stack, so that an overflow of its own is reported like any other
+ * crash. The main thread and the engine's workers have one. A second call does nothing. */
+void tp_log_guard_thread(void);
+
 /* The frame number that entries carry from now on. */
 void tp_log_set_frame(uint64_t frame);
 
@@ -51,6 +60,10 @@ TpLogLevel tp_log_level(void);
 
 /* Call after loading a shared library, so that addresses in it can be resolved. */
 void tp_log_scan_modules(void);
+
+/* The same for one whose file may be replaced or deleted, as a script module is: this also keeps a
+ * copy, by its build id, until the daemon has read the ring. `path` is as dlopen() was given it. */
+void tp_log_keep_module(const char *path);
 
 /* "debug", "info", "warning", "error" or "fatal", and back. */
 const char *tp_log_level_name(TpLogLevel level);

@@ -3,6 +3,8 @@
 #include "log/text.h"
 
 #include <errno.h>
+#include <tephra/world.h>
+#include <unistd.h>
 
 #define THREADS 4
 #define ENTRIES_A_THREAD 30000
@@ -131,6 +133,8 @@ static void test_escape(void)
     size_t length = tp_log_escape("砂\033[2J\n\xc2\x9b\xff\xe7<b>", out, sizeof out);
     static const char expected[] = "砂\\x1b[2J\\n\\xc2\\x9b\\xff\\xe7<b>";
     g_assert_cmpmem(out, length, expected, strlen(expected));
+    length = tp_log_escape("a\xe2\x80\xaez", out, sizeof out);
+    g_assert_cmpmem(out, length, "a\\xe2\\x80\\xaez", 14);
     g_assert_cmpuint(tp_log_escape("\033\033\033", out, 11), ==, 8);
 }
 
@@ -151,6 +155,72 @@ static void test_standard_error(void)
     g_test_trap_assert_stderr("scenes/a b.json:12: odd\nerror: at 12: bad\\x1b\n");
 }
 
+/* A sanitizer has its own allocator, and tells of it; otherwise the program's malloc() hides
+ * glibc's for every library. */
+static _Thread_local unsigned allocations;
+
+/* NOLINTBEGIN */
+#if defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__)
+void __sanitizer_malloc_hook(const volatile void *memory, size_t size);
+void __sanitizer_malloc_hook(const volatile void *memory, size_t size)
+{
+    allocations++;
+}
+#else
+void *__libc_malloc(size_t size);
+void *__libc_calloc(size_t count, size_t size);
+
+void *malloc(size_t size)
+{
+    allocations++;
+    return __libc_malloc(size);
+}
+
+void *calloc(size_t count, size_t size)
+{
+    allocations++;
+    return __libc_calloc(count, size);
+}
+#endif
+/* NOLINTEND */
+
+static void *log_and_count(void *entity)
+{
+    unsigned before = allocations;
+    for (int i = 0; i < 20000; i++)
+        tp_log(TP_LOG_INFO, *(TpEntity *)entity, "%d %s %.3f %g", i, "text", i / 7.0, 1e300);
+    tp_log_warning("%3000d", 1);
+    g_assert_cmpuint(allocations, ==, before);
+    g_free(g_strdup_printf("%u", before));
+    g_assert_cmpuint(allocations, >, before);
+    return NULL;
+}
+
+static void test_a_call_allocates_nothing(void)
+{
+    if (!g_test_subprocess()) {
+        g_test_trap_subprocess(NULL, 0, 0);
+        g_test_trap_assert_passed();
+        return;
+    }
+    g_autofree char *folder = g_dir_make_tmp("tephra-log-XXXXXX", NULL);
+    g_autofree char *runtime = g_build_filename(folder, "tephra", NULL);
+    g_setenv("XDG_RUNTIME_DIR", folder, true);
+    g_assert_true(tp_log_open("game", NULL));
+    g_autoptr(TpStore) store = tp_store_new(16 << 20, NULL);
+    TpEntity entity = tp_create(tp_world_new(store, NULL), NULL);
+    tp_log_set_store(store);
+    log_and_count(&entity);
+    g_thread_join(g_thread_new("logger", log_and_count, &entity));
+    tp_log_close();
+
+    g_autoptr(GDir) entries = g_dir_open(runtime, 0, NULL);
+    g_autofree char *ring = g_build_filename(runtime, g_dir_read_name(entries), NULL);
+    tp_log_ring_remove(ring);
+    g_assert_no_errno(rmdir(runtime));
+    g_assert_no_errno(rmdir(folder));
+}
+
 int main(int argc, char **argv)
 {
     g_test_init(&argc, &argv, NULL);
@@ -162,5 +232,6 @@ int main(int argc, char **argv)
     ADD(threads);
     g_test_add_func("/log/escape", test_escape);
     g_test_add_func("/log/standard_error", test_standard_error);
+    g_test_add_func("/log/a_call_allocates_nothing", test_a_call_allocates_nothing);
     return g_test_run();
 }
