@@ -70,7 +70,8 @@ bool tp_game_open_scene(TpGame *game, const char *path, GError **error)
     g_autoptr(TpSceneDocument) scene = load_scene(game, path, true, diagnostics);
     if (!finish_scene(game, scene, diagnostics, error))
         return false;
-    game->earlier_scene_revisions += tp_history_revision(game->scene->history) + 1;
+    tp_document_clear(game->scene->base);
+    tp_documents_add(game->documents, scene->base, "scene");
     tp_scene_document_free(game->scene);
     game->scene = g_steal_pointer(&scene);
     tp_graphics_forget_assets(game->graphics);
@@ -195,6 +196,30 @@ static bool choose_sand(TpGame *game, TpSandChoice choice, GError **error)
     return true;
 }
 
+static void open_documents(TpGame *game, TpMode mode)
+{
+    game->documents = tp_documents_new(game->project->folder);
+    tp_documents_add(game->documents, game->materials->base, "materials");
+    tp_documents_add(game->documents, game->scene->base, "scene");
+    g_autoptr(GArray) left =
+        mode == TP_MODE_EDIT ? tp_documents_recoverable(game->documents) : NULL;
+    for (guint i = 0; left && i < left->len; i++)
+        tp_log_warning("%s has unsaved edits from an earlier run; scene.recover brings them back",
+                       g_array_index(left, TpRecoverable, i).file);
+}
+
+static void leave_documents(TpGame *game)
+{
+    const GPtrArray *open = tp_documents_open(game->documents);
+    for (guint i = 0; i < open->len; i++) {
+        if (game->discards_on_quit)
+            tp_document_clear(open->pdata[i]);
+        else if (tp_document_unsaved(open->pdata[i]))
+            tp_log_warning("quitting with unsaved edits to %s; they stay in the journal",
+                           tp_document_history(open->pdata[i])->file);
+    }
+}
+
 TpGame *tp_game_new(const TpGameOptions *options, GError **error)
 {
     g_autoptr(TpGame) game = g_new0(TpGame, 1);
@@ -209,6 +234,7 @@ TpGame *tp_game_new(const TpGameOptions *options, GError **error)
         !open_platform(game, options, error) || !choose_sand(game, options->sand, error) ||
         !finish_scene(game, game->scene, diagnostics, error))
         return NULL;
+    open_documents(game, options->mode);
     if (options->mode != TP_MODE_EDIT &&
         !tp_game_play(game, options->mode == TP_MODE_PAUSED, error))
         return NULL;
@@ -221,13 +247,12 @@ void tp_game_free(TpGame *game)
     if (!game)
         return;
     tp_game_stop(game);
-    if (game->scene && tp_history_unsaved(game->scene->history))
-        tp_log_warning("quitting with unsaved edits to %s", game->scene->scene->path);
-    if (game->materials && game->materials->unsaved)
-        tp_log_warning("quitting with unsaved edits to the materials");
+    if (game->documents)
+        leave_documents(game);
 
     tp_scene_document_free(game->scene);
     tp_material_document_free(game->materials);
+    tp_documents_free(game->documents);
     tp_views_free(game->views);
     tp_graphics_free(game->graphics);
     g_clear_pointer(&game->platform, tp_platform_free);
@@ -264,15 +289,14 @@ void tp_game_changed(TpGame *game)
 {
     game->window_stale = true;
     tp_views_invalidate(game->views);
-    const TpHistory *scene_history = game->scene->history;
     TpStatus status = {
         .mode = tp_game_mode(game),
         .world = tp_world_id(tp_game_stage(game)->world),
         .frame = game->play.frame,
-        .scene_unsaved = tp_history_unsaved(scene_history),
-        .scene_revision = game->earlier_scene_revisions + tp_history_revision(scene_history),
+        .scene_unsaved = tp_document_unsaved(game->scene->base),
+        .scene_revision = tp_document_revision(game->scene->base),
         .materials_unsaved = game->materials->unsaved,
-        .materials_revision = tp_history_revision(game->materials->history),
+        .materials_revision = tp_document_revision(game->materials->base),
     };
     tp_store_publish(game->store, &status);
 }

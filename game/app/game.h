@@ -59,15 +59,16 @@ typedef struct TpGame {
     TpSandDesc sand;         /* for play: all but the size and tables */
     unsigned device_losses;
 
+    TpDocuments *documents; /* these two, and any others that are open */
     TpMaterialDocument *materials;
     TpSceneDocument *scene;
-    uint32_t earlier_scene_revisions; /* so that the published revision never repeats */
     TpPlay play;
 
     uint64_t metered_frame; /* the last that the profiler was told of */
     bool window_stale;
     char *title;
     bool quit_when_alone;
+    bool discards_on_quit; /* unsaved edits, which otherwise stay in the journals */
     volatile sig_atomic_t quitting;
     GPtrArray *quitters; /* TpRequest: answered once all is done */
 } TpGame;

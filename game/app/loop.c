@@ -120,9 +120,8 @@ static int64_t time_to_sleep(TpGame *game)
 
 static bool should_end(TpGame *game)
 {
-    return game->quitting ||
-           (game->quit_when_alone && tp_server_tool_count(game->server) == 0 &&
-            !tp_history_unsaved(game->scene->history) && !game->materials->unsaved);
+    return game->quitting || (game->quit_when_alone && tp_server_tool_count(game->server) == 0 &&
+                              !tp_documents_unsaved(game->documents));
 }
 
 /* These two do what is due, and wait for the next time or for a tool. */

@@ -9,31 +9,12 @@ static bool check_not_playing(const TpGame *game, const char *what, GError **err
            tp_fail(error, TP_ERROR_STATE, "cannot %s during play; stop first", what);
 }
 
-static TpHistory *chosen_history(const TpCall *call, const char *what, GError **error)
-{
-    if (call->arguments.document == TP_DOCUMENT_MATERIALS)
-        return call->game->materials->history;
-    return check_not_playing(call->game, what, error) ? call->game->scene->history : NULL;
-}
-
-static bool command_undo(TpCall *call, GError **error)
-{
-    TpHistory *history = chosen_history(call, "undo in the scene", error);
-    return history && tp_history_undo(history, error);
-}
-
-static bool command_redo(TpCall *call, GError **error)
-{
-    TpHistory *history = chosen_history(call, "redo in the scene", error);
-    return history && tp_history_redo(history, error);
-}
-
 static bool command_scene_open(TpCall *call, GError **error)
 {
     TpGame *game = call->game;
     if (!check_not_playing(game, "open a scene", error))
         return false;
-    if (tp_history_unsaved(game->scene->history) && !call->arguments.discard)
+    if (tp_document_unsaved(game->scene->base) && !call->arguments.discard)
         return tp_fail(error, TP_ERROR_STATE,
                        "%s has unsaved edits; save them, or open with \"discard\": true",
                        game->scene->scene->path);
@@ -53,7 +34,7 @@ static bool command_scene_save(TpCall *call, GError **error)
 {
     TpSceneDocument *document = call->game->scene;
     const TpScene *scene = document->scene;
-    bool had_edits = tp_history_unsaved(document->history) || call->arguments.path;
+    bool had_edits = tp_document_unsaved(document->base) || call->arguments.path;
     bool had_comments = scene->has_comments;
     if (!tp_scene_document_save(document, call->arguments.path, call->arguments.overwrite, error))
         return false;
@@ -121,6 +102,7 @@ static bool command_material_set(TpCall *call, GError **error)
     if (!tp_material_document_set(call->game->materials, call->arguments.name, call->json,
                                   call->arguments.merge, error))
         return false;
+    tp_call_label(call, "Change %s", call->arguments.name);
     tp_log_info("changed the material %s", call->arguments.name);
     return true;
 }
@@ -154,8 +136,6 @@ static bool command_material_reload(TpCall *call, GError **error)
 }
 
 static const TpCommand commands[] = {
-    {"undo", command_undo, TP_CHANGES, NULL, "document", "Takes back the last edit"},
-    {"redo", command_redo, TP_CHANGES, NULL, "document", "Makes an undone edit again"},
     {"scene.open", command_scene_open, TP_CHANGES, "path", "discard", "Opens another scene"},
     {"scene.save", command_scene_save, TP_CHANGES, NULL, "path|overwrite", "Saves the edit world"},
     {"material.list", command_material_list, 0, NULL, NULL, "The names of the materials"},

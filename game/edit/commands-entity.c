@@ -126,6 +126,27 @@ static bool command_prefab_save(TpCall *call, GError **error)
 
 /* Writing */
 
+static void label_with_entity(TpCall *call, const char *what, TpEntity entity)
+{
+    const char *name = tp_name(call->stage->world, entity);
+    tp_call_label(call, "%s %s", what, *name ? name : "an entity");
+}
+
+/* "Change Sprite of", "Rename", ... */
+static char *describe_changes(JsonNode *changes)
+{
+    JsonNode *components = tp_json_member(changes, "components");
+    g_autoptr(GList) names = components && JSON_NODE_HOLDS_OBJECT(components)
+                                 ? json_object_get_members(json_node_get_object(components))
+                                 : NULL;
+    if (names)
+        return names->next ? g_strdup("Change")
+                           : g_strdup_printf("Change %s of", (char *)names->data);
+    return g_strdup(tp_json_member(changes, "name")     ? "Rename"
+                    : tp_json_member(changes, "parent") ? "Reparent"
+                                                        : "Reorder");
+}
+
 TpEdit *tp_call_begin_edit(TpCall *call)
 {
     tp_world_begin_write(call->stage->world);
@@ -166,17 +187,19 @@ static bool command_entity_create(TpCall *call, GError **error)
     for (TpEntity each = root; each; each = tp_tree_next(world, root, each))
         tp_scene_note_new_entity(document, call->stage, edit, each);
     if (root) {
+        label_with_entity(call, "Create", root);
         write_id(call, root);
         g_string_append_c(call->result, '}');
     }
     return tp_call_end_edit(call, edit, root != 0);
 }
 
-static bool set_entity(TpCall *call, JsonNode *changes, GError **error)
+static bool set_entity(TpCall *call, JsonNode *changes, const char *what, GError **error)
 {
     TpEntity entity = tp_call_entity(call, error);
     if (!entity)
         return false;
+    label_with_entity(call, what, entity);
     TpSceneDocument *document = call->game->scene;
     TpEdit *edit = tp_call_begin_edit(call);
     tp_scene_note_entity(document, call->stage, edit, entity);
@@ -186,7 +209,8 @@ static bool set_entity(TpCall *call, JsonNode *changes, GError **error)
 
 static bool command_entity_set(TpCall *call, GError **error)
 {
-    return set_entity(call, call->json, error);
+    g_autofree char *what = describe_changes(call->json);
+    return set_entity(call, call->json, what, error);
 }
 
 static bool command_entity_remove(TpCall *call, GError **error)
@@ -196,7 +220,8 @@ static bool command_entity_remove(TpCall *call, GError **error)
     g_autoptr(JsonObject) object = json_object_new();
     json_object_set_array_member(object, "removed", removed);
     g_autoptr(JsonNode) changes = json_node_init_object(json_node_alloc(), object);
-    return set_entity(call, changes, error);
+    g_autofree char *what = g_strdup_printf("Remove %s from", call->arguments.component);
+    return set_entity(call, changes, what, error);
 }
 
 static bool command_entity_destroy(TpCall *call, GError **error)
@@ -204,6 +229,7 @@ static bool command_entity_destroy(TpCall *call, GError **error)
     TpEntity root = tp_call_entity(call, error);
     if (!root)
         return false;
+    label_with_entity(call, "Delete", root);
     TpSceneDocument *document = call->game->scene;
     TpWorld *world = call->stage->world;
     TpEdit *edit = tp_call_begin_edit(call);

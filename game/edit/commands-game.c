@@ -21,8 +21,10 @@ static bool command_status(TpCall *call, GError **error)
     write_text(out, "backend", tp_backend_name(tp_platform_backend(game->platform)));
     write_text(out, "sand", game->sand.backend == TP_SAND_GPU ? "gpu" : "cpu");
     g_string_append_printf(out, ", \"unsaved\": %s, \"materialsUnsaved\": %s",
-                           tp_history_unsaved(game->scene->history) ? "true" : "false",
+                           tp_document_unsaved(game->scene->base) ? "true" : "false",
                            game->materials->unsaved ? "true" : "false");
+    g_autoptr(GArray) recoverable = tp_documents_recoverable(game->documents);
+    g_string_append_printf(out, ", \"recoverable\": %s", recoverable->len ? "true" : "false");
     write_text(out, "name", tp_server_name(game->server));
     write_text(out, "project", game->project->folder);
     write_text(out, "scene", game->scene->scene->path);
@@ -60,6 +62,7 @@ static bool command_stop(TpCall *call, GError **error)
 
 static bool command_quit(TpCall *call, GError **error)
 {
+    call->game->discards_on_quit = call->arguments.discard;
     if (call->arguments.when_alone) {
         call->game->quit_when_alone = true;
     } else {
@@ -93,7 +96,8 @@ static const TpCommand commands[] = {
     {"step", command_step, TP_CHANGES, NULL, "frames",
      "Enters paused play, runs some steps, and replies when they are done"},
     {"stop", command_stop, TP_CHANGES, NULL, NULL, "Drops the play world"},
-    {"quit", command_quit, 0, NULL, "whenAlone", "Ends the game, without saving"},
+    {"quit", command_quit, 0, NULL, "whenAlone|discard",
+     "Ends the game; unsaved edits stay in the journal"},
     {"screenshot", command_screenshot, 0, "path", "world", "Saves the game's view as a PNG"},
     {"graphics.lose", command_graphics_lose, 0, NULL, NULL,
      "Gives the graphics device up as if its driver had failed, to try what a game does then"},

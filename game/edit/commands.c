@@ -11,7 +11,8 @@ TP_SETTINGS(
     TP_FIELD(component, .help = "a component's name"), TP_FIELD(path, .help = "a file"),
     TP_FIELD(material, .help = "a material's name"),
     TP_FIELD(merge, .help = "any text: consecutive edits with the same are undone as one"),
-    TP_FIELD(document, .choices = "scene|materials", .help = "\"scene\" or \"materials\""),
+    TP_FIELD(label, .help = "what the undo history calls the edit"),
+    TP_FIELD(document, .help = "\"scene\", \"materials\", or another name from document.list"),
     TP_FIELD(frames, .initial = 1, .help = "how many steps; 1 by default"),
     TP_FIELD(view, .help = "from view.open"), TP_FIELD(entity, .help = "an entity's handle"),
     TP_FIELD(rect, .help = "[x, y, width, height] in cells, from the bottom left"),
@@ -59,6 +60,12 @@ static const TpJsonArgument *json_argument(const TpCommandSet *set, const char *
     return NULL;
 }
 
+/* Every command that takes "merge" makes an undo step, and so takes a "label" too. */
+static bool is_step_label(const TpCommand *command, const char *name)
+{
+    return g_ascii_strcasecmp(name, "label") == 0 && tp_names_find(command->optional, "merge") >= 0;
+}
+
 /* Help */
 
 static const char *argument_help(const TpCommandSet *set, const char *name)
@@ -96,6 +103,7 @@ bool tp_command_help(TpCall *call, GError **error)
             g_string_append(out, ", \"arguments\": {");
             write_arguments(out, *set, command->required, true);
             write_arguments(out, *set, command->optional, false);
+            write_arguments(out, *set, is_step_label(command, "label") ? "label" : NULL, false);
             g_string_append(out, "}}");
         }
     }
@@ -149,7 +157,8 @@ static bool choose_stage(TpCall *call, JsonNode *node, GError **error)
 static bool read_argument(TpCall *call, const char *name, JsonNode *node, GError **error)
 {
     const TpCommand *command = call->command;
-    if (tp_names_find(command->required, name) < 0 && tp_names_find(command->optional, name) < 0) {
+    if (tp_names_find(command->required, name) < 0 && tp_names_find(command->optional, name) < 0 &&
+        !is_step_label(command, name)) {
         g_autofree char *known =
             g_strjoin("|", command->required ? command->required : "", command->optional, NULL);
         g_autofree char *suggestion = tp_did_you_mean(name, known);
@@ -174,14 +183,8 @@ static bool read_argument(TpCall *call, const char *name, JsonNode *node, GError
 static bool read_arguments(TpCall *call, GError **error)
 {
     const TpCommand *command = call->command;
-    if (call->set->arguments) {
-        call->own = g_malloc0(call->set->arguments->size);
-        tp_settings_init(call->set->arguments, call->own);
-    }
-    const char *text = tp_request_arguments(call->request);
-    call->json = tp_json_from_text(text[0] ? text : "{}", -1, error);
-    if (!call->json || (!JSON_NODE_HOLDS_OBJECT(call->json) &&
-                        !tp_json_expected(call->json, "an object", error))) {
+    if (!JSON_NODE_HOLDS_OBJECT(call->json)) {
+        tp_json_expected(call->json, "an object", error);
         g_prefix_error(error, "the arguments of %s: ", command->name);
         return false;
     }
@@ -192,7 +195,7 @@ static bool read_arguments(TpCall *call, GError **error)
     for (GList *each = names; each; each = each->next) {
         if (!read_argument(call, each->data, json_object_get_member(object, each->data), error))
             return false;
-        if (tp_names_find("world|merge", each->data) >= 0)
+        if (tp_names_find("world|merge", each->data) >= 0 || is_step_label(command, each->data))
             json_object_remove_member(object, each->data);
     }
     for (char **name = required; *name; name++) {
@@ -204,23 +207,108 @@ static bool read_arguments(TpCall *call, GError **error)
     return true;
 }
 
-static bool run(TpCall *call, GError **error)
+bool tp_call_read(TpCall *call, const char *command, JsonNode *arguments, GError **error)
 {
-    if (!find_command(call, tp_request_command(call->request), error) ||
-        !read_arguments(call, error))
+    tp_settings_init(TP_TYPE(TpArguments), &call->arguments);
+    if (!find_command(call, command, error))
         return false;
+    if (call->set->arguments) {
+        call->own = g_malloc(call->set->arguments->size);
+        tp_settings_init(call->set->arguments, call->own);
+    }
+    g_autoptr(JsonObject) none = arguments ? NULL : json_object_new();
+    call->json = none ? json_node_init_object(json_node_alloc(), none) : json_node_ref(arguments);
+    return read_arguments(call, error);
+}
+
+void tp_call_clear(TpCall *call)
+{
+    tp_settings_clear(TP_TYPE(TpArguments), &call->arguments);
+    if (call->own)
+        tp_settings_clear(call->set->arguments, call->own);
+    g_clear_pointer(&call->own, g_free);
+    g_clear_pointer(&call->json, json_node_unref);
+}
+
+static bool has_label(const TpCall *call)
+{
+    return call->arguments.label && *call->arguments.label;
+}
+
+void tp_call_label(TpCall *call, const char *format, ...)
+{
+    if (has_label(call))
+        return;
+    va_list values;
+    va_start(values, format);
+    g_autofree char *label = g_strdup_vprintf(format, values);
+    va_end(values);
+    tp_documents_label(call->game->documents, label);
+}
+
+static char *plain_label(const char *command)
+{
+    const char *dot = strrchr(command, '.');
+    char *label = dot ? g_strdup_printf("%s %.*s", dot + 1, (int)(dot - command), command)
+                      : g_strdup(command);
+    label[0] = g_ascii_toupper(label[0]);
+    return g_strdelimit(label, ".", ' ');
+}
+
+bool tp_call_run(TpCall *call, GError **error)
+{
     const TpCommand *command = call->command;
     if (command->traits & TP_NEEDS_SAND && !call->stage->sand)
         return tp_fail(error, TP_ERROR_STATE,
                        "%s has no sand; give it some with \"sand\": {\"size\": [512, 256]}",
                        call->game->scene->scene->path);
     TP_ZONE_OF(tp_zone_id(TP_ZONE_COMMAND, command->name, NULL, 0));
-    bool done = command->handler(call, error);
+    if (!(command->traits & TP_CHANGES))
+        return command->handler(call, error);
+
+    TpDocuments *documents = call->game->documents;
+    g_autofree char *label =
+        has_label(call) ? g_strdup(call->arguments.label) : plain_label(command->name);
+    const char *merge = call->arguments.merge;
+    guint begun = tp_documents_begin(documents, label, merge && *merge ? merge : NULL);
+    return tp_documents_end(documents, begun, command->handler(call, error), error);
+}
+
+static bool run(TpCall *call, const char *name, const char *arguments, GError **error)
+{
+    g_autoptr(JsonNode) json = NULL;
+    if (!find_command(call, name, error))
+        return false;
+    if (arguments && *arguments && !(json = tp_json_from_text(arguments, -1, error))) {
+        g_prefix_error(error, "the arguments of %s: ", name);
+        return false;
+    }
+    if (!tp_call_read(call, name, json, error))
+        return false;
+
+    const TpRequest *request = call->request;
+    bool done = tp_call_run(call, error);
+    if (!(call->command->traits & TP_CHANGES))
+        return done;
     const TpStage *play = call->game->play.stage;
-    if (done && play && command->traits & TP_CHANGES && call->request)
+    if (done && play && call->request == request)
         done = tp_pixels_stamp(play->pixels, error);
-    if (command->traits & TP_CHANGES)
-        tp_game_changed(call->game);
+    tp_game_changed(call->game);
+    return done;
+}
+
+bool tp_commands_run(TpGame *game, const char *command, const char *arguments, GString *result,
+                     GError **error)
+{
+    g_autoptr(GString) own_result = g_string_new(NULL);
+    TpCall call = {.game = game, .stage = tp_game_stage(game), .result = own_result};
+    g_autoptr(GError) failure = NULL;
+    bool done = run(&call, command, arguments, &failure);
+    tp_call_clear(&call);
+    if (!done)
+        g_propagate_error(error, g_steal_pointer(&failure));
+    else if (result)
+        g_string_append(result, own_result->len ? own_result->str : "{}");
     return done;
 }
 
@@ -230,14 +318,9 @@ void tp_commands_handle(TpRequest *request, void *game)
     g_autoptr(GError) error = NULL;
     TpCall call = {
         .game = game, .stage = tp_game_stage(game), .result = result, .request = request};
-    tp_settings_init(TP_TYPE(TpArguments), &call.arguments);
-    if (!run(&call, &error))
+    if (!run(&call, tp_request_command(request), tp_request_arguments(request), &error))
         tp_request_fail(request, error);
     else if (call.request)
         tp_request_reply(request, result->len ? result->str : NULL);
-    tp_settings_clear(TP_TYPE(TpArguments), &call.arguments);
-    if (call.own)
-        tp_settings_clear(call.set->arguments, call.own);
-    g_free(call.own);
-    g_clear_pointer(&call.json, json_node_unref);
+    tp_call_clear(&call);
 }

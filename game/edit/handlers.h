@@ -16,7 +16,8 @@ typedef struct {
     char *path;
     char *material;
     char *merge;
-    uint32_t document; /* TpDocumentChoice */
+    char *label;
+    char *document;
     uint32_t frames;
     uint32_t view;
     uint64_t entity;
@@ -41,14 +42,10 @@ typedef struct {
     bool when_alone;
 } TpArguments;
 
-typedef enum {
-    TP_DOCUMENT_SCENE,
-    TP_DOCUMENT_MATERIALS,
-} TpDocumentChoice;
-
 typedef struct TpCall TpCall;
 
-/* A handler that fails has changed nothing. */
+/* A handler that fails has changed nothing but by the edits that it recorded, which are taken back.
+ */
 typedef bool TpHandler(TpCall *call, GError **error);
 
 typedef enum {
@@ -95,12 +92,22 @@ struct TpCall {
     const TpCommand *command;
     TpArguments arguments;
     void *own;          /* the arguments that the set declares for itself */
-    JsonNode *json;     /* all of them as an object, without "world" and "merge" */
+    JsonNode *json;     /* all of them as an object, without "world", "merge" and "label" */
     GString *result;    /* JSON; left empty for "{}" */
-    TpRequest *request; /* a handler that answers by itself steals this */
+    TpRequest *request; /* NULL if no tool asked; a handler that answers by itself steals this */
 };
 
 TpHandler tp_command_help;
+
+/* The stages of a call that has its game, stage, result and request. `arguments` may be NULL; the
+ * call shares them, and may change them. */
+bool tp_call_read(TpCall *call, const char *command, JsonNode *arguments, GError **error);
+bool tp_call_run(TpCall *call, GError **error);
+void tp_call_clear(TpCall *call);
+
+/* What the undo history calls the command's step, unless the caller gave a "label". Without either,
+ * "sand.fill" makes "Fill sand". */
+void tp_call_label(TpCall *call, const char *format, ...) G_GNUC_PRINTF(2, 3);
 
 static inline bool tp_call_has(const TpCall *call, const char *argument)
 {

@@ -1,119 +1,18 @@
 #include "edit/history.h"
 
-#include <string.h>
-
-struct TpHistory {
-    TpApplyEdit apply;
-    void *document;
-    GPtrArray *edits; /* TpEdit, oldest first */
-    guint position;   /* edits that are in force */
-    gint64 saved;     /* the position that is on disk; negative if it can no longer be reached */
-    char *merge;      /* the key of the newest edit, while more may join it */
-    size_t bytes;
-    uint32_t revision;
-};
-
-/* Edits */
-
-static void clear_change(void *data)
+static void free_step(void *data)
 {
-    TpChange *change = data;
-    g_free(change->key);
-    g_clear_pointer(&change->state[TP_BEFORE], g_bytes_unref);
-    g_clear_pointer(&change->state[TP_AFTER], g_bytes_unref);
+    TpStep *step = data;
+    tp_edit_free(step->edit);
+    g_free(step->label);
+    g_free(step);
 }
 
-TpEdit *tp_edit_new(void)
-{
-    TpEdit *edit = g_new(TpEdit, 1);
-    edit->changes = g_array_new(FALSE, FALSE, sizeof(TpChange));
-    g_array_set_clear_func(edit->changes, clear_change);
-    return edit;
-}
-
-void tp_edit_free(TpEdit *edit)
-{
-    if (!edit)
-        return;
-    g_array_unref(edit->changes);
-    g_free(edit);
-}
-
-static TpChange *change_at(const TpEdit *edit, guint index)
-{
-    return &g_array_index(edit->changes, TpChange, index);
-}
-
-TpChange *tp_edit_add(TpEdit *edit, TpChangeKind kind, const char *key, GBytes *before)
-{
-    TpChange change = {kind, g_strdup(key), {[TP_BEFORE] = before}};
-    g_array_append_val(edit->changes, change);
-    return change_at(edit, edit->changes->len - 1);
-}
-
-GBytes *tp_state_from_text(char *text)
-{
-    return text ? g_bytes_new_take(text, strlen(text) + 1) : NULL;
-}
-
-const char *tp_state_text(GBytes *state)
-{
-    return state ? g_bytes_get_data(state, NULL) : NULL;
-}
-
-static bool changes_anything(const TpEdit *edit)
-{
-    for (guint i = 0; i < edit->changes->len; i++) {
-        GBytes *const *state = change_at(edit, i)->state;
-        if (state[TP_BEFORE] && state[TP_AFTER] ? !g_bytes_equal(state[TP_BEFORE], state[TP_AFTER])
-                                                : state[TP_BEFORE] != state[TP_AFTER])
-            return true;
-    }
-    return false;
-}
-
-static size_t edit_bytes(const TpEdit *edit)
-{
-    size_t bytes = edit->changes->len * sizeof(TpChange);
-    for (guint i = 0; i < edit->changes->len; i++) {
-        GBytes *const *state = change_at(edit, i)->state;
-        for (TpSide side = TP_BEFORE; side <= TP_AFTER; side++)
-            bytes += state[side] ? g_bytes_get_size(state[side]) : 0;
-    }
-    return bytes;
-}
-
-static TpChange *find_change(const TpEdit *edit, const TpChange *like)
-{
-    for (guint i = 0; like->key && i < edit->changes->len; i++) {
-        TpChange *change = change_at(edit, i);
-        if (change->kind == like->kind && g_strcmp0(change->key, like->key) == 0)
-            return change;
-    }
-    return NULL;
-}
-
-static void merge_edit(TpEdit *into, TpEdit *later)
-{
-    for (guint i = 0; i < later->changes->len; i++) {
-        TpChange *change = change_at(later, i);
-        TpChange *kept = find_change(into, change);
-        if (!kept)
-            kept = tp_edit_add(into, change->kind, change->key,
-                               g_steal_pointer(&change->state[TP_BEFORE]));
-        g_clear_pointer(&kept->state[TP_AFTER], g_bytes_unref);
-        kept->state[TP_AFTER] = g_steal_pointer(&change->state[TP_AFTER]);
-    }
-}
-
-/* Histories */
-
-TpHistory *tp_history_new(TpApplyEdit apply, void *document)
+TpHistory *tp_history_new(void)
 {
     TpHistory *history = g_new0(TpHistory, 1);
-    history->apply = apply;
-    history->document = document;
-    history->edits = g_ptr_array_new_with_free_func((GDestroyNotify)tp_edit_free);
+    history->steps = g_ptr_array_new_with_free_func(free_step);
+    history->detour = tp_edit_new();
     return history;
 }
 
@@ -121,93 +20,142 @@ void tp_history_free(TpHistory *history)
 {
     if (!history)
         return;
-    g_ptr_array_unref(history->edits);
-    g_free(history->merge);
+    g_ptr_array_unref(history->steps);
+    tp_edit_free(history->detour);
+    g_free(history->file);
+    g_free(history->fingerprint);
+    g_free(history->saving);
     g_free(history);
 }
 
-static TpEdit *take_edit(TpHistory *history, guint index)
+static void merge_way(const TpHistory *history, guint from, guint to, TpEdit *into)
 {
-    TpEdit *edit = g_ptr_array_steal_index(history->edits, index);
-    history->bytes -= edit_bytes(edit);
-    return edit;
+    for (; from < to; from++)
+        tp_edit_merge(into, tp_history_step(history, from)->edit, TP_AFTER);
+    for (; from > to; from--)
+        tp_edit_merge(into, tp_history_step(history, from - 1)->edit, TP_BEFORE);
 }
 
-static void note_change(TpHistory *history, const char *merge)
+static void move_anchor(TpHistory *history, guint to)
 {
-    g_free(history->merge);
-    history->merge = g_strdup(merge);
-    history->revision++;
+    merge_way(history, history->anchor, to, history->detour);
+    history->anchor = to;
 }
 
-void tp_history_record(TpHistory *history, TpEdit *edit, const char *merge)
+static void set_anchor(TpHistory *history, guint anchor, const TpEdit *detour)
 {
-    if (!changes_anything(edit)) {
-        tp_edit_free(edit);
-        return;
-    }
-    while (history->edits->len > history->position)
-        tp_edit_free(take_edit(history, history->edits->len - 1));
-    if (history->saved > history->position)
-        history->saved = -1;
-
-    if (merge && g_strcmp0(merge, history->merge) == 0) {
-        g_autoptr(TpEdit) later = edit;
-        edit = take_edit(history, history->edits->len - 1);
-        merge_edit(edit, later);
-    }
-    g_ptr_array_add(history->edits, edit);
-    history->bytes += edit_bytes(edit);
-    for (; history->bytes > TP_HISTORY_MAX_BYTES && history->edits->len > 1; history->saved--)
-        tp_edit_free(take_edit(history, 0));
-    history->position = history->edits->len;
-    note_change(history, merge);
+    tp_edit_free(history->detour);
+    history->detour = tp_edit_new();
+    if (detour)
+        tp_edit_merge(history->detour, detour, TP_AFTER);
+    history->anchor = anchor;
 }
 
-bool tp_history_undo(TpHistory *history, GError **error)
+static void drop_step(TpHistory *history, guint index)
 {
-    if (history->position == 0)
-        return tp_fail(error, TP_ERROR_STATE, "there is nothing to undo");
-    if (!history->apply(history->document, history->edits->pdata[history->position - 1], TP_BEFORE,
-                        error))
-        return false;
-    history->position--;
-    note_change(history, NULL);
-    return true;
+    history->bytes -= tp_history_step(history, index)->bytes;
+    g_ptr_array_remove_index(history->steps, index);
 }
 
-bool tp_history_redo(TpHistory *history, GError **error)
+static void begin_step(TpHistory *history, const char *label, uint64_t link)
 {
-    if (history->position == history->edits->len)
-        return tp_fail(error, TP_ERROR_STATE, "there is nothing to redo");
-    if (!history->apply(history->document, history->edits->pdata[history->position], TP_AFTER,
-                        error))
-        return false;
+    move_anchor(history, MIN(history->anchor, history->position));
+    while (history->steps->len > history->position)
+        drop_step(history, history->steps->len - 1);
+    TpStep *step = g_new(TpStep, 1);
+    *step = (TpStep){tp_edit_new(), g_strdup(label), link};
+    g_ptr_array_add(history->steps, step);
     history->position++;
-    note_change(history, NULL);
+}
+
+static bool join_step(TpHistory *history, const TpEdit *edit)
+{
+    if (history->position != history->steps->len || history->anchor >= history->position)
+        return false;
+    TpStep *step = tp_history_step(history, history->position - 1);
+    tp_edit_merge(step->edit, edit, TP_AFTER);
+    history->bytes -= step->bytes;
+    step->bytes = tp_edit_bytes(step->edit);
+    history->bytes += step->bytes;
+    while (history->bytes > TP_HISTORY_MAX_BYTES && history->steps->len > 1) {
+        move_anchor(history, MAX(history->anchor, 1));
+        drop_step(history, 0);
+        history->anchor--;
+        history->position--;
+    }
     return true;
 }
 
-void tp_history_mark_saved(TpHistory *history)
+static void set_text(char **place, const char *text)
 {
-    history->saved = history->position;
-    note_change(history, NULL);
+    char *copy = g_strdup(text);
+    g_free(*place);
+    *place = copy;
 }
 
-void tp_history_clear(TpHistory *history)
+bool tp_history_take(TpHistory *history, const TpHistoryEvent *event)
 {
-    g_ptr_array_set_size(history->edits, 0);
-    history->position = 0;
-    history->bytes = 0;
-    tp_history_mark_saved(history);
+    set_text(&history->saving, event->kind == TP_EVENT_SAVING ? event->text : NULL);
+    switch (event->kind) {
+    case TP_EVENT_STEP:
+        begin_step(history, event->text, event->number);
+        return join_step(history, event->edit);
+    case TP_EVENT_JOIN:
+        return join_step(history, event->edit);
+    case TP_EVENT_UNDO:
+        if (history->position == 0)
+            return false;
+        history->position--;
+        return true;
+    case TP_EVENT_REDO:
+        if (history->position == history->steps->len)
+            return false;
+        history->position++;
+        return true;
+    case TP_EVENT_SAVED:
+        set_anchor(history, history->position, NULL);
+        set_text(&history->file, event->file);
+        set_text(&history->fingerprint, event->text);
+        return true;
+    case TP_EVENT_ANCHOR:
+        if (event->number > history->steps->len)
+            return false;
+        set_anchor(history, (guint)event->number, event->edit);
+        return true;
+    case TP_EVENT_SAVING:
+    case TP_EVENT_COMMIT:
+        return true;
+    }
+    return false;
+}
+
+bool tp_history_tell(const TpHistory *history, bool (*take)(const TpHistoryEvent *, void *),
+                     void *context)
+{
+    bool taken =
+        take(&(TpHistoryEvent){TP_EVENT_SAVED, .text = history->fingerprint, .file = history->file},
+             context);
+    for (guint i = 0; taken && i < history->steps->len; i++) {
+        const TpStep *step = tp_history_step(history, i);
+        taken = take(&(TpHistoryEvent){TP_EVENT_STEP, step->link, step->label, .edit = step->edit},
+                     context);
+    }
+    for (guint i = history->position; taken && i < history->steps->len; i++)
+        taken = take(&(TpHistoryEvent){TP_EVENT_UNDO}, context);
+    return taken &&
+           take(&(TpHistoryEvent){TP_EVENT_ANCHOR, history->anchor, .edit = history->detour},
+                context);
 }
 
 bool tp_history_unsaved(const TpHistory *history)
 {
-    return history->saved != history->position;
+    return history->anchor != history->position || history->detour->changes->len > 0;
 }
 
-uint32_t tp_history_revision(const TpHistory *history)
+TpEdit *tp_history_unsaved_edit(const TpHistory *history)
 {
-    return history->revision;
+    TpEdit *edit = tp_edit_new();
+    tp_edit_merge(edit, history->detour, TP_AFTER);
+    merge_way(history, history->anchor, history->position, edit);
+    return edit;
 }

@@ -1,67 +1,73 @@
-/* A document's undo history. An edit is a list of change records, and a record is the whole state
- * of one thing before and after. So undo and redo are one operation, records need no pointers into
- * the document, and merging two edits is keeping the first "before" and the last "after". */
+/* A document's undo history, as plain data. It changes only by events, and a journal is a file of
+ * the same events: reading one back makes the history that its game had. */
 #pragma once
 
-#include <stdint.h>
-#include <tephra/error.h>
+#include "edit/edit.h"
 
-/* Past this, the oldest edits are forgotten. The newest is always kept. */
+/* Past this, the oldest steps are forgotten. The newest is always kept. */
 #define TP_HISTORY_MAX_BYTES ((size_t)512 << 20)
 
-typedef enum {
-    TP_CHANGE_ENTITY,   /* keyed by id; from tp_entity_capture() */
-    TP_CHANGE_CELLS,    /* no key; a snapshot of a rectangle */
-    TP_CHANGE_MATERIAL, /* keyed by name; the text of its file */
-} TpChangeKind;
-
-typedef enum {
-    TP_BEFORE,
-    TP_AFTER,
-} TpSide;
+typedef struct {
+    TpEdit *edit;
+    char *label;
+    uint64_t link;   /* shared with its parts in other documents; 0 if it has none */
+    unsigned undone; /* in how many documents, when it was last undone */
+    size_t bytes;
+} TpStep;
 
 typedef struct {
-    TpChangeKind kind;
-    char *key;
-    GBytes *state[2]; /* by TpSide; NULL where the thing does not exist */
-} TpChange;
+    GPtrArray *steps; /* TpStep, oldest first */
+    guint position;   /* how many of them are in force */
+    size_t bytes;
+
+    /* What is on disk is the state at `anchor` with `detour` undone. The detour is empty for as
+     * long as undo or redo can reach that state. */
+    guint anchor;
+    TpEdit *detour;
+
+    char *file;        /* relative to the project */
+    char *fingerprint; /* of the file as last read or written, or NULL */
+    char *saving;      /* the fingerprint that a save which has begun will give it, or NULL */
+} TpHistory;
+
+/* Journals hold these numbers. */
+typedef enum {
+    TP_EVENT_STEP, /* `edit` becomes a step, with `text` as its label and `number` as its link */
+    TP_EVENT_JOIN, /* `edit` is merged into the newest step */
+    TP_EVENT_UNDO,
+    TP_EVENT_REDO,
+    TP_EVENT_SAVING, /* `text` is the coming fingerprint */
+    TP_EVENT_SAVED,  /* as `file`, with the fingerprint `text` */
+    TP_EVENT_ANCHOR, /* `number` is the anchor and `edit` the detour */
+    TP_EVENT_COMMIT, /* nothing; see tp_journal_append() */
+} TpHistoryEventKind;
 
 typedef struct {
-    GArray *changes; /* TpChange */
-} TpEdit;
+    TpHistoryEventKind kind;
+    uint64_t number;
+    const char *text;
+    const char *file;
+    const TpEdit *edit;
+} TpHistoryEvent;
 
-TpEdit *tp_edit_new(void);
-void tp_edit_free(TpEdit *edit);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(TpEdit, tp_edit_free)
-
-/* Takes `before`. The result is good until the next one is added. */
-TpChange *tp_edit_add(TpEdit *edit, TpChangeKind kind, const char *key, GBytes *before);
-
-/* A state from text, which it takes, and back. Both pass NULL through. */
-GBytes *tp_state_from_text(char *text);
-const char *tp_state_text(GBytes *state);
-
-/* Gives the document one side of an edit. */
-typedef bool (*TpApplyEdit)(void *document, const TpEdit *edit, TpSide side, GError **error);
-
-typedef struct TpHistory TpHistory;
-
-TpHistory *tp_history_new(TpApplyEdit apply, void *document);
+TpHistory *tp_history_new(void);
 void tp_history_free(TpHistory *history);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(TpHistory, tp_history_free)
 
-/* Takes an edit that has been made; one that changed nothing is dropped. Consecutive edits with the
- * same `merge` key, which may be NULL, become one. */
-void tp_history_record(TpHistory *history, TpEdit *edit, const char *merge);
+static inline TpStep *tp_history_step(const TpHistory *history, guint index)
+{
+    return history->steps->pdata[index];
+}
 
-bool tp_history_undo(TpHistory *history, GError **error);
-bool tp_history_redo(TpHistory *history, GError **error);
+/* Returns false for an event that cannot follow those before it. */
+bool tp_history_take(TpHistory *history, const TpHistoryEvent *event);
 
-/* Forgets every edit; the document then counts as saved. */
-void tp_history_clear(TpHistory *history);
+/* Gives `take` the fewest events that make this history of an empty one, until it returns false. */
+bool tp_history_tell(const TpHistory *history, bool (*take)(const TpHistoryEvent *, void *),
+                     void *context);
 
 /* Undoing back to the saved state counts as saved. */
-void tp_history_mark_saved(TpHistory *history);
 bool tp_history_unsaved(const TpHistory *history);
 
-/* Counts records, undos, redos and saves. */
-uint32_t tp_history_revision(const TpHistory *history);
+/* One edit that leads from what is on disk to the present position. */
+TpEdit *tp_history_unsaved_edit(const TpHistory *history);

@@ -41,6 +41,22 @@ static bool apply_edit(void *context, const TpEdit *edit, TpSide side, GError **
     return false;
 }
 
+static GBytes *capture(const TpMaterialDocument *document, const char *name)
+{
+    return tp_state_from_text(
+        tp_materials_get(document->materials, name, TP_MATERIAL_AS_FILE, NULL));
+}
+
+static GBytes *capture_change(void *document, const TpChange *change)
+{
+    return capture(document, change->key);
+}
+
+static bool is_unsaved(void *document)
+{
+    return ((TpMaterialDocument *)document)->unsaved;
+}
+
 TpMaterialDocument *tp_material_document_load(const char *project_folder, TpUseTables use,
                                               void *context, TpDiagnostics *diagnostics)
 {
@@ -51,7 +67,8 @@ TpMaterialDocument *tp_material_document_load(const char *project_folder, TpUseT
     *document = (TpMaterialDocument){
         .materials = materials,
         .tables = tp_materials_compile(materials),
-        .history = tp_history_new(apply_edit, document),
+        .base = tp_document_new(&(TpDocumentDesc){
+            document, apply_edit, "materials", .capture = capture_change, .unsaved = is_unsaved}),
         .use = use,
         .context = context,
     };
@@ -62,16 +79,10 @@ void tp_material_document_free(TpMaterialDocument *document)
 {
     if (!document)
         return;
-    tp_history_free(document->history);
+    tp_document_free(document->base);
     tp_material_tables_unref(document->tables);
     tp_materials_free(document->materials);
     g_free(document);
-}
-
-static GBytes *capture(const TpMaterialDocument *document, const char *name)
-{
-    return tp_state_from_text(
-        tp_materials_get(document->materials, name, TP_MATERIAL_AS_FILE, NULL));
 }
 
 bool tp_material_document_set(TpMaterialDocument *document, const char *name, JsonNode *changes,
@@ -86,7 +97,7 @@ bool tp_material_document_set(TpMaterialDocument *document, const char *name, Js
         take_back(document, edit, TP_BEFORE);
         return false;
     }
-    tp_history_record(document->history, g_steal_pointer(&edit), merge);
+    tp_document_record(document->base, g_steal_pointer(&edit), merge);
     return true;
 }
 
@@ -104,7 +115,7 @@ bool tp_material_document_reload(TpMaterialDocument *document, const char *proje
         return false;
     }
     other = old;
-    tp_history_clear(document->history);
+    tp_document_clear(document->base);
     return true;
 }
 
@@ -113,6 +124,6 @@ bool tp_material_document_save(TpMaterialDocument *document, GError **error)
     bool saved = tp_materials_save(document->materials, error);
     document->unsaved = tp_materials_unsaved(document->materials);
     if (saved)
-        tp_history_mark_saved(document->history);
+        tp_document_mark_saved(document->base);
     return saved;
 }

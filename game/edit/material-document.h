@@ -1,7 +1,7 @@
 /* The project's materials: the set, its history, and the tables that it compiles to. */
 #pragma once
 
-#include "edit/history.h"
+#include "edit/document.h"
 #include <tephra/materials.h>
 
 /* Hands new tables to whatever runs on them. If it fails, the change is taken back. */
@@ -10,7 +10,7 @@ typedef bool (*TpUseTables)(void *context, TpMaterialTables *tables, GError **er
 typedef struct {
     TpMaterials *materials;
     TpMaterialTables *tables;
-    TpHistory *history;
+    TpDocument *base;
     TpUseTables use;
     void *context;
     bool unsaved;

@@ -2,6 +2,7 @@
 command_sets = [
   'game',
   'documents',
+  'history',
   'entity',
   'sand',
   'pixels',
@@ -23,7 +24,12 @@ configure_file(
 
 game_sources += files(
   'commands.c',
+  'document.c',
+  'document-recovery.c',
+  'edit.c',
   'history.c',
+  'journal.c',
   'material-document.c',
   'scene-document.c',
+  'scene-merge.c',
 )

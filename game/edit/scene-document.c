@@ -17,6 +17,9 @@ static bool apply_edit(void *context, const TpEdit *edit, TpSide side, GError **
         if (change->kind == TP_CHANGE_ENTITY) {
             TpEntityState state = {change->key, tp_state_text(change->state[side])};
             g_array_append_val(states, state);
+        } else if (!document->stage.sand) {
+            return tp_fail(error, TP_ERROR_STATE,
+                           "the edit changes cells, but the scene has no sand");
         } else if (!tp_sand_restore(document->stage.sand, change->state[side], error)) {
             return false;
         }
@@ -31,6 +34,14 @@ static bool apply_edit(void *context, const TpEdit *edit, TpSide side, GError **
     return restored;
 }
 
+static GBytes *capture(void *context, const TpChange *change)
+{
+    const TpWorld *world = ((TpSceneDocument *)context)->stage.world;
+    if (change->kind == TP_CHANGE_ENTITY)
+        return tp_state_from_text(tp_entity_capture(world, tp_find_id(world, change->key)));
+    return change->state[TP_BEFORE] ? g_bytes_ref(change->state[TP_BEFORE]) : NULL;
+}
+
 /* Loading */
 
 /* A slip in a path must not cost the project its settings, or a material. */
@@ -42,11 +53,11 @@ static bool check_place(const char *path, GError **error)
                    "%s: that place is not for scenes, which go under scenes/", path);
 }
 
-/* NULL if the file cannot be read. */
-static char *checksum_on_disk(const TpSceneDocument *document)
+/* NULL if there is no `path`, or the file cannot be read. */
+static char *checksum_on_disk(const char *folder, const char *path)
 {
-    g_autofree char *file = g_build_filename(document->folder, document->scene->path, NULL);
-    g_autoptr(GBytes) bytes = tp_file_read(file, TP_JSON_MAX_BYTES, NULL);
+    g_autofree char *file = path ? g_build_filename(folder, path, NULL) : NULL;
+    g_autoptr(GBytes) bytes = file ? tp_file_read(file, TP_MAX_CELLS_BYTES, NULL) : NULL;
     return bytes ? g_compute_checksum_for_bytes(G_CHECKSUM_MD5, bytes) : NULL;
 }
 
@@ -59,6 +70,8 @@ TpSceneDocument *tp_scene_document_load(TpStore *store, const TpProject *project
         tp_diagnostics_add_error(diagnostics, NULL, 0, error);
         return NULL;
     }
+    /* Taken first, so that a change during the load counts as one. */
+    g_autofree char *checksum = checksum_on_disk(project->folder, clean);
     TpScene *scene = tp_scene_load(store, project, path, diagnostics);
     if (!scene)
         return NULL;
@@ -71,10 +84,11 @@ TpSceneDocument *tp_scene_document_load(TpStore *store, const TpProject *project
         .stage.solver =
             scene->physics == TP_SCENE_PHYSICS_RIGID ? TP_SOLVER_RIGID : TP_SOLVER_ARCADE,
         .stage.gravity = scene->gravity,
-        .history = tp_history_new(apply_edit, document),
+        .base = tp_document_new(&(TpDocumentDesc){document, apply_edit, scene->path, checksum,
+                                                  capture, tp_scene_adapt_edit}),
+        .cells_checksum = checksum_on_disk(project->folder, scene->sand.cells),
         .folder = g_strdup(project->folder),
     };
-    document->checksum = checksum_on_disk(document);
     return document;
 }
 
@@ -106,13 +120,13 @@ void tp_scene_document_free(TpSceneDocument *document)
 {
     if (!document)
         return;
-    tp_history_free(document->history);
+    tp_document_free(document->base);
     tp_pixels_free(document->stage.pixels);
     g_clear_pointer(&document->stage.sand, tp_sand_free);
     tp_scene_free(document->scene);
     g_clear_pointer(&document->cells, g_bytes_unref);
     g_free(document->folder);
-    g_free(document->checksum);
+    g_free(document->cells_checksum);
     g_free(document);
 }
 
@@ -150,6 +164,40 @@ static bool check_new_path(const TpSceneDocument *document, const char *path, bo
                     "%s: the file exists; to replace it, save with \"overwrite\": true", path));
 }
 
+/* A file that has gone is no obstacle. */
+static bool check_untouched(const TpSceneDocument *document, const char *path, const char *checksum,
+                            GError **error)
+{
+    g_autofree char *on_disk = checksum_on_disk(document->folder, path);
+    return !on_disk || g_strcmp0(on_disk, checksum) == 0 ||
+           tp_fail(error, TP_ERROR_EXISTS,
+                   "%s: the file has changed on disk since it was read; save to another path, or "
+                   "with \"overwrite\": true",
+                   path);
+}
+
+typedef struct {
+    TpSceneDocument *document;
+    bool guards_own_files;
+    char *checksum; /* of the new text */
+} Saving;
+
+/* A large scene takes a while to turn into text, so the files are looked at only now. */
+static bool before_save(void *context, const GString *text, GError **error)
+{
+    Saving *saving = context;
+    TpSceneDocument *document = saving->document;
+    const TpScene *scene = document->scene;
+    const char *checksum = tp_document_history(document->base)->fingerprint;
+    if (saving->guards_own_files &&
+        !(check_untouched(document, scene->path, checksum, error) &&
+          check_untouched(document, scene->sand.cells, document->cells_checksum, error)))
+        return false;
+    saving->checksum = g_compute_checksum_for_string(G_CHECKSUM_MD5, text->str, (gssize)text->len);
+    tp_document_will_save(document->base, saving->checksum);
+    return true;
+}
+
 bool tp_scene_document_save(TpSceneDocument *document, const char *path, bool overwrite,
                             GError **error)
 {
@@ -158,26 +206,30 @@ bool tp_scene_document_save(TpSceneDocument *document, const char *path, bool ov
         tp_path_resolve(document->folder, path ? path : scene->path, NULL, error);
     if (!target)
         return false;
-    if (strcmp(target, scene->path) == 0) {
-        g_autofree char *on_disk = checksum_on_disk(document);
-        bool untouched = g_strcmp0(on_disk, document->checksum) == 0;
-        if (untouched && on_disk && !tp_history_unsaved(document->history))
-            return true;
-        if (!untouched && on_disk && !overwrite)
-            return tp_fail(error, TP_ERROR_EXISTS,
-                           "%s: the file has changed on disk since it was read; save to another "
-                           "path, or with \"overwrite\": true",
-                           target);
-    } else if (!check_new_path(document, target, overwrite, error)) {
+    bool is_own = strcmp(target, scene->path) == 0;
+    if (!is_own && !check_new_path(document, target, overwrite, error))
         return false;
+    if (is_own && !tp_document_unsaved(document->base)) {
+        g_autofree char *on_disk = checksum_on_disk(document->folder, target);
+        if (on_disk && g_strcmp0(on_disk, tp_document_history(document->base)->fingerprint) == 0)
+            return true;
     }
 
-    if (!update_cells(document, error) || !tp_scene_save(scene, target, document->cells, error))
+    Saving saving = {document, is_own && !overwrite};
+    scene->before_save = before_save;
+    scene->before_save_context = &saving;
+    bool saved =
+        update_cells(document, error) && tp_scene_save(scene, target, document->cells, error);
+    scene->before_save = NULL;
+    scene->before_save_context = NULL;
+    g_autofree char *checksum = saving.checksum;
+    if (!saved) {
+        tp_document_will_save(document->base, NULL);
         return false;
-    scene->has_comments = false;
-    g_free(document->checksum);
-    document->checksum = checksum_on_disk(document);
-    tp_history_mark_saved(document->history);
+    }
+    g_free(document->cells_checksum);
+    document->cells_checksum = checksum_on_disk(document->folder, scene->sand.cells);
+    tp_document_mark_saved_as(document->base, scene->path, checksum);
     return true;
 }
 
@@ -224,7 +276,7 @@ void tp_scene_record(TpSceneDocument *document, const TpStage *stage, TpEdit *ed
         TpEntity entity = tp_find_id(stage->world, change->key);
         change->state[TP_AFTER] = tp_state_from_text(tp_entity_capture(stage->world, entity));
     }
-    tp_history_record(document->history, edit, merge);
+    tp_document_record(document->base, edit, merge);
 }
 
 bool tp_scene_edit_cells(TpSceneDocument *document, TpStage *stage, const TpSandRect *rect,
@@ -246,6 +298,6 @@ bool tp_scene_edit_cells(TpSceneDocument *document, TpStage *stage, const TpSand
         tp_sand_restore(stage->sand, before, NULL);
         return false;
     }
-    tp_history_record(document->history, g_steal_pointer(&edit), merge);
+    tp_document_record(document->base, g_steal_pointer(&edit), merge);
     return true;
 }

@@ -10,15 +10,15 @@
 #pragma once
 
 #include "app/stage.h"
-#include "edit/history.h"
+#include "edit/document.h"
 #include <tephra/scene.h>
 
 typedef struct {
     TpScene *scene;
     TpStage stage;
-    TpHistory *history;
+    TpDocument *base;
     char *folder;
-    char *checksum; /* of the file as last read or written */
+    char *cells_checksum; /* of their file as last read or written; the scene's is in `base` */
 
     /* The cells likewise, or NULL for none; and the sand's revision then. While that stands they
      * are saved again as they are, so no other compressor or format can make an unedited file
@@ -46,6 +46,10 @@ bool tp_scene_document_save(TpSceneDocument *document, const char *path, bool ov
 /* Writes any stage of this scene to a path of the file system. */
 bool tp_scene_document_dump(const TpSceneDocument *document, const TpStage *stage, const char *file,
                             GError **error);
+
+/* For recovery: fits an edit to the present world, which is not the one that it was made on
+ * (scene-merge.c). `owner` is the TpSceneDocument. */
+bool tp_scene_adapt_edit(void *owner, TpEdit *edit, GError **error);
 
 /* Notes an entity that is about to change or go, or one that has just been created. */
 void tp_scene_note_entity(const TpSceneDocument *document, const TpStage *stage, TpEdit *edit,

@@ -6,6 +6,8 @@
 #include "references.h"
 #include "writer.h"
 
+#include <tephra/log.h>
+
 char *tp_entity_capture(const TpWorld *world, TpEntity entity)
 {
     if (!tp_alive(world, entity))
@@ -136,13 +138,13 @@ static bool fill(Batch *batch, size_t index, GError **error)
     TpWorld *world = batch->world;
     if (!item->json)
         return true;
-    const char *kept = tp_json_string(item->entry.members[TP_MEMBER_KEPT]);
+    g_autoptr(GString) kept = g_string_new(tp_json_string(item->entry.members[TP_MEMBER_KEPT]));
     bool is_linked = item->link.prefab.handle
                          ? tp_set_id(world, item->entity, TP_ID(TpPrefabLink), &item->link) != NULL
                          : tp_remove(world, item->entity, TpPrefabLink);
-    if (!is_linked || !tp_kept_set(world, item->entity, kept ? kept : ""))
+    tp_entry_apply(&batch->reading, &item->entry, world, item->entity, kept);
+    if (!is_linked || !tp_kept_set(world, item->entity, kept->str))
         return tp_fail_arena_full(error);
-    tp_entry_apply(&batch->reading, &item->entry, world, item->entity, NULL);
     return tp_diagnostics_check(batch->reading.diagnostics, error);
 }
 
@@ -167,7 +169,6 @@ bool tp_entities_restore(TpScene *scene, TpWorld *world, const TpEntityState *st
     g_autofree Item *items = g_new0(Item, count);
     TpReading reading = {
         .diagnostics = diagnostics,
-        .strict = true,
         .store = tp_world_store(world),
         .find_entity = find_if_there,
         .context = world,
@@ -180,6 +181,8 @@ bool tp_entities_restore(TpScene *scene, TpWorld *world, const TpEntityState *st
         for (size_t i = 0; fine && i < count; i++)
             fine = steps[step](&batch, i, error);
     }
+    if (fine && diagnostics->items->len > 0)
+        tp_log_warning("%s", ((const TpDiagnostic *)diagnostics->items->pdata[0])->message);
     for (size_t i = 0; i < count; i++)
         g_clear_pointer(&items[i].json, json_node_unref);
     return fine;

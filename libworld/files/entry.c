@@ -224,13 +224,32 @@ static bool was_seen(const Applying *applying, TpTypeId type)
     return applying->seen[type / 64] >> type % 64 & 1;
 }
 
+/* A state may be older than its components' types. A value that no longer fits costs only itself.
+ */
+static bool read_what_fits(const TpReading *reading, const TpType *type, JsonNode *node,
+                           void *value, GString *unknown)
+{
+    g_autoptr(TpDiagnostics) misfits = tp_diagnostics_new();
+    TpReading lenient = *reading;
+    lenient.diagnostics = misfits;
+    g_autoptr(GError) error = NULL;
+    if (tp_fields_read(&lenient, type, node, value, NULL, unknown) ||
+        tp_diagnostics_check(misfits, &error))
+        return true;
+    if (error->code == TP_ERROR_LIMIT)
+        return tp_reading_add_error(reading, node, error);
+    tp_reading_warn(reading, node, "%s; it has its default instead", error->message);
+    return true;
+}
+
 static bool apply_component(Applying *applying, const char *name, JsonNode *node)
 {
     const TpReading *reading = applying->reading;
     const TpType *type = tp_store_find_type(reading->store, name);
     if (!type) {
         keep(reading, TP_KEPT_COMPONENT, name, node, applying->kept);
-        return report_unknown_component(applying, name, node);
+        return applying->entry->form == TP_ENTRY_STATE ||
+               report_unknown_component(applying, name, node);
     }
     if (was_seen(applying, type->id))
         return tp_reading_fail(reading, node, "duplicate component '%s'", type->name);
@@ -243,7 +262,9 @@ static bool apply_component(Applying *applying, const char *name, JsonNode *node
                               : NULL;
     tp_component_copy(&value, type, present ? present : type->defaults);
     GString *unknown = g_string_truncate(applying->unknown_fields, 0);
-    if (!tp_fields_read(reading, type, node, &value, NULL, unknown))
+    if (!(applying->entry->form == TP_ENTRY_STATE
+              ? read_what_fits(reading, type, node, &value, unknown)
+              : tp_fields_read(reading, type, node, &value, NULL, unknown)))
         return false;
     if (unknown->len && applying->kept)
         tp_kept_append(applying->kept, TP_KEPT_FIELDS, type->name, unknown->str);

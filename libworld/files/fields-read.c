@@ -20,6 +20,14 @@ static bool fail(const Place *place, JsonNode *node, const char *cause)
                            cause);
 }
 
+static bool fail_for_room(const Place *place, JsonNode *node, const char *what)
+{
+    g_autoptr(GError) error = NULL;
+    tp_fail(&error, TP_ERROR_LIMIT, "%s.%s: no room for the %s: the arena is full",
+            place->type->name, place->field->name, what);
+    return tp_reading_add_error(place->reading, node, error);
+}
+
 static bool expected(const Place *place, JsonNode *node, const char *what)
 {
     g_autoptr(GError) error = NULL;
@@ -225,7 +233,7 @@ static bool read_text(const Place *place, JsonNode *node, void *value)
         text = reading->vet_asset(reading, node, place->field->asset, text);
     TpText made = tp_text(reading->store, text);
     *(TpText *)value = made;
-    return made.handle || !*text || fail(place, node, "no room for the text: the arena is full");
+    return made.handle || !*text || fail_for_room(place, node, "text");
 }
 
 static bool read_reference(const Place *place, JsonNode *node, TpEntity *value)
@@ -294,7 +302,7 @@ static bool read_list(const Place *place, JsonNode *node, TpList *list)
     if (!read_values(place, array, items))
         return false;
     *list = tp_list(place->reading->store, items, size);
-    return list->handle || fail(place, node, "no room for the list: the arena is full");
+    return list->handle || fail_for_room(place, node, "list");
 }
 
 bool tp_field_read(const TpReading *reading, const TpType *type, const TpField *field,

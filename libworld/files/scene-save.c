@@ -153,6 +153,9 @@ static bool save_contents(const Contents *contents, const char *file, GBytes *ce
                        "%s: not saved: past the limit of %zu MiB, it would not load again", file,
                        TP_JSON_MAX_BYTES >> 20);
     }
+    const TpScene *scene = contents->scene;
+    if (scene->before_save && !scene->before_save(scene->before_save_context, text, error))
+        return false;
     if (contents->sand.cells) {
         g_autofree char *cells_file = tp_cells_path(file);
         return tp_cells_save_with_scene(file, text, cells_file, cells, old_checksum, saved, error);

@@ -226,6 +226,8 @@ static void request_free(void *data)
 
 static void answer(TpRequest *request, TpMessageKind kind, int code, const char *text)
 {
+    if (!request)
+        return;
     Tool *tool = find_tool(request->server, request->tool);
     size_t size = strlen(text);
     if (size > TP_MAX_MESSAGE) {
@@ -268,6 +270,8 @@ void tp_request_reply_memory(TpRequest *request, const char *json, int fd)
 void tp_request_reply_frames(TpRequest *request, const char *json, TpFrameWriter *frames)
 {
     g_assert(!json || strlen(json) <= TP_MAX_MESSAGE);
+    if (!request)
+        return;
     Tool *tool = find_tool(request->server, request->tool);
     int fds[2];
     int bell = tp_frame_writer_hand_over(frames, fds);
@@ -293,7 +297,7 @@ const char *tp_request_arguments(const TpRequest *request)
 
 TpToolId tp_request_tool(const TpRequest *request)
 {
-    return request->tool;
+    return request ? request->tool : 0;
 }
 
 static void handle_command(TpServer *server, Tool *tool)

@@ -46,6 +46,10 @@ typedef struct TpScene {
     GBytes *cells;     /* as loaded, or NULL; the caller may take them */
     bool has_comments; /* the file has comments, which the next save drops */
 
+    /* Optional: sees the text that tp_scene_save() is about to write, and may refuse. */
+    bool (*before_save)(void *context, const GString *text, GError **error);
+    void *before_save_context;
+
     /* Private. */
     const TpProject *project;
     struct TpPrefabs *prefabs;
@@ -135,7 +139,10 @@ typedef struct {
 } TpEntityState;
 
 /* Gives each entity its state, in any order. Those that exist keep their handles. One that comes
- * back has a new handle, so the entities that referred to it belong in the same batch. */
+ * back has a new handle, so the entities that referred to it belong in the same batch.
+ *
+ * The states may have been captured under other types: unknown components and fields are kept as
+ * those of a file are, and a value that no longer fits its field gives a warning in the log. */
 bool tp_entities_restore(TpScene *scene, TpWorld *world, const TpEntityState *states, size_t count,
                          GError **error);
 

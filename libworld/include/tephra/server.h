@@ -70,6 +70,7 @@ const char *tp_request_command(const TpRequest *request);
 /* What the tool sent, not checked to be JSON; "" if nothing. */
 const char *tp_request_arguments(const TpRequest *request);
 
+/* From here on `request` may be NULL, for a command that no tool sent; its tool is then 0. */
 TpToolId tp_request_tool(const TpRequest *request);
 
 /* Each of these answers and frees the request, whether or not its tool is still there. A result
