@@ -260,6 +260,8 @@ void tp_request_fail(TpRequest *request, const GError *error)
 
 void tp_request_reply_memory(TpRequest *request, const char *json, int fd)
 {
+    if (!request)
+        return;
     Tool *tool = find_tool(request->server, request->tool);
     if (tool && tp_send_descriptors(tool->channel.socket, 0, (int[]){fd, fd}))
         answer(request, TP_MESSAGE_MEMORY, 0, json ? json : "{}");

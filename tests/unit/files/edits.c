@@ -239,12 +239,22 @@ static void test_bad_states_change_nothing(Fixture *f)
 {
     load_level(f);
     g_autofree char *before = g_strdup(scene_text(f));
-    const char *bad[] = {"{", "{\"parent\": \"g\"}", "{\"components\": {\"Gone\": {}}}"};
+    const char *bad[] = {"{", "{\"parent\": \"g\"}", "{\"components\": 3}"};
     for (size_t i = 0; i < G_N_ELEMENTS(bad); i++) {
         TpEntityState states[] = {{"g", NULL}, {"new", "{}"}, {"a", bad[i]}};
         g_assert_false(tp_entities_restore(f->scene, f->world, states, 3, NULL));
         g_assert_cmpstr(scene_text(f), ==, before);
     }
+}
+
+static void test_states_outlive_their_types(Fixture *f)
+{
+    load_text(f, "{}");
+    TpEntityState state = {"a", "{\"components\": {\"Gone\": {\"speed\": 2}, \"Look\": "
+                                "{\"size\": \"large\", \"layer\": 3, \"shine\": 4}}}"};
+    g_assert_true(tp_entities_restore(f->scene, f->world, &state, 1, NULL));
+    g_assert_nonnull(strstr(scene_text(f), "\"Gone\": {\"speed\": 2}"));
+    g_assert_nonnull(strstr(scene_text(f), "\"Look\": {\"layer\": 3, \"shine\": 4}"));
 }
 
 int main(int argc, char **argv)
@@ -258,5 +268,6 @@ int main(int argc, char **argv)
     add_test("/edit/referrers", test_referrers);
     add_test("/states/undo-and-redo", test_undo_and_redo);
     add_test("/states/bad-ones-change-nothing", test_bad_states_change_nothing);
+    add_test("/states/outlive-their-types", test_states_outlive_their_types);
     return g_test_run();
 }

@@ -1,0 +1,210 @@
+"""Transactions, the undo history, and what comes back after a game has gone."""
+
+import json
+import resource
+from pathlib import Path
+
+from harness import Tool
+
+SCENE = {"sand": {"size": [64, 64]}, "entities": [
+    {"id": "a", "name": "Crate", "components": {"Transform": {}, "Sprite": {}}},
+    {"id": "b", "name": "Shelf", "components": {"Transform": {}}},
+]}
+
+
+def move(entity, x, **more):
+    return "entity.set", {"id": entity, "components": {"Transform": {"position": [x, 0]}}, **more}
+
+
+def fill(material, *rect):
+    return "sand.fill", {"material": material, "rect": rect}
+
+
+def transaction(*commands, **more):
+    parts = [{"command": name, "arguments": arguments} for name, arguments in commands]
+    return "transaction", {"commands": parts, **more}
+
+
+def do(game, *commands):
+    replies = game.script(commands)
+    assert not [reply for reply in replies if "error" in reply]
+    return replies
+
+
+def state(game):
+    ids = [entity["id"] for entity in game.ctl("entity.list")]
+    return do(game, ("sand.hash", {}), ("material.get", {"name": "sand"}), ("material.list", {}),
+              *[("entity.get", {"id": each}) for each in ids])
+
+
+def labels(game, **arguments):
+    return [step["label"] for step in game.ctl("history", **arguments)["steps"]]
+
+
+def journals(desk):
+    return list(Path(desk.env["XDG_STATE_HOME"]).glob("tephra/journals/*/*.journal"))
+
+
+def kill(game):
+    game.process.kill()
+    game.process.wait()
+
+
+def restart(game, project):
+    kill(game)
+    return game.desk.game(project, "--edit")
+
+
+def test_a_transaction_is_one_step_or_nothing(desk):
+    game = desk.game(desk.project(SCENE), "--edit")
+    start = state(game)
+    edits = [move("a", 5), ("entity.create", {"id": "c", "parent": "b"}), fill("sand", 0, 0, 9, 9),
+             ("material.set", {"name": "sand", "density": 7}), ("entity.destroy", {"id": "a"})]
+    for last, cause in [(move("nobody", 1), "command 6 of 6, entity.set: there is no entity"),
+                        (("scene.save", {}), "scene.save is no edit"),
+                        (("sand.fill", {"rekt": 1}), "no argument 'rekt'")]:
+        assert cause in game.script([transaction(*edits, last)])[0]["error"]
+        assert state(game) == start and labels(game) == []
+    assert "expected {" in game.refused("transaction", commands=[["undo"]])
+
+    assert do(game, transaction(*edits, label="Tidy"))[0]["results"][1] == {"id": "c"}
+    end = state(game)
+    assert labels(game) == labels(game, document="materials") == ["Tidy"]
+    do(game, move("b", 1))
+    assert "undo the later edits there first" in game.refused("undo", document="materials")
+    do(game, ("undo", {}), ("undo", {"document": "materials"}))
+    assert state(game) == start
+    game.ctl("redo")
+    assert state(game) == end
+    do(game, ("undo", {}), move("b", 2))
+    assert "cannot be redone" in game.refused("redo", document="materials")
+
+
+def test_a_drag_is_one_step_with_a_label(desk):
+    game = desk.game(desk.project(SCENE), "--edit")
+    start = state(game)
+    do(game, *[transaction(move("a", x), move("b", -x), merge="drag", label="Move")
+               for x in range(1, 20)],
+       move("a", 40), fill("rock", 1, 1, 2, 2), ("scene.save", {}),
+       ("entity.destroy", {"id": "b"}))
+    assert labels(game) == ["Move", "Change Transform of Crate", "Fill sand", "Delete Shelf"]
+    assert "only 4 to undo" in game.refused("undo", steps=5)
+    game.ctl("undo", steps=4)
+    assert state(game) == start
+    history = game.ctl("history")
+    assert (history["position"], history["saved"]) == (0, 3)
+    do(game, move("a", 1))
+    assert game.ctl("history")["saved"] is None
+    assert "these are: scene, materials" in game.refused("undo", document="clip")
+
+
+def test_edits_and_their_history_outlive_two_kills_and_a_quit(desk):
+    project = desk.project(SCENE)
+    game = desk.game(project, "--edit")
+    start = state(game)
+    # The saved state lies on a branch that the history has dropped.
+    do(game, move("a", 1), fill("rock", 0, 0, 30, 3), ("scene.save", {}), ("undo", {}),
+       ("sand.paint", {"material": "oil", "from": [9, 20], "to": [40, 30], "radius": 3}),
+       transaction(("material.set", {"name": "goo", "category": "liquid"}),
+                   fill("goo", 5, 5, 4, 4)),
+       ("entity.destroy", {"id": "b"}), move("a", 2), ("undo", {}))
+    lost, history = state(game), game.ctl("history")
+    assert not desk.game(project, "--edit", name="beside").ctl("status")["recoverable"]
+
+    game = restart(restart(game, project), project)
+    assert game.ctl("status")["recoverable"]
+    assert {left["file"] for left in game.ctl("recovery.list")} == {"materials", "scenes/main.json"}
+    game.ctl("play")
+    assert "during play" in game.refused("scene.recover")
+    do(game, ("stop", {}), ("scene.recover", {}))
+    status = game.ctl("status")
+    assert status["unsaved"] and status["materialsUnsaved"] and not status["recoverable"]
+    assert game.ctl("scene.recover") == {"edits": 0}
+    game.ctl("quit")
+    game = restart(game, project)
+    game.ctl("scene.recover")
+    assert (state(game), game.ctl("history")) == (lost, history)
+    game.ctl("undo", steps=history["position"])
+    assert state(game) == start
+
+    game.ctl("quit", discard=True)
+    assert journals(desk) == []
+
+
+def test_edits_made_before_recovering_are_kept_too(desk):
+    project = desk.project(SCENE)
+    game = desk.game(project, "--edit")
+    do(game, move("a", 7), fill("rock", 0, 0, 4, 4), ("entity.destroy", {"id": "b"}))
+    game = restart(game, project)
+    do(game, ("entity.set", {"id": "a", "name": "Box"}), fill("oil", 9, 9, 2, 2))
+    game = restart(game, project)
+    do(game, ("entity.create", {"id": "c", "parent": "b"}), fill("ice", 2, 2, 1, 9))
+    before = state(game)
+    assert game.ctl("scene.recover") == {"edits": 5}
+    box = game.ctl("entity.get", id="a")
+    assert (box["name"], box["components"]["Transform"]["position"]) == ("Box", [7, 0])
+    assert [entity["id"] for entity in game.ctl("entity.list")] == ["a", "c"]
+    counts = game.ctl("sand.count")
+    assert (counts["rock"], counts["oil"], counts["ice"]) == (16, 4, 7)
+    game.ctl("undo", steps=2)
+    assert state(game) == before
+
+
+def test_files_changed_meanwhile_are_not_overwritten(desk):
+    project = desk.project(SCENE, files={"materials/goo.json": {"category": "liquid"}})
+    game = desk.game(project, "--edit")
+    do(game, move("a", 7), ("material.set", {"name": "goo", "density": 5}))
+    kill(game)
+    scene = project / "scenes/main.json"
+    scene.write_text(json.dumps(SCENE).replace("Crate", "Pulled"))
+    (project / "materials/goo.json").write_text('{"category": "gas"}')
+    game = desk.game(project, "--edit")
+    assert [left["changedOnDisk"] for left in game.ctl("recovery.list")] == [True, True]
+    assert "has changed on disk" in game.refused("scene.recover")
+    do(game, ("recovery.discard", {"document": "materials"}), ("scene.recover", {"force": True}),
+       fill("rock", 0, 0, 4, 4), ("scene.save", {}), move("b", 1))
+    saved = json.loads(scene.read_text())["entities"][0]
+    assert (saved["name"], saved["components"]["Transform"]) == ("Pulled", {"position": [7, 0]})
+    assert game.ctl("material.get", name="goo")["category"] == "gas"
+
+    (project / "scenes/main.sand").write_bytes(b"theirs")
+    assert "main.sand: the file has changed on disk" in game.refused("scene.save")
+    assert (project / "scenes/main.sand").read_bytes() == b"theirs"
+
+
+def test_recovery_opens_the_scene_that_was_edited(desk):
+    project = desk.project(SCENE, files={"scenes/other.json": {}, "scenes/third.json": {}})
+    game = desk.game(project, "--edit")
+    do(game, move("a", 1), ("scene.open", {"path": "scenes/other.json", "discard": True}),
+       ("entity.create", {"id": "x"}), ("scene.save", {"path": "scenes/copy.json"}),
+       ("entity.create", {"id": "y"}))
+    game = restart(game, project)
+    assert game.ctl("scene.recover") == {"edits": 1}
+    assert game.ctl("status")["scene"] == "scenes/copy.json"
+    assert [entity["id"] for entity in game.ctl("entity.list")] == ["x", "y"]
+    game.ctl("scene.save")
+    assert not restart(game, project).ctl("status")["recoverable"]
+    assert journals(desk) == []
+
+
+def test_a_journal_that_cannot_be_written_refuses_the_edit(desk):
+    project = desk.project(SCENE)
+    game = desk.game(project, "--edit")
+    do(game, move("a", 1))
+    before = state(game)
+    # Attached beforehand, since the limit holds for new shared memory too.
+    tool = Tool(desk)
+    tool.send("status")
+    tool.reply()
+    limit = journals(desk)[0].stat().st_size + 50
+    resource.prlimit(game.process.pid, resource.RLIMIT_FSIZE, (limit, resource.RLIM_INFINITY))
+    tool.send('entity.destroy {"id": "a"}\nundo')
+    assert "the edit was taken back" in tool.reply()["error"]
+    assert "cannot be written" in tool.reply()["error"]
+    resource.prlimit(game.process.pid, resource.RLIMIT_FSIZE, (resource.RLIM_INFINITY,) * 2)
+    assert state(game) == before
+    do(game, move("b", 2))
+    after = state(game)
+    game = restart(game, project)
+    game.ctl("scene.recover")
+    assert state(game) == after
