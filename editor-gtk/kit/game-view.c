@@ -4,11 +4,11 @@
 #include "game-view.h"
 
 #include <adwaita.h>
-#include <tephra/camera.h>
 
 #define ZOOM_PER_NOTCH 1.25
 #define TOUCHPAD_UNITS_PER_NOTCH 25
 #define DRAG_THRESHOLD 4
+#define FRAMED_SHARE 0.6 /* of the view, that a framed area takes */
 
 struct _TpGameView {
     GtkWidget parent_instance;
@@ -30,6 +30,8 @@ struct _TpGameView {
     TpVec2 pointer;
     TpVec2 dragged; /* so far, in widget units */
     bool panning;
+    bool leaves_main_button;
+    bool leaves_pointer;
 };
 
 G_DEFINE_FINAL_TYPE(TpGameView, tp_game_view, GTK_TYPE_WIDGET)
@@ -74,6 +76,33 @@ TpVec2 tp_game_view_to_widget(TpGameView *self, TpVec2 world_point)
         tp_camera_frame_to_widget(&self->shown, (TpVec2){area.size.width, area.size.height},
                                   tp_camera_to_frame(&self->shown, world_point));
     return (TpVec2){point.x + area.origin.x, point.y + area.origin.y};
+}
+
+TpVec2 tp_game_view_to_world(TpGameView *self, TpVec2 widget_point)
+{
+    return tp_camera_to_world(&self->shown, to_frame(self, &self->shown, widget_point));
+}
+
+TpCamera tp_game_view_camera(TpGameView *self)
+{
+    TpCamera camera = {
+        .zoom = self->shown.zoom / scale_of(self),
+        .size = {MAX(gtk_widget_get_width(GTK_WIDGET(self)), 1),
+                 MAX(gtk_widget_get_height(GTK_WIDGET(self)), 1)},
+    };
+    graphene_rect_t area = frame_area(self, &self->shown);
+    graphene_point_t middle;
+    graphene_rect_get_center(&area, &middle);
+    camera.centre_x = self->shown.centre_x + (camera.size.x / 2.0 - middle.x) / camera.zoom;
+    camera.centre_y = self->shown.centre_y - (camera.size.y / 2.0 - middle.y) / camera.zoom;
+    return camera;
+}
+
+bool tp_game_view_locate(TpGameView *self, TpVec2 widget_point, int64_t *view, TpVec2 *pixel)
+{
+    *view = self->view;
+    *pixel = to_frame(self, &self->shown, widget_point);
+    return self->picture != NULL;
 }
 
 /* The game's side */
@@ -210,6 +239,37 @@ void tp_game_view_centre_on(TpGameView *self, TpVec2 world_point)
     tell_game(self);
 }
 
+void tp_game_view_frame(TpGameView *self, TpRect area, double most_zoom)
+{
+    TpCamera *camera = take_control(self);
+    double fit = fmin(camera->size.x / area.width, camera->size.y / area.height);
+    camera->zoom = fmin(fit * FRAMED_SHARE, most_zoom * scale_of(self));
+    tp_game_view_centre_on(self, (TpVec2){area.x + area.width / 2, area.y + area.height / 2});
+}
+
+void tp_game_view_pan(TpGameView *self, TpVec2 offset)
+{
+    tp_camera_pan(take_control(self),
+                  (TpVec2){offset.x * scale_of(self), offset.y * scale_of(self)});
+    tell_game(self);
+}
+
+void tp_game_view_leave_main_button(TpGameView *self)
+{
+    self->leaves_main_button = true;
+}
+
+void tp_game_view_leave_pointer(TpGameView *self)
+{
+    self->leaves_pointer = true;
+}
+
+static bool steers(TpGameView *self, GtkGestureDrag *drag)
+{
+    unsigned button = gtk_gesture_single_get_current_button(GTK_GESTURE_SINGLE(drag));
+    return !self->leaves_pointer && !(self->leaves_main_button && button == GDK_BUTTON_PRIMARY);
+}
+
 void tp_game_view_follow_camera(TpGameView *self)
 {
     self->following = true;
@@ -223,6 +283,8 @@ static void on_motion(TpGameView *self, double x, double y)
 
 static gboolean on_scroll(TpGameView *self, double dx, double dy, GtkEventControllerScroll *scroll)
 {
+    if (self->leaves_pointer)
+        return GDK_EVENT_PROPAGATE;
     bool wheel = gtk_event_controller_scroll_get_unit(scroll) == GDK_SCROLL_UNIT_WHEEL;
     zoom_at(self, self->pointer, pow(ZOOM_PER_NOTCH, wheel ? -dy : -dy / TOUCHPAD_UNITS_PER_NOTCH));
     return GDK_EVENT_STOP;
@@ -235,30 +297,28 @@ static void on_drag_begin(TpGameView *self)
     self->panning = false;
 }
 
-static void on_drag_update(TpGameView *self, double x, double y)
+static void on_drag_update(TpGameView *self, double x, double y, GtkGestureDrag *drag)
 {
-    if (!self->panning && hypot(x, y) < DRAG_THRESHOLD)
+    if (!steers(self, drag) || (!self->panning && hypot(x, y) < DRAG_THRESHOLD))
         return;
     if (!self->panning)
         gtk_widget_set_cursor_from_name(GTK_WIDGET(self), "grabbing");
     self->panning = true;
-    TpVec2 offset = {((float)x - self->dragged.x) * scale_of(self),
-                     ((float)y - self->dragged.y) * scale_of(self)};
+    tp_game_view_pan(self, (TpVec2){(float)x - self->dragged.x, (float)y - self->dragged.y});
     self->dragged = (TpVec2){(float)x, (float)y};
-    tp_camera_pan(take_control(self), offset);
-    tell_game(self);
 }
 
 static void on_drag_end(TpGameView *self, double dx, double dy, GtkGestureDrag *drag)
 {
+    if (!steers(self, drag))
+        return;
     gtk_widget_set_cursor(GTK_WIDGET(self), NULL);
     double x;
     double y;
     if (self->panning || !self->picture || !gtk_gesture_drag_get_start_point(drag, &x, &y) ||
         gtk_gesture_single_get_current_button(GTK_GESTURE_SINGLE(drag)) != GDK_BUTTON_PRIMARY)
         return;
-    TpVec2 point = tp_camera_to_world(&self->shown,
-                                      to_frame(self, &self->shown, (TpVec2){(float)x, (float)y}));
+    TpVec2 point = tp_game_view_to_world(self, (TpVec2){(float)x, (float)y});
     g_signal_emit(self, clicked_signal, 0, (double)point.x, (double)point.y);
 }
 

@@ -12,14 +12,35 @@
 
 #include "connection.h"
 
+#include <tephra/camera.h>
+
 #define TP_TYPE_GAME_VIEW (tp_game_view_get_type())
 G_DECLARE_FINAL_TYPE(TpGameView, tp_game_view, TP, GAME_VIEW, GtkWidget)
 
 /* Once. */
 void tp_game_view_set_connection(TpGameView *self, TpConnection *connection);
 
-/* Where a point of the world is in the picture that shows. */
+/* Where a point of the world is in the picture that shows, and the other way round. */
 TpVec2 tp_game_view_to_widget(TpGameView *self, TpVec2 world_point);
+TpVec2 tp_game_view_to_world(TpGameView *self, TpVec2 widget_point);
+
+/* The camera of the picture that shows, with the widget's own units as its frame. */
+TpCamera tp_game_view_camera(TpGameView *self);
+
+/* The view's number in the game, and a point in pixels of its frame. False until it shows. */
+bool tp_game_view_locate(TpGameView *self, TpVec2 widget_point, int64_t *view, TpVec2 *pixel);
+
+/* From now on the main button neither pans nor clicks, and is free for a tool. */
+void tp_game_view_leave_main_button(TpGameView *self);
+
+/* From now on the pointer does not steer at all. */
+void tp_game_view_leave_pointer(TpGameView *self);
+
+/* Drags the picture by widget units. Even by none, it stops following the game's camera. */
+void tp_game_view_pan(TpGameView *self, TpVec2 offset);
+
+/* Shows `area` with some room around it, at no more than `most_zoom`. */
+void tp_game_view_frame(TpGameView *self, TpRect area, double most_zoom);
 
 /* About the middle of the view. */
 void tp_game_view_zoom(TpGameView *self, double factor);
