@@ -5,6 +5,7 @@ game_dependencies = []
 subdir('rhi')
 subdir('platform')
 subdir('render')
+subdir('audio')
 subdir('physics')
 subdir('physics/pixels')
 subdir('sand')

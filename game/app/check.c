@@ -1,7 +1,9 @@
 #include "app/check.h"
 
 #include "app/assets.h"
+#include "audio/mixer.h"
 #include "edit/scene-document.h"
+#include "platform/actions.h"
 #include <tephra/files.h>
 
 static void check_scene(TpStore *store, const TpProject *project, const char *path,
@@ -10,6 +12,30 @@ static void check_scene(TpStore *store, const TpProject *project, const char *pa
     g_autoptr(TpSceneDocument) document = tp_scene_document_load(store, project, path, diagnostics);
     if (document && tables)
         tp_scene_document_load_sand(document, (TpSandDesc){.tables = tables}, diagnostics);
+}
+
+/* Code may name any of them. A sound is tried as music, which may be of any length. */
+static void check_other_files(const TpAssetCheck *assets, TpDiagnostics *diagnostics)
+{
+    static const TpAssetSort sorts[] = {TP_ASSET_TEXTURE, TP_ASSET_FONT, TP_ASSET_MUSIC,
+                                        TP_ASSET_DATA};
+    for (size_t i = 0; i < G_N_ELEMENTS(sorts); i++) {
+        g_autoptr(GPtrArray) paths =
+            tp_files_under(assets->folder, sorts[i] == TP_ASSET_DATA ? "data" : "assets",
+                           tp_asset_extensions(sorts[i]), diagnostics);
+        for (guint j = 0; j < paths->len; j++) {
+            const char *path = paths->pdata[j];
+            g_autofree char *file = g_build_filename(assets->folder, path, NULL);
+            g_autoptr(GError) error = NULL;
+            if (sorts[i] == TP_ASSET_DATA)
+                tp_json_free(tp_json_load(file, path, NULL, diagnostics));
+            else if (!g_hash_table_contains(assets->opened, path) &&
+                     !tp_assets_check(assets->reader, sorts[i], path, &error))
+                tp_diagnostics_fail(diagnostics, path, 0, "%s",
+                                    error->message + strlen(path) + strlen(": "));
+        }
+    }
+    tp_actions_free(tp_actions_load(assets->folder, diagnostics));
 }
 
 unsigned tp_check_project(const char *folder, TpDiagnostics *diagnostics)
@@ -26,8 +52,11 @@ unsigned tp_check_project(const char *folder, TpDiagnostics *diagnostics)
 
     g_autoptr(TpMaterials) materials = tp_materials_load(project->folder, diagnostics);
     g_autoptr(TpMaterialTables) tables = materials ? tp_materials_compile(materials) : NULL;
-    TpAssetCheck assets = {tables ? &tables : NULL, TP_SEVERITY_ERROR, project->folder,
-                           .opens_files = true};
+    g_autoptr(TpAssets) reader = tp_assets_new(project->folder);
+    G_GNUC_UNUSED g_autoptr(TpMixer) mixer = tp_mixer_new(reader);
+    g_autoptr(GHashTable) opened = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    TpAssetCheck assets = {tables ? &tables : NULL, TP_SEVERITY_ERROR, project->folder, reader,
+                           opened};
     tp_project_check_assets(project, &assets);
 
     g_autoptr(GPtrArray) prefabs =
@@ -42,5 +71,6 @@ unsigned tp_check_project(const char *folder, TpDiagnostics *diagnostics)
         check_scene(store, project, scenes->pdata[i], tables, diagnostics);
         tp_store_collect(store, false);
     }
+    check_other_files(&assets, diagnostics);
     return prefabs->len + scenes->len;
 }

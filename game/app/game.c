@@ -1,6 +1,7 @@
 #include "app/game.h"
 
 #include "app/input.h"
+#include "audio/audio.h"
 #include "edit/commands.h"
 #include <tephra/log.h>
 #include <tephra/profiler.h>
@@ -56,9 +57,8 @@ static bool finish_scene(TpGame *game, TpSceneDocument *scene, TpDiagnostics *di
     if (!report(diagnostics, error))
         return false;
     uint32_t count = tp_world_count(scene->stage.world);
-    scene->stage.pixels =
-        tp_pixels_new(&(TpPixelsDesc){scene->stage.world, scene->stage.sand, NULL,
-                                      &game->materials->tables, game->project->folder});
+    scene->stage.pixels = tp_pixels_new(&(TpPixelsDesc){scene->stage.world, scene->stage.sand, NULL,
+                                                        &game->materials->tables, game->database});
     tp_log_info("opened %s, with %u %s", scene->scene->path, count,
                 count == 1 ? "entity" : "entities");
     return true;
@@ -74,7 +74,7 @@ bool tp_game_open_scene(TpGame *game, const char *path, GError **error)
     tp_documents_add(game->documents, scene->base, "scene");
     tp_scene_document_free(game->scene);
     game->scene = g_steal_pointer(&scene);
-    tp_graphics_forget_assets(game->graphics);
+    tp_assets_forget(game->database);
     return true;
 }
 
@@ -90,6 +90,8 @@ static bool load_files(TpGame *game, const TpGameOptions *options, TpDiagnostics
     if (!game->materials)
         return report(diagnostics, error);
 
+    game->database = tp_assets_new(game->project->folder);
+    game->audio = tp_audio_new(game->database);
     tp_game_load_actions(game, diagnostics);
     game->store = tp_store_new(0, error);
     game->reader = game->store ? tp_reader_new(tp_store_fd(game->store), error) : NULL;
@@ -162,7 +164,7 @@ static bool open_platform(TpGame *game, const TpGameOptions *options, GError **e
     /* A back end that was asked for by name must start, even if nothing may be drawn. */
     if (!game->platform || (options->backend && !tp_platform_device(game->platform, error)))
         return false;
-    game->graphics = tp_graphics_new(game->platform, game->project->folder);
+    game->graphics = tp_graphics_new(game->platform, game->database);
     tp_graphics_set_effects(game->graphics,
                             options->effects ? *options->effects : game->project->effects);
     game->views = tp_views_new(game->graphics);
@@ -255,6 +257,8 @@ void tp_game_free(TpGame *game)
     tp_documents_free(game->documents);
     tp_views_free(game->views);
     tp_graphics_free(game->graphics);
+    tp_audio_free(game->audio);
+    tp_assets_free(game->database);
     g_clear_pointer(&game->platform, tp_platform_free);
     tp_watcher_free(game->watcher);
     tp_storage_free(game->storage);

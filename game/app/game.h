@@ -47,6 +47,8 @@ typedef struct TpGame {
     TpWatcher *watcher;
     TpStorage *storage;
     TpAssetCheck assets;
+    TpAssets *database;
+    struct TpAudio *audio;
     TpStore *store;
     TpReader *reader; /* of the game's own arena, for tools that found it too busy */
     TpServer *server;

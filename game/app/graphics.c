@@ -7,7 +7,7 @@
 
 struct TpGraphics {
     TpPlatform *platform;
-    const char *project_folder;
+    TpAssets *assets;
     TpRenderer *renderer;
     TpSandDrawer *sand_drawer;
     TpCanvas *window_canvas;
@@ -16,11 +16,11 @@ struct TpGraphics {
     TpDrawList *view_marks; /* of the picture in hand */
 };
 
-TpGraphics *tp_graphics_new(TpPlatform *platform, const char *project_folder)
+TpGraphics *tp_graphics_new(TpPlatform *platform, TpAssets *assets)
 {
     TpGraphics *graphics = g_new0(TpGraphics, 1);
     graphics->platform = platform;
-    graphics->project_folder = project_folder;
+    graphics->assets = assets;
     graphics->view_marks = tp_draw_list_new();
     return graphics;
 }
@@ -56,17 +56,11 @@ TpShown *tp_graphics_window_shown(TpGraphics *graphics)
     return &graphics->window_shown;
 }
 
-void tp_graphics_forget_assets(TpGraphics *graphics)
-{
-    if (graphics->renderer)
-        tp_renderer_forget_assets(graphics->renderer);
-}
-
 TpCanvas *tp_graphics_new_canvas(TpGraphics *graphics, GError **error)
 {
     TpDevice *device = tp_platform_device(graphics->platform, error);
     if (device && !graphics->renderer)
-        graphics->renderer = tp_renderer_new(device, graphics->project_folder, error);
+        graphics->renderer = tp_renderer_new(device, graphics->assets, error);
     if (graphics->renderer && !graphics->sand_drawer)
         graphics->sand_drawer = tp_sand_drawer_new(device, error);
     return graphics->sand_drawer ? tp_canvas_new(device) : NULL;

@@ -9,7 +9,7 @@
 typedef struct TpGraphics TpGraphics;
 
 /* Both arguments outlive it. */
-TpGraphics *tp_graphics_new(TpPlatform *platform, const char *project_folder);
+TpGraphics *tp_graphics_new(TpPlatform *platform, TpAssets *assets);
 void tp_graphics_free(TpGraphics *graphics);
 
 /* For all views. */
@@ -21,9 +21,6 @@ TpShown *tp_graphics_window_shown(TpGraphics *graphics);
 
 /* Frees all that it made with the device. The next new canvas makes it again. */
 void tp_graphics_drop_device(TpGraphics *graphics);
-
-/* Has textures and fonts read again from their files. */
-void tp_graphics_forget_assets(TpGraphics *graphics);
 
 TpCanvas *tp_graphics_new_canvas(TpGraphics *graphics, GError **error);
 

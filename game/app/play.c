@@ -26,10 +26,10 @@ bool tp_game_play(TpGame *game, bool paused, GError **error)
 {
     TpPlay *play = &game->play;
     if (!play->stage) {
+        g_ptr_array_unref(tp_assets_refresh(game->database, NULL));
         play->stage = tp_stage_copy(&game->scene->stage, &game->sand, error);
         if (!play->stage)
             return false;
-        tp_graphics_forget_assets(game->graphics);
         tp_log_info("playing %s with seed %" PRIu64, game->scene->scene->path, game->sand.seed);
     }
     play->paused = paused;

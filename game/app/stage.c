@@ -20,7 +20,7 @@ TpStage *tp_stage_copy(const TpStage *stage, const TpSandDesc *sand, GError **er
     if (copy->world && (copy->sand || !stage->sand)) {
         const TpPixelsDesc *edited = tp_pixels_desc(stage->pixels);
         copy->pixels = tp_pixels_new(&(TpPixelsDesc){copy->world, copy->sand, copy->physics,
-                                                     edited->tables, edited->project_folder});
+                                                     edited->tables, edited->assets});
     }
     if (!copy->pixels || !tp_pixels_stamp(copy->pixels, error))
         g_clear_pointer(&copy, tp_stage_free);

@@ -1,1 +1,1 @@
-game_sources += files('watcher.c')
+game_sources += files('asset-path.c', 'database.c', 'watcher.c')

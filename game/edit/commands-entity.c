@@ -106,7 +106,7 @@ static bool command_entity_pick(TpCall *call, GError **error)
 {
     TpVec2 eye = tp_graphics_eye(call->game->graphics, call->stage, (TpMoment){0});
     TpEntity entity =
-        tp_pick(call->stage->world, call->arguments.position, eye, call->game->project->folder);
+        tp_pick(call->stage->world, call->arguments.position, eye, call->game->database);
     const Sprite *sprite = tp_get(call->stage->world, entity, Sprite);
     if (!sprite || sprite->layer < 0)
         entity = tp_pixels_at(call->stage->pixels, call->arguments.position) ?: entity;

@@ -1,12 +1,8 @@
 #include "render/fonts.h"
 
-#include "render/asset-path.h"
-
 #include <SDL_ttf.h>
 #include <gio/gio.h>
 #include <math.h>
-#include <tephra/files.h>
-#include <tephra/log.h>
 
 #define BUILT_IN_FONT "/tephra/fonts/default.ttf"
 
@@ -29,7 +25,7 @@ struct TpFont {
 
 struct TpFonts {
     TpAtlas *atlas;
-    const char *project_folder;
+    TpAssets *assets;
     TpFont *built_in;    /* once it is needed */
     GHashTable *by_name; /* NULL for one that failed */
     size_t pixels;
@@ -79,11 +75,11 @@ static TpFont *open_font(TpFonts *fonts, GBytes *file, GError **error)
     return NULL;
 }
 
-TpFonts *tp_fonts_new(TpAtlas *atlas, const char *project_folder)
+TpFonts *tp_fonts_new(TpAtlas *atlas, TpAssets *assets)
 {
     TpFonts *fonts = g_new(TpFonts, 1);
     *fonts =
-        (TpFonts){atlas, project_folder,
+        (TpFonts){atlas, assets,
                   .by_name = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, free_font)};
     return fonts;
 }
@@ -105,16 +101,10 @@ size_t tp_fonts_pixels(const TpFonts *fonts)
     return fonts->pixels;
 }
 
-static TpFont *load_font(TpFonts *fonts, const char *path, GError **error)
-{
-    g_autoptr(GBytes) file = tp_file_read(path, TP_MAX_FONT_BYTES, error);
-    return file ? open_font(fonts, file, error) : NULL;
-}
-
-bool tp_font_check(const char *path, GError **error)
+bool tp_font_check(GBytes *file, GError **error)
 {
     TTF_Init();
-    TpFont *font = load_font(&(TpFonts){0}, path, error);
+    TpFont *font = open_font(&(TpFonts){0}, file, error);
     bool opened = font != NULL;
     free_font(font);
     TTF_Quit();
@@ -130,12 +120,8 @@ TpFont *tp_fonts_get(TpFonts *fonts, const char *name, TpEntity user)
     }
     void *font = NULL;
     if (*name && !g_hash_table_lookup_extended(fonts->by_name, name, NULL, &font)) {
-        g_autoptr(GError) error = NULL;
-        g_autofree char *path =
-            tp_asset_file(fonts->project_folder, TP_ASSET_FONT, name, user, &error);
-        font = path ? load_font(fonts, path, &error) : NULL;
-        if (!font)
-            tp_log(TP_LOG_WARNING, user, "cannot load the font '%s': %s", name, error->message);
+        GBytes *file = tp_assets_get(fonts->assets, TP_ASSET_FONT, name, user)->contents;
+        font = file ? open_font(fonts, file, NULL) : NULL;
         g_hash_table_insert(fonts->by_name, g_strdup(name), font);
     }
     return font ?: fonts->built_in;

@@ -2,6 +2,7 @@
  * lines when it is zoomed. Pictures are made for the size on screen, on first use. */
 #pragma once
 
+#include "assets/database.h"
 #include "render/atlas.h"
 
 typedef struct TpFonts TpFonts;
@@ -21,8 +22,8 @@ typedef struct {
     TpIVec2 corner;  /* the top left, from the pen on the baseline, Y up */
 } TpGlyph;
 
-/* The arguments outlive it. */
-TpFonts *tp_fonts_new(TpAtlas *atlas, const char *project_folder);
+/* The arguments outlive it. With no atlas it only measures. */
+TpFonts *tp_fonts_new(TpAtlas *atlas, TpAssets *assets);
 void tp_fonts_free(TpFonts *fonts);
 
 /* What cannot be loaded is the built-in font, with one warning about `user`. So is "". */
@@ -32,7 +33,7 @@ TpFont *tp_fonts_get(TpFonts *fonts, const char *name, TpEntity user);
 size_t tp_fonts_pixels(const TpFonts *fonts);
 
 /* Whether the file is a font. The error is the cause alone. */
-bool tp_font_check(const char *path, GError **error);
+bool tp_font_check(GBytes *file, GError **error);
 
 TpFontMeasures tp_font_measures(const TpFont *font);
 

@@ -8,7 +8,7 @@
 
 TpImage *tp_image_new(TpIVec2 size, GError **error)
 {
-    TpImage *image = g_try_malloc0(sizeof(TpImage) + sizeof(TpColor) * size.x * size.y);
+    TpImage *image = g_try_malloc0(tp_image_bytes(size));
     if (image)
         image->size = size;
     else

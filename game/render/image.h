@@ -14,6 +14,11 @@ typedef struct {
     TpColor pixels[];
 } TpImage;
 
+static inline size_t tp_image_bytes(TpIVec2 size)
+{
+    return sizeof(TpImage) + sizeof(TpColor) * size.x * size.y;
+}
+
 /* Free with g_free(). The error is the cause alone, without the path. */
 TpImage *tp_image_new(TpIVec2 size, GError **error);
 TpImage *tp_image_load(const char *path, GError **error);

@@ -1,5 +1,5 @@
 game_sources += files(
-  'asset-path.c', 'atlas.c', 'canvas.c', 'draw-list.c', 'fonts.c', 'image.c', 'motion.c',
+  'atlas.c', 'canvas.c', 'draw-list.c', 'fonts.c', 'image.c', 'motion.c',
   'particle-swarms.c', 'pick.c', 'placing.c', 'quad-pass.c', 'quads.c', 'renderer.c', 'shapes.c',
   'sprite.c', 'text.c', 'textures.c', 'tilemap.c', 'view-camera.c')
 game_sources += shader.process('quad.vert', 'quad.frag', 'quad-plain.frag')

@@ -97,10 +97,10 @@ static void look_among(Pick *pick, TpWorld *world, const TpType *type, size_t la
     }
 }
 
-TpEntity tp_pick(TpWorld *world, TpVec2 point, TpVec2 eye, const char *project_folder)
+TpEntity tp_pick(TpWorld *world, TpVec2 point, TpVec2 eye, TpAssets *assets)
 {
     Pick pick = {tp_placing(world, (TpMoment){0}, eye), tp_world_store(world),
-                 tp_fonts_new(NULL, project_folder), point};
+                 tp_fonts_new(NULL, assets), point};
     look_among(&pick, world, TP_TYPE(Tilemap), offsetof(Tilemap, layer), map_covers);
     look_among(&pick, world, TP_TYPE(Sprite), offsetof(Sprite, layer), sprite_covers);
     look_among(&pick, world, TP_TYPE(Shape), offsetof(Shape, layer), shape_covers);

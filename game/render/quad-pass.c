@@ -46,7 +46,8 @@ typedef struct {
 
 struct TpQuadPass {
     TpDevice *device;
-    char *project_folder;
+    TpAssets *assets;
+    uint32_t assets_revision;                              /* of what is in the atlas */
     TpPipeline *pipelines[G_N_ELEMENTS(fragment_shaders)]; /* NULL until it is needed */
     TpSampler *sampler;
     TpAtlas *atlas;
@@ -59,11 +60,18 @@ struct TpQuadPass {
     bool warned;
 };
 
+static uint32_t assets_revision(const TpQuadPass *pass)
+{
+    return tp_assets_revision(pass->assets, TP_ASSET_TEXTURE) +
+           tp_assets_revision(pass->assets, TP_ASSET_FONT);
+}
+
 static void open_assets(TpQuadPass *pass)
 {
+    pass->assets_revision = assets_revision(pass);
     pass->atlas = tp_atlas_new(pass->device);
-    pass->fonts = tp_fonts_new(pass->atlas, pass->project_folder);
-    tp_textures_init(&pass->textures, pass->atlas, pass->project_folder);
+    pass->fonts = tp_fonts_new(pass->atlas, pass->assets);
+    tp_textures_init(&pass->textures, pass->atlas, pass->assets);
 }
 
 static void close_assets(TpQuadPass *pass)
@@ -73,7 +81,8 @@ static void close_assets(TpQuadPass *pass)
     tp_atlas_free(pass->atlas);
 }
 
-void tp_quad_pass_forget(TpQuadPass *pass)
+/* The atlas never moves or frees a picture, so it starts afresh. */
+static void empty_atlas(TpQuadPass *pass)
 {
     for (int i = 0; i < RING; i++)
         g_ptr_array_set_size(pass->ring[i].sets, 0);
@@ -81,14 +90,14 @@ void tp_quad_pass_forget(TpQuadPass *pass)
     open_assets(pass);
 }
 
-TpQuadPass *tp_quad_pass_new(TpDevice *device, const char *project_folder, GError **error)
+TpQuadPass *tp_quad_pass_new(TpDevice *device, TpAssets *assets, GError **error)
 {
     TpSampler *sampler = tp_sampler_new(device, &(TpSamplerDesc){.smooth = true}, error);
     if (!sampler)
         return NULL;
     TpQuadPass *pass = g_new0(TpQuadPass, 1);
     pass->device = device;
-    pass->project_folder = g_strdup(project_folder);
+    pass->assets = assets;
     pass->sampler = sampler;
     open_assets(pass);
     tp_quads_init(&pass->quads);
@@ -111,7 +120,6 @@ void tp_quad_pass_free(TpQuadPass *pass)
     tp_sampler_free(pass->sampler);
     for (size_t i = 0; i < G_N_ELEMENTS(pass->pipelines); i++)
         tp_pipeline_free(pass->pipelines[i]);
-    g_free(pass->project_folder);
     g_free(pass);
 }
 
@@ -275,8 +283,9 @@ bool tp_quad_pass_prepare(TpQuadPass *pass, TpCommands *commands, const TpPictur
                           GError **error)
 {
     TP_ZONE_AS(TP_ZONE_STAGE, "gather sprites");
-    if (tp_fonts_pixels(pass->fonts) > MAX_GLYPH_PIXELS)
-        tp_quad_pass_forget(pass);
+    if (tp_fonts_pixels(pass->fonts) > MAX_GLYPH_PIXELS ||
+        pass->assets_revision != assets_revision(pass))
+        empty_atlas(pass);
     pass->frame = &pass->ring[(pass->frame - pass->ring + 1) % RING];
     pass->push = (Push){tp_camera_clip(picture->camera), .pixel = 1 / picture->camera->zoom};
     return fill_frame(pass, picture, error) &&

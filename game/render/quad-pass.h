@@ -1,6 +1,7 @@
 /* Draws all of a picture that is made of quads: everything in 2D but the sand. */
 #pragma once
 
+#include "assets/database.h"
 #include "render/picture.h"
 #include "render/quads.h"
 
@@ -9,12 +10,9 @@ typedef struct TpQuadPass TpQuadPass;
 /* Further quads of a picture are left out, with a warning. */
 #define TP_MAX_QUADS (1u << 22)
 
-/* Textures and fonts are looked for in `project_folder`, which may be NULL. */
-TpQuadPass *tp_quad_pass_new(TpDevice *device, const char *project_folder, GError **error);
+/* `assets` outlives it, and may be NULL. */
+TpQuadPass *tp_quad_pass_new(TpDevice *device, TpAssets *assets, GError **error);
 void tp_quad_pass_free(TpQuadPass *pass);
-
-/* Drops all textures and fonts, which are then read again as they are needed. */
-void tp_quad_pass_forget(TpQuadPass *pass);
 
 /* Before the device's pass, with a barrier between: gathers, sorts, and records uploads. */
 bool tp_quad_pass_prepare(TpQuadPass *pass, TpCommands *commands, const TpPicture *picture,

@@ -10,11 +10,11 @@ struct TpRenderer {
     TpEffects *effects;
 };
 
-TpRenderer *tp_renderer_new(TpDevice *device, const char *project_folder, GError **error)
+TpRenderer *tp_renderer_new(TpDevice *device, TpAssets *assets, GError **error)
 {
     g_autoptr(TpRenderer) renderer = g_new0(TpRenderer, 1);
     renderer->commands = tp_commands_new(device);
-    renderer->quads = tp_quad_pass_new(device, project_folder, error);
+    renderer->quads = tp_quad_pass_new(device, assets, error);
     renderer->effects = renderer->quads ? tp_effects_new(device, error) : NULL;
     return renderer->effects ? g_steal_pointer(&renderer) : NULL;
 }
@@ -120,11 +120,6 @@ bool tp_renderer_draw(TpRenderer *renderer, TpCanvas *canvas, const TpPicture *p
     tp_commands_discard(renderer->commands);
     tp_quad_pass_abandon(renderer->quads);
     return false;
-}
-
-void tp_renderer_forget_assets(TpRenderer *renderer)
-{
-    tp_quad_pass_forget(renderer->quads);
 }
 
 TpRenderCounts tp_renderer_counts(const TpRenderer *renderer)

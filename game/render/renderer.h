@@ -6,19 +6,17 @@
  *     tp_canvas_present(canvas, &error); */
 #pragma once
 
+#include "assets/database.h"
 #include "render/canvas.h"
 #include "render/picture.h"
 #include "render/view-camera.h"
 
 typedef struct TpRenderer TpRenderer;
 
-/* Textures are looked for in `project_folder`; with NULL, there are only the built-in ones. */
-TpRenderer *tp_renderer_new(TpDevice *device, const char *project_folder, GError **error);
+/* `assets` outlives it; with NULL, there are only the built-in textures and font. */
+TpRenderer *tp_renderer_new(TpDevice *device, TpAssets *assets, GError **error);
 void tp_renderer_free(TpRenderer *renderer);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(TpRenderer, tp_renderer_free)
-
-/* Has textures and fonts read again from their files. */
-void tp_renderer_forget_assets(TpRenderer *renderer);
 
 /* The canvas takes the camera's size. Children are where tp_update_transforms() last put them. */
 bool tp_renderer_draw(TpRenderer *renderer, TpCanvas *canvas, const TpPicture *picture,

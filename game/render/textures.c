@@ -20,10 +20,10 @@ bool tp_texture_is_shape(const char *name)
     return find_shape(name) != NULL;
 }
 
-void tp_textures_init(TpTextures *textures, TpAtlas *atlas, const char *project_folder)
+void tp_textures_init(TpTextures *textures, TpAtlas *atlas, TpAssets *assets)
 {
     textures->atlas = atlas;
-    textures->project_folder = project_folder;
+    textures->assets = assets;
     textures->by_name = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
 }
 
@@ -40,13 +40,13 @@ void tp_textures_begin(TpTextures *textures, const TpStore *store)
     textures->recent[tp_textures_place((TpText){0})].texture = square;
 }
 
-static bool load(TpTextures *textures, const char *name, TpEntity user, TpSpriteTexture *entry,
-                 GError **error)
+static bool load(TpTextures *textures, GBytes *contents, TpSpriteTexture *entry, GError **error)
 {
-    g_autofree char *file =
-        tp_asset_file(textures->project_folder, TP_ASSET_TEXTURE, name, user, error);
-    TpImage *image = file ? tp_image_load(file, error) : NULL;
-    if (!image || !tp_atlas_add(textures->atlas, image, &entry->region, error))
+    const TpImage *original = g_bytes_get_data(contents, NULL);
+    TpImage *image = tp_image_new(original->size, error);
+    if (!image ||
+        !tp_atlas_add(textures->atlas, memcpy(image, original, tp_image_bytes(original->size)),
+                      &entry->region, error))
         return false;
     TpQuad whole;
     tp_quad_show(&whole, &entry->region, (TpRect){0});
@@ -63,10 +63,11 @@ const TpSpriteTexture *tp_textures_load(TpTextures *textures, const char *name, 
     TpSpriteTexture *entry = g_new0(TpSpriteTexture, 1);
     g_hash_table_insert(textures->by_name, g_strdup(name), entry);
     g_autoptr(GError) error = NULL;
-    if (!load(textures, name, user, entry, &error)) {
+    GBytes *contents = tp_assets_get(textures->assets, TP_ASSET_TEXTURE, name, user)->contents;
+    if (!contents || !load(textures, contents, entry, &error))
         *entry = missing;
+    if (error)
         tp_log(TP_LOG_WARNING, user, "cannot load the texture '%s': %s", name, error->message);
-    }
     return entry;
 }
 
@@ -79,4 +80,11 @@ const TpSpriteTexture *tp_textures_get(TpTextures *textures, TpText name, TpEnti
             *tp_textures_load(textures, tp_text_string(textures->store, name), user);
     }
     return &textures->recent[place].texture;
+}
+
+TpIVec2 tp_texture_name_size(TpAssets *assets, const char *name)
+{
+    GBytes *image =
+        find_shape(name) ? NULL : tp_assets_get(assets, TP_ASSET_TEXTURE, name, 0)->contents;
+    return image ? ((const TpImage *)g_bytes_get_data(image, NULL))->size : (TpIVec2){0};
 }

@@ -1,8 +1,7 @@
-/* What each texture name stands for. A name is looked up and loaded on first use, and the outcome
- * is kept, a failure too: that is how a missing texture warns only once. */
+/* What each texture name stands for. A picture goes into the atlas on first use. */
 #pragma once
 
-#include "render/asset-path.h"
+#include "assets/database.h"
 #include "render/atlas.h"
 
 #include <tephra/store.h>
@@ -17,7 +16,7 @@ typedef struct {
 
 typedef struct {
     TpAtlas *atlas;
-    const char *project_folder;
+    TpAssets *assets;
     GHashTable *by_name; /* of TpSpriteTexture */
 
     /* Spares each sprite the hashing of its texture's name. */
@@ -28,8 +27,8 @@ typedef struct {
     } recent[TP_RECENT_TEXTURES];
 } TpTextures;
 
-/* The arguments outlive it. With no folder, there are only the built-in shapes. */
-void tp_textures_init(TpTextures *textures, TpAtlas *atlas, const char *project_folder);
+/* The arguments outlive it. With no assets, there are only the built-in shapes. */
+void tp_textures_init(TpTextures *textures, TpAtlas *atlas, TpAssets *assets);
 void tp_textures_clear(TpTextures *textures);
 
 /* Starts a picture: the handle of a text may mean another since the last. */
@@ -56,3 +55,6 @@ static inline const TpSpriteTexture *tp_textures_recent(const TpTextures *textur
 
 /* Whether `name` is "Square" or "Circle", spelt exactly. An empty name is the square. */
 bool tp_texture_is_shape(const char *name);
+
+/* In pixels; zero for a built-in shape, and for what cannot be loaded. It needs no graphics. */
+TpIVec2 tp_texture_name_size(TpAssets *assets, const char *name);

@@ -57,6 +57,7 @@ typedef struct {
 } Subject;
 
 static char *folder; /* of the textures */
+static TpAssets *assets;
 
 static double now(clockid_t clock)
 {
@@ -84,7 +85,7 @@ static void fill_world(Subject *subject, const Case *test, const Start *starts)
 {
     TpStore *store = tp_store_new(0, NULL);
     subject->world = tp_world_new(store, NULL);
-    subject->renderer = tp_renderer_new(subject->device, folder, NULL);
+    subject->renderer = tp_renderer_new(subject->device, assets, NULL);
     for (uint32_t i = 0; i < subject->count; i++) {
         g_autofree char *name = test->textured ? texture_name(i) : g_strdup("Square");
         tp_spawn(subject->world,
@@ -238,6 +239,7 @@ int main(int argc, char **argv)
 {
     uint32_t count = argc > 1 ? (uint32_t)g_ascii_strtoull(argv[1], NULL, 10) : 1000000;
     folder = g_dir_make_tmp("tephra-bench-XXXXXX", NULL);
+    assets = tp_assets_new(folder);
     write_textures(false);
 
     const Case submitting[] = {
@@ -263,6 +265,7 @@ int main(int argc, char **argv)
         compare(drawing, G_N_ELEMENTS(drawing), count, true);
     }
     write_textures(true);
+    tp_assets_free(assets);
     g_rmdir(folder);
     return 0;
 }

@@ -12,17 +12,14 @@
 
 static const TpImage *find_image(TpPixels *pixels, const char *name, TpEntity user, GError **error)
 {
-    TpImage *image = g_hash_table_lookup(pixels->images, name);
-    if (image)
-        return image;
-    g_autofree char *file =
-        tp_asset_file(pixels->desc.project_folder, TP_ASSET_TEXTURE, name, user, error);
-    image = file ? tp_image_load(file, error) : NULL;
-    if (image)
-        g_hash_table_insert(pixels->images, g_strdup(name), image);
-    else
-        g_prefix_error(error, "the image '%s': ", name);
-    return image;
+    GBytes *image = tp_assets_get(pixels->desc.assets, TP_ASSET_TEXTURE, name, user)->contents;
+    if (!image) {
+        tp_fail(error, TP_ERROR_NOT_FOUND, "the image '%s' cannot be loaded", name);
+        return NULL;
+    }
+    if (!g_hash_table_contains(pixels->images, image))
+        g_hash_table_add(pixels->images, g_bytes_ref(image));
+    return g_bytes_get_data(image, NULL);
 }
 
 static char *recipe_of(const PixelBody *component, const TpStore *store)
@@ -214,6 +211,22 @@ static void take_new_tables(TpPixels *pixels)
     }
 }
 
+/* A body that has been damaged keeps its shape, and takes the new colours. */
+static void take_new_images(TpPixels *pixels)
+{
+    TpWorld *world = pixels->desc.world;
+    for (guint i = 0; i < pixels->bodies->len; i++) {
+        TpPixelBody *body = pixels->bodies->pdata[i];
+        const char *name = tp_text_string(tp_world_store(world), body->component.image);
+        if (tp_texture_is_shape(name) ||
+            find_image(pixels, name, body->entity, NULL) == body->image)
+            continue;
+        if (body->is_damaged)
+            tp_pixels_commit(pixels, body);
+        unpack(pixels, body);
+    }
+}
+
 void tp_pixels_refresh(TpPixels *pixels)
 {
     if (pixels->tables != *pixels->desc.tables)
@@ -236,6 +249,11 @@ void tp_pixels_refresh(TpPixels *pixels)
             free_body(pixels, body);
     }
     g_ptr_array_set_size(pixels->bodies, kept);
+
+    uint32_t revision = tp_assets_revision(pixels->desc.assets, TP_ASSET_TEXTURE);
+    if (pixels->images_revision != revision)
+        take_new_images(pixels);
+    pixels->images_revision = revision;
 }
 
 bool tp_pixels_pose(const TpPixels *pixels, const TpPixelBody *body, TpPose *pose)
@@ -254,7 +272,7 @@ TpPixels *tp_pixels_new(const TpPixelsDesc *desc)
         .tables = tp_material_tables_ref(*desc->tables),
         .bodies = g_ptr_array_new(),
         .by_entity = g_hash_table_new(g_int64_hash, g_int64_equal),
-        .images = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free),
+        .images = g_hash_table_new_full(NULL, NULL, (GDestroyNotify)g_bytes_unref, NULL),
     };
     if (desc->sand && desc->physics) {
         pixels->ground = tp_ground_new(desc->sand, desc->physics);

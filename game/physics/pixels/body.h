@@ -63,7 +63,8 @@ struct TpPixels {
     TpMaterialTables *tables; /* that the bodies' ids are from */
     GPtrArray *bodies;        /* TpPixelBody, oldest first */
     GHashTable *by_entity;
-    GHashTable *images; /* TpImage by name */
+    GHashTable *images; /* GBytes: each that a body has shown, since its pieces share it */
+    uint32_t images_revision;
     uint32_t refreshes;
     uint32_t collections; /* the store's, at the last refresh */
     const TpPixelsWatch *watch;

@@ -18,7 +18,7 @@ typedef struct {
     TpSand *sand;                    /* may be NULL */
     TpPhysics *physics;              /* NULL in a world that is only edited */
     TpMaterialTables *const *tables; /* where the present ones are kept */
-    const char *project_folder;      /* for images; may be NULL */
+    struct TpAssets *assets;         /* for images; may be NULL */
 } TpPixelsDesc;
 
 TpPixels *tp_pixels_new(const TpPixelsDesc *desc);

@@ -334,7 +334,7 @@ static void test_between_steps(Scene *scene, const void *data)
 
 static void draw_some_of_everything(Scene *scene, TpBackend backend)
 {
-    g_autoptr(TpRenderer) renderer = tp_renderer_new(device_of(backend), scene->project, NULL);
+    g_autoptr(TpRenderer) renderer = tp_renderer_new(device_of(backend), scene->assets, NULL);
     g_autoptr(TpCanvas) canvas = tp_canvas_new(device_of(backend));
     TpCamera camera = {0.3, 0.2, 1.7, {SIDE, SIDE}};
     g_assert_true(tp_renderer_draw(renderer, canvas, &(TpPicture){scene->world, &camera}, NULL));

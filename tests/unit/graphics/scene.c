@@ -13,11 +13,12 @@ TpColor color_of(uint32_t value)
 void set_up(Scene *scene, const void *data)
 {
     scene->project = g_dir_make_tmp("tephra-test-XXXXXX", NULL);
+    scene->assets = tp_assets_new(scene->project);
     scene->store = tp_store_new(0, NULL);
     scene->world = tp_world_new(scene->store, NULL);
     scene->camera = tp_create(scene->world, TP_TYPES(TP_ID(Transform), TP_ID(Camera)));
     tp_get(scene->world, scene->camera, Camera)->background = color_of(BLACK);
-    scene->renderer = tp_renderer_new(current_device(), scene->project, NULL);
+    scene->renderer = tp_renderer_new(current_device(), scene->assets, NULL);
     scene->canvas = tp_canvas_new(current_device());
 }
 
@@ -30,6 +31,7 @@ void tear_down(Scene *scene, const void *data)
 {
     tp_canvas_free(scene->canvas);
     tp_renderer_free(scene->renderer);
+    tp_assets_free(scene->assets);
     tp_world_free(scene->world);
     tp_store_free(scene->store);
     nftw(scene->project, remove_entry, 8, FTW_DEPTH | FTW_PHYS);
@@ -69,7 +71,7 @@ uint32_t at(const Scene *scene, int x, int y)
 
 TpEntity pick(const Scene *scene, float x, float y)
 {
-    return tp_pick(scene->world, (TpVec2){x, y}, scene->picture.eye, scene->project);
+    return tp_pick(scene->world, (TpVec2){x, y}, scene->picture.eye, scene->assets);
 }
 
 TpEntity add_at(Scene *scene, TpTypeId type, float x, float y)

@@ -19,6 +19,7 @@
 
 typedef struct {
     char *project;
+    TpAssets *assets;
     TpStore *store;
     TpWorld *world;
     TpEntity camera;

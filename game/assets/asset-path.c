@@ -1,9 +1,8 @@
-#include "render/asset-path.h"
+#include "assets/asset-path.h"
 
 #include <string.h>
 #include <tephra/diagnostics.h>
 #include <tephra/files.h>
-#include <tephra/log.h>
 #include <tephra/reflect.h>
 
 static const struct {
@@ -16,7 +15,26 @@ static const struct {
                           "Square, Circle, a file of the project or an image under assets/"},
     [TP_ASSET_FONT] = {"font", "ttf|otf|ttc", NULL,
                        "a file of the project or a font under assets/"},
+    [TP_ASSET_SOUND] = {"sound", "wav|ogg", NULL, "a file of the project or a sound under assets/"},
+    [TP_ASSET_MUSIC] = {"music", "wav|ogg", NULL, "a file of the project or a sound under assets/"},
+    [TP_ASSET_DATA] = {"data file", "json", NULL, "a file of the project or JSON under assets/"},
 };
+
+const char *tp_asset_noun(TpAssetSort sort)
+{
+    return sorts[sort].noun;
+}
+
+const char *tp_asset_extensions(TpAssetSort sort)
+{
+    return sorts[sort].extensions;
+}
+
+bool tp_asset_has_extension(TpAssetSort sort, const char *path)
+{
+    const char *dot = strrchr(path, '.');
+    return dot && tp_names_find(sorts[sort].extensions, dot + 1) >= 0;
+}
 
 /* Adds the project-relative path of every file of that sort under `relative`. */
 static void list_files(const char *project_folder, TpAssetSort sort, const char *relative,
@@ -30,12 +48,11 @@ static void list_files(const char *project_folder, TpAssetSort sort, const char 
             continue;
         g_autofree char *path = g_build_filename(relative, entry, NULL);
         g_autofree char *full = g_build_filename(folder, entry, NULL);
-        const char *dot = strrchr(entry, '.');
         if (g_file_test(full, G_FILE_TEST_IS_DIR)) {
             /* A link may lead in a circle. */
             if (!g_file_test(full, G_FILE_TEST_IS_SYMLINK))
                 list_files(project_folder, sort, path, paths);
-        } else if (dot && tp_names_find(sorts[sort].extensions, dot + 1) >= 0) {
+        } else if (tp_asset_has_extension(sort, entry)) {
             g_ptr_array_add(paths, g_steal_pointer(&path));
         }
     }
@@ -63,8 +80,20 @@ static bool is_named(const char *path, const char *name, bool exactly)
         exactly ? g_strdup(ending) : g_strdelimit(g_utf8_casefold(ending, -1), "\\", '/');
     if (g_str_has_suffix(text, wanted))
         return true;
-    *strrchr(text, '.') = '\0';
+    *(strrchr(text, '.') ?: text) = '\0';
     return g_str_has_suffix(text, wanted);
+}
+
+bool tp_asset_may_name(TpAssetSort sort, const char *name, const char *path)
+{
+    if (sort != TP_ASSET_DATA && !tp_asset_has_extension(sort, path) && strcmp(name, path) != 0)
+        return false;
+    /* Only the last part, since the rest may be spelt with dots and backslashes. */
+    const char *last = name + strlen(name);
+    while (last > name && !strchr("/\\", last[-1]))
+        last--;
+    return g_utf8_validate(path, -1, NULL) && g_utf8_validate(last, -1, NULL) &&
+           is_named(path, last, false);
 }
 
 static char *find_named(GPtrArray *paths, const char *noun, const char *name, bool exactly,
@@ -121,18 +150,4 @@ char *tp_asset_find(const char *project_folder, TpAssetSort sort, const char *na
         tp_fail(error, TP_ERROR_NOT_FOUND, "it is not %s%s", sorts[sort].expected, suggestion);
     }
     return found;
-}
-
-char *tp_asset_file(const char *project_folder, TpAssetSort sort, const char *name, TpEntity user,
-                    GError **error)
-{
-    if (!project_folder) {
-        tp_fail(error, TP_ERROR_NOT_FOUND, "there is no project to look in");
-        return NULL;
-    }
-    g_autofree char *warning = NULL;
-    g_autofree char *path = tp_asset_find(project_folder, sort, name, &warning, error);
-    if (warning)
-        tp_log(TP_LOG_WARNING, user, "%s", warning);
-    return path ? g_build_filename(project_folder, path, NULL) : NULL;
 }

@@ -1,0 +1,297 @@
+/* There is an entry for each name, so two names of one file each have its contents. */
+#include "assets/database.h"
+
+#include "render/fonts.h"
+#include "render/image.h"
+#include <string.h>
+#include <sys/stat.h>
+#include <tephra/files.h>
+#include <tephra/log.h>
+
+typedef struct {
+    uint64_t inode;
+    int64_t size;
+    struct timespec changed;
+} Stamp;
+
+typedef struct {
+    TpAsset asset;
+    char *name;
+    TpAssetSort sort;
+    Stamp stamp;   /* of the file when it was last read, good or not */
+    char *problem; /* why that failed */
+} Entry;
+
+typedef struct {
+    GHashTable *entries; /* by name */
+    uint32_t revision;
+    TpDecoder *decoder;
+    void *context;
+} Shelf;
+
+struct TpAssets {
+    char *folder;
+    Shelf shelves[TP_ASSET_SORTS];
+    GHashTable *reported; /* path -> problem */
+};
+
+static GBytes *decode_texture(void *context, const char *file, GError **error)
+{
+    TpImage *image = tp_image_load(file, error);
+    return image ? g_bytes_new_take(image, tp_image_bytes(image->size)) : NULL;
+}
+
+static GBytes *decode_font(void *context, const char *file, GError **error)
+{
+    g_autoptr(GBytes) bytes = tp_file_read(file, TP_MAX_FONT_BYTES, error);
+    return bytes && tp_font_check(bytes, error) ? g_steal_pointer(&bytes) : NULL;
+}
+
+static GBytes *decode_data(void *context, const char *file, GError **error)
+{
+    return tp_file_read(file, TP_MAX_DATA_BYTES, error);
+}
+
+static void clear_asset(TpAsset *asset)
+{
+    g_free(asset->path);
+    g_clear_pointer(&asset->contents, g_bytes_unref);
+    tp_json_free(asset->json);
+}
+
+static void free_entry(void *data)
+{
+    Entry *entry = data;
+    clear_asset(&entry->asset);
+    g_free(entry->name);
+    g_free(entry->problem);
+    g_free(entry);
+}
+
+TpAssets *tp_assets_new(const char *project_folder)
+{
+    TpAssets *assets = g_new0(TpAssets, 1);
+    assets->folder = g_strdup(project_folder);
+    assets->reported = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
+    for (int i = 0; i < TP_ASSET_SORTS; i++)
+        assets->shelves[i].entries =
+            g_hash_table_new_full(g_str_hash, g_str_equal, NULL, free_entry);
+    assets->shelves[TP_ASSET_TEXTURE].decoder = decode_texture;
+    assets->shelves[TP_ASSET_FONT].decoder = decode_font;
+    assets->shelves[TP_ASSET_DATA].decoder = decode_data;
+    return assets;
+}
+
+void tp_assets_free(TpAssets *assets)
+{
+    if (!assets)
+        return;
+    for (int i = 0; i < TP_ASSET_SORTS; i++)
+        g_hash_table_unref(assets->shelves[i].entries);
+    g_hash_table_unref(assets->reported);
+    g_free(assets->folder);
+    g_free(assets);
+}
+
+void tp_assets_set_decoder(TpAssets *assets, TpAssetSort sort, TpDecoder *decoder, void *context)
+{
+    assets->shelves[sort].decoder = decoder;
+    assets->shelves[sort].context = context;
+}
+
+uint32_t tp_assets_revision(const TpAssets *assets, TpAssetSort sort)
+{
+    return assets ? assets->shelves[sort].revision : 0;
+}
+
+/* Reading */
+
+/* All zero for a file that is not there. */
+static Stamp stamp_of(const TpAssets *assets, const char *path)
+{
+    g_autofree char *file = g_build_filename(assets->folder, path, NULL);
+    struct stat status;
+    if (!path || stat(file, &status) != 0)
+        return (Stamp){0};
+    return (Stamp){status.st_ino, status.st_size, status.st_ctim};
+}
+
+/* Fills in the asset from its path. The error starts with that. */
+static bool read_asset(TpAssets *assets, TpAssetSort sort, TpAsset *asset, GError **error)
+{
+    const Shelf *shelf = &assets->shelves[sort];
+    g_autofree char *file = g_build_filename(assets->folder, asset->path, NULL);
+    asset->contents = shelf->decoder(shelf->context, file, error);
+    if (!asset->contents) {
+        g_prefix_error(error, "%s: ", asset->path);
+        return false;
+    }
+    if (sort != TP_ASSET_DATA || !tp_asset_has_extension(sort, asset->path))
+        return true;
+    g_autoptr(TpDiagnostics) diagnostics = tp_diagnostics_new();
+    asset->json = tp_json_parse(asset->path, asset->contents, NULL, diagnostics);
+    return tp_diagnostics_check(diagnostics, error);
+}
+
+bool tp_assets_check(TpAssets *assets, TpAssetSort sort, const char *path, GError **error)
+{
+    TpAsset asset = {g_strdup(path)};
+    bool read = read_asset(assets, sort, &asset, error);
+    clear_asset(&asset);
+    return read;
+}
+
+static void fail_entry(Entry *entry, const GError *error, TpEntity user)
+{
+    if (g_strcmp0(entry->problem, error->message) == 0)
+        return;
+    g_free(entry->problem);
+    entry->problem = g_strdup(error->message);
+    if (entry->asset.contents)
+        tp_log(TP_LOG_WARNING, user, "%s; the %s '%s' keeps its last good version", entry->problem,
+               tp_asset_noun(entry->sort), entry->name);
+    else
+        tp_log(TP_LOG_WARNING, user, "cannot load the %s '%s': %s", tp_asset_noun(entry->sort),
+               entry->name, entry->problem);
+}
+
+/* Returns whether the contents are new. */
+static bool load_entry(TpAssets *assets, Entry *entry, TpEntity user)
+{
+    g_autoptr(GError) error = NULL;
+    g_autofree char *warning = NULL;
+    TpAsset fresh = {tp_asset_find(assets->folder, entry->sort, entry->name, &warning, &error)};
+    if (warning)
+        tp_log(TP_LOG_WARNING, user, "%s", warning);
+    if (fresh.path) {
+        g_free(entry->asset.path);
+        entry->asset.path = g_strdup(fresh.path);
+    } else if (entry->asset.path) {
+        g_clear_error(&error);
+        tp_fail(&error, TP_ERROR_NOT_FOUND, "%s: the file is gone", entry->asset.path);
+    }
+    entry->stamp = stamp_of(assets, fresh.path);
+
+    bool is_new = false;
+    if (fresh.path && read_asset(assets, entry->sort, &fresh, &error)) {
+        g_clear_pointer(&entry->problem, g_free);
+        is_new = !entry->asset.contents || !g_bytes_equal(entry->asset.contents, fresh.contents);
+    } else {
+        fail_entry(entry, error, user);
+    }
+    clear_asset(is_new ? &entry->asset : &fresh);
+    if (is_new)
+        entry->asset = fresh;
+    return is_new;
+}
+
+const TpAsset *tp_assets_get(TpAssets *assets, TpAssetSort sort, const char *name, TpEntity user)
+{
+    static const TpAsset nothing;
+    if (!assets)
+        return &nothing;
+    Entry *entry = g_hash_table_lookup(assets->shelves[sort].entries, name);
+    if (!entry) {
+        entry = g_memdup2(&(Entry){.name = g_strdup(name), .sort = sort}, sizeof *entry);
+        g_hash_table_insert(assets->shelves[sort].entries, entry->name, entry);
+        load_entry(assets, entry, user);
+    }
+    return &entry->asset;
+}
+
+/* Reloading */
+
+static bool looks_changed(const TpAssets *assets, const Entry *entry)
+{
+    Stamp stamp = stamp_of(assets, entry->asset.path);
+    return !stamp.inode || memcmp(&stamp, &entry->stamp, sizeof stamp) != 0;
+}
+
+/* By its own file, by a folder above that, or by a file that may take its name over. */
+static bool is_concerned(const Entry *entry, const char *path)
+{
+    const char *own = entry->asset.path;
+    size_t length = strlen(path);
+    if (own && strncmp(own, path, length) == 0 && (!own[length] || own[length] == '/'))
+        return true;
+    return g_strcmp0(own, entry->name) != 0 && tp_asset_may_name(entry->sort, entry->name, path);
+}
+
+GPtrArray *tp_assets_refresh(TpAssets *assets, const GPtrArray *paths)
+{
+    GPtrArray *reloaded = g_ptr_array_new_with_free_func(g_free);
+    for (Shelf *shelf = assets->shelves; shelf < assets->shelves + TP_ASSET_SORTS; shelf++) {
+        GHashTableIter entries;
+        g_hash_table_iter_init(&entries, shelf->entries);
+        for (Entry *entry; g_hash_table_iter_next(&entries, NULL, (void **)&entry);) {
+            bool stale = !paths && looks_changed(assets, entry);
+            for (guint i = 0; paths && !stale && i < paths->len; i++)
+                stale = is_concerned(entry, paths->pdata[i]);
+            if (!stale || !load_entry(assets, entry, 0))
+                continue;
+            shelf->revision++;
+            if (!g_ptr_array_find_with_equal_func(reloaded, entry->asset.path, g_str_equal, NULL))
+                g_ptr_array_add(reloaded, g_strdup(entry->asset.path));
+        }
+    }
+    tp_sort_texts(reloaded);
+    return reloaded;
+}
+
+static gboolean can_be_forgotten(void *name, void *data, void *assets)
+{
+    const Entry *entry = data;
+    return !entry->asset.contents || (!entry->problem && !looks_changed(assets, entry));
+}
+
+void tp_assets_forget(TpAssets *assets)
+{
+    for (int i = 0; i < TP_ASSET_SORTS; i++) {
+        g_hash_table_foreach_remove(assets->shelves[i].entries, can_be_forgotten, assets);
+        assets->shelves[i].revision++;
+    }
+}
+
+/* Problems */
+
+void tp_assets_report(TpAssets *assets, const char *path, const char *problem)
+{
+    if (problem && g_strcmp0(problem, g_hash_table_lookup(assets->reported, path)) != 0)
+        tp_log_warning("%s; the last good version stays", problem);
+    if (problem)
+        g_hash_table_insert(assets->reported, g_strdup(path), g_strdup(problem));
+    else
+        g_hash_table_remove(assets->reported, path);
+}
+
+static void add_reported(void *path, void *problem, void *tree)
+{
+    g_tree_insert(tree, path, problem);
+}
+
+static void add_entry(void *name, void *data, void *tree)
+{
+    Entry *entry = data;
+    if (entry->problem)
+        g_tree_insert(tree, entry->asset.path ?: entry->name, entry->problem);
+}
+
+static gboolean write_problem(void *path, void *problem, void *context)
+{
+    GString *out = context;
+    g_string_append(out, out->str[out->len - 1] == '[' ? "{\"path\": " : ", {\"path\": ");
+    tp_json_write_string(out, path);
+    tp_json_write_string(g_string_append(out, ", \"error\": "), problem);
+    g_string_append_c(out, '}');
+    return false;
+}
+
+void tp_assets_write_problems(const TpAssets *assets, GString *out)
+{
+    g_autoptr(GTree) problems = g_tree_new((GCompareFunc)strcmp);
+    g_hash_table_foreach(assets->reported, add_reported, problems);
+    for (int i = 0; i < TP_ASSET_SORTS; i++)
+        g_hash_table_foreach(assets->shelves[i].entries, add_entry, problems);
+    g_tree_foreach(problems, write_problem, g_string_append_c(out, '['));
+    g_string_append_c(out, ']');
+}
