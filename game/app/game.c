@@ -3,6 +3,7 @@
 #include "app/input.h"
 #include "audio/audio.h"
 #include "edit/commands.h"
+#include "ui/layout.h"
 #include <tephra/log.h>
 #include <tephra/profiler.h>
 
@@ -164,7 +165,8 @@ static bool open_platform(TpGame *game, const TpGameOptions *options, GError **e
     /* A back end that was asked for by name must start, even if nothing may be drawn. */
     if (!game->platform || (options->backend && !tp_platform_device(game->platform, error)))
         return false;
-    game->graphics = tp_graphics_new(game->platform, game->database);
+    game->layout = tp_layout_new(game->database, &project->window.size);
+    game->graphics = tp_graphics_new(game->platform, game->database, game->layout);
     tp_graphics_set_effects(game->graphics,
                             options->effects ? *options->effects : game->project->effects);
     game->views = tp_views_new(game->graphics);
@@ -257,6 +259,7 @@ void tp_game_free(TpGame *game)
     tp_documents_free(game->documents);
     tp_views_free(game->views);
     tp_graphics_free(game->graphics);
+    tp_layout_free(game->layout);
     tp_audio_free(game->audio);
     tp_assets_free(game->database);
     g_clear_pointer(&game->platform, tp_platform_free);

@@ -55,6 +55,7 @@ typedef struct TpGame {
     TpPlatform *platform;
     struct TpInputSources *input_sources;
     struct TpControls *controls;
+    struct TpLayout *layout; /* of the UI */
     TpGraphics *graphics;
     TpViews *views;
     const char *device_name; /* NULL if the sand was chosen without a look at the device */

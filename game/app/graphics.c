@@ -3,11 +3,13 @@
 #include "render/effects/heat-legend.h"
 #include "render/quads.h"
 #include "sand/draw.h"
+#include "ui/draw.h"
 #include <tephra/profile.h>
 
 struct TpGraphics {
     TpPlatform *platform;
     TpAssets *assets;
+    TpLayout *layout;
     TpRenderer *renderer;
     TpSandDrawer *sand_drawer;
     TpCanvas *window_canvas;
@@ -16,11 +18,12 @@ struct TpGraphics {
     TpDrawList *view_marks; /* of the picture in hand */
 };
 
-TpGraphics *tp_graphics_new(TpPlatform *platform, TpAssets *assets)
+TpGraphics *tp_graphics_new(TpPlatform *platform, TpAssets *assets, TpLayout *layout)
 {
     TpGraphics *graphics = g_new0(TpGraphics, 1);
     graphics->platform = platform;
     graphics->assets = assets;
+    graphics->layout = layout;
     graphics->view_marks = tp_draw_list_new();
     return graphics;
 }
@@ -85,6 +88,17 @@ TpVec2 tp_graphics_eye(const TpGraphics *graphics, const TpStage *stage, TpMomen
     return (TpVec2){camera.centre_x, camera.centre_y};
 }
 
+typedef struct {
+    const TpLayout *layout;
+    const TpUiState *state;
+} Screen;
+
+static void gather_screen(void *context, const TpGatherer *gatherer)
+{
+    const Screen *screen = context;
+    tp_ui_draw(screen->layout, screen->state, gatherer);
+}
+
 static bool draw_moment(TpGraphics *graphics, TpCanvas *canvas, const TpStage *stage,
                         const TpCamera *camera, const TpShown *shown, TpMoment moment,
                         GError **error)
@@ -97,6 +111,9 @@ static bool draw_moment(TpGraphics *graphics, TpCanvas *canvas, const TpStage *s
     tp_draw_overlays(stage, shown, camera, graphics->view_marks);
     if (heat)
         tp_draw_heat_legend(graphics->view_marks, camera);
+    TpCamera own = shown->roams ? tp_graphics_window_camera(graphics, stage, moment) : *camera;
+    tp_layout_build(graphics->layout, stage->world, &own);
+    TpScreenHook screen = {gather_screen, &(Screen){graphics->layout, &stage->ui}, &own};
     TpPicture picture = {
         .world = stage->world,
         .camera = camera,
@@ -106,6 +123,7 @@ static bool draw_moment(TpGraphics *graphics, TpCanvas *canvas, const TpStage *s
         .particles = stage->particles,
         .overlays = {stage->marks, graphics->view_marks},
         .look = {graphics->effects, heat},
+        .screen = &screen,
     };
     g_autoptr(GArray) shapes = g_array_new(false, false, sizeof(TpQuad));
     tp_pixels_draw(stage->pixels, tp_camera_visible(camera), shapes);

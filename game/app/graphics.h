@@ -8,8 +8,10 @@
 
 typedef struct TpGraphics TpGraphics;
 
-/* Both arguments outlive it. */
-TpGraphics *tp_graphics_new(TpPlatform *platform, TpAssets *assets);
+struct TpLayout;
+
+/* The arguments outlive it. */
+TpGraphics *tp_graphics_new(TpPlatform *platform, TpAssets *assets, struct TpLayout *layout);
 void tp_graphics_free(TpGraphics *graphics);
 
 /* For all views. */

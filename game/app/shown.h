@@ -9,6 +9,7 @@ typedef struct {
     bool heat;
     bool chunks; /* of the sand: those whose cells have just changed */
     TpPhysicsOverlays physics;
+    bool roams; /* its camera is not the game's, so the UI is drawn where the game's looks */
 } TpShown;
 
 /* As commands and --show name the switches. In the game's window, they are the keys from F2 on. */

@@ -5,6 +5,7 @@
 #include "physics/tile-shapes.h"
 #include "render/particle-swarms.h"
 #include "sand/sand.h"
+#include "ui/state.h"
 #include <tephra/draw.h>
 #include <tephra/physics.h>
 
@@ -20,6 +21,7 @@ typedef struct {
     TpTileShapes *tile_shapes;
     TpSwarms *particles;
     TpDrawList *marks; /* debug drawing, since the last step began */
+    TpUiState ui;
     bool has_stepped;
     uint64_t sand_revision; /* when the last step began */
 } TpStage;

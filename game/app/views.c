@@ -110,6 +110,7 @@ static bool draw_view(TpGraphics *graphics, TpView *view, const TpStage *stage, 
         return false;
     if (view->follows)
         view->camera = tp_graphics_camera(stage, view->camera.size);
+    view->shown.roams = !view->follows;
     const TpCamera *camera = &view->camera;
     if (!tp_graphics_draw(graphics, view->canvas, stage, camera, &view->shown, error) ||
         !tp_canvas_read(view->canvas, tp_frame_writer_pixels(view->frames), error))

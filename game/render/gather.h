@@ -11,7 +11,7 @@
 #include <tephra/camera.h>
 #include <tephra/draw.h>
 
-typedef struct {
+typedef struct TpGatherer {
     TpWorld *world;
     const TpStore *store;
     const TpCamera *camera;

@@ -4,6 +4,7 @@ game_sources += files(
   'sprite.c', 'text.c', 'textures.c', 'tilemap.c', 'view-camera.c')
 game_sources += shader.process('quad.vert', 'quad.frag', 'quad-plain.frag')
 game_sources += shader.process('quad-lit.frag', 'quad-plain-lit.frag')
+game_sources += shader.process('quad-screen.vert', 'quad-screen.frag')
 subdir('effects')
 game_dependencies += [
   dependency('gdk-pixbuf-2.0', include_type: 'system'),

@@ -20,6 +20,17 @@ typedef struct {
     TpCellSource *cells;  /* for a picture with effects, in place of the two functions */
 } TpDrawHook;
 
+struct TpGatherer;
+
+/* Adds what is on the screen, after tp_quads_clip(). Its coordinates are the pixels of the frame of
+ * `camera`, with Y negated. A picture through another camera shows that frame where it is in the
+ * world. */
+typedef struct {
+    void (*gather)(void *context, const struct TpGatherer *gatherer);
+    void *context;
+    const TpCamera *camera;
+} TpScreenHook;
+
 /* All but the first two may be left out. */
 typedef struct {
     TpWorld *world; /* it is not written to */
@@ -30,4 +41,5 @@ typedef struct {
     const TpSwarms *particles;
     const TpDrawList *overlays[2]; /* the world's, and the view's */
     TpLook look;
+    const TpScreenHook *screen;
 } TpPicture;

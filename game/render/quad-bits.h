@@ -31,4 +31,10 @@
 #define QUAD_OUTLINE_SHIFT 8u
 #define QUAD_OUTLINE_WHOLE 0xfffffu
 
+/* Only on the screen, in place of that polygon: a rectangle with round corners. Its outline's bits
+ * are the radius above the outline's width, both in whole units. */
+#define QUAD_BOX 0xffu
+#define QUAD_BOX_BITS 10u
+#define QUAD_BOX_MASK 0x3ffu
+
 #endif

@@ -10,6 +10,11 @@ layout(binding = 2) uniform sampler2D sheet;
 layout(binding = 3) uniform sampler2D light_map;
 #endif
 
+#ifdef SCREEN
+#include "quad-push.glsl"
+layout(location = 2) flat in vec2 box; /* the quad's size */
+#endif
+
 layout(location = 0) in vec2 across;
 layout(location = 1) flat in uvec4 look; /* width over height, colour, origin, extent */
 
@@ -59,6 +64,19 @@ vec4 shape(vec4 fill, vec2 point, vec2 along_x, vec2 along_y)
     return fill * covered.y + premultiplied(look.z) * (covered.x - covered.y);
 }
 
+#ifdef SCREEN
+vec4 rounded_box(vec4 fill)
+{
+    uint lengths = look.w >> QUAD_OUTLINE_SHIFT;
+    float radius = min(float(lengths >> QUAD_BOX_BITS & QUAD_BOX_MASK), min(box.x, box.y) / 2.0);
+    vec2 past = abs(across - 0.5) * box - box / 2.0 + radius;
+    float depth = radius - length(max(past, 0.0)) - min(max(past.x, past.y), 0.0);
+    vec2 depths = vec2(depth, depth - float(lengths & QUAD_BOX_MASK));
+    vec2 covered = clamp(depths / push.pixel + 0.5, 0.0, 1.0);
+    return fill * covered.y + premultiplied(look.z) * (covered.x - covered.y);
+}
+#endif
+
 void main()
 {
     uint kind = look.w & QUAD_KIND;
@@ -74,6 +92,10 @@ void main()
         result *= texelFetch(sheet, ivec2(texel()), 0);
     else if (kind == QUAD_SMOOTH)
         result *= textureLod(sheet, texel() / vec2(textureSize(sheet, 0)), 0.0);
+#ifdef SCREEN
+    else if (kind == QUAD_SHAPE && (look.w & QUAD_FORM) == QUAD_BOX)
+        result = rounded_box(result);
+#endif
     else if (kind == QUAD_SHAPE)
         result = shape(result, point, along_x, along_y);
 #endif

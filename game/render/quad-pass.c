@@ -17,20 +17,24 @@
 #define MAX_GLYPH_PIXELS (8 << 20)
 
 TP_EXTERN_SHADER(quad_vert);
+TP_EXTERN_SHADER(quad_screen_vert);
 TP_EXTERN_SHADER(quad_frag);
+TP_EXTERN_SHADER(quad_screen_frag);
 TP_EXTERN_SHADER(quad_plain_frag);
 TP_EXTERN_SHADER(quad_lit_frag);
 TP_EXTERN_SHADER(quad_plain_lit_frag);
 
-/* Plain, and for every kind of quad; then the same lit. */
-static const TpShader *const fragment_shaders[] = {TP_SHADER(quad_plain_frag), TP_SHADER(quad_frag),
-                                                   TP_SHADER(quad_plain_lit_frag),
-                                                   TP_SHADER(quad_lit_frag)};
+/* Plain, and for every kind of quad; then the same lit; then for the screen. */
+static const TpShader *const fragment_shaders[] = {
+    TP_SHADER(quad_plain_frag), TP_SHADER(quad_frag), TP_SHADER(quad_plain_lit_frag),
+    TP_SHADER(quad_lit_frag), TP_SHADER(quad_screen_frag)};
+#define SCREEN_PIPELINE 4
 
 /* As quad-push.glsl has it. */
 typedef struct {
     TpVec4 clip;
     TpVec4 light;
+    TpRect bounds;
     float pixel;
     uint32_t first;
     uint32_t reordered;
@@ -57,6 +61,7 @@ struct TpQuadPass {
     Frame ring[RING];
     Frame *frame;
     Push push;
+    TpCamera screen; /* what the picture shows of the screen */
     bool warned;
 };
 
@@ -158,6 +163,24 @@ static void gather_bars(TpQuads *quads, const TpCamera *camera)
     }
 }
 
+static TpCamera screen_camera(const TpCamera *view, const TpCamera *game)
+{
+    double zoom = game->zoom;
+    return (TpCamera){(view->centre_x - game->centre_x) * zoom + game->size.x / 2.0,
+                      (view->centre_y - game->centre_y) * zoom - game->size.y / 2.0,
+                      view->zoom / zoom, view->size};
+}
+
+static void gather_screen(TpQuadPass *pass, const TpScreenHook *hook, TpGatherer gatherer)
+{
+    pass->screen = screen_camera(gatherer.camera, hook->camera);
+    gatherer.camera = &pass->screen;
+    /* It has a pipeline of its own, and must not cost the world its plain one. */
+    uint32_t extents = pass->quads.extents;
+    hook->gather(hook->context, &gatherer);
+    pass->quads.extents = extents;
+}
+
 static void gather(TpQuadPass *pass, const TpPicture *picture)
 {
     TpGatherer gatherer = {
@@ -188,6 +211,8 @@ static void gather(TpQuadPass *pass, const TpPicture *picture)
             tp_gather_marks(&gatherer, picture->overlays[i]);
     }
     gather_bars(&pass->quads, picture->camera);
+    if (picture->screen)
+        gather_screen(pass, picture->screen, gatherer);
 }
 
 /* The device's side */
@@ -261,7 +286,7 @@ static TpPipeline **pipeline_for(TpQuadPass *pass, TpStratum stratum)
     /* Smooth quads have this bit of their kind too. */
     bool is_plain = !(pass->quads.extents & QUAD_SHAPE);
     bool is_lit = pass->frame->light_map && stratum != TP_OVERLAY;
-    return &pass->pipelines[2 * is_lit + !is_plain];
+    return &pass->pipelines[stratum == TP_SCREEN ? SCREEN_PIPELINE : 2 * is_lit + !is_plain];
 }
 
 static bool make_pipeline(TpQuadPass *pass, TpStratum stratum, GError **error)
@@ -269,7 +294,7 @@ static bool make_pipeline(TpQuadPass *pass, TpStratum stratum, GError **error)
     TpPipeline **pipeline = pipeline_for(pass, stratum);
     TpGraphicsPipelineDesc desc = {
         .label = "quads",
-        .vertex = TP_SHADER(quad_vert),
+        .vertex = stratum == TP_SCREEN ? TP_SHADER(quad_screen_vert) : TP_SHADER(quad_vert),
         .fragment = fragment_shaders[pipeline - pass->pipelines],
         .format = TP_CANVAS_FORMAT,
         .blend = TP_BLEND_PREMULTIPLIED,
@@ -331,15 +356,19 @@ bool tp_quad_pass_has(const TpQuadPass *pass, TpStratum stratum)
 
 void tp_quad_pass_draw(TpQuadPass *pass, TpCommands *commands, TpStratum stratum)
 {
+    Push push = pass->push;
+    if (stratum == TP_SCREEN && tp_quad_pass_has(pass, stratum))
+        push = (Push){tp_camera_clip(&pass->screen), .pixel = 1 / pass->screen.zoom};
     for (unsigned i = 0; i < pass->quads.batches->len; i++) {
         const TpBatch *batch = &g_array_index(pass->quads.batches, TpBatch, i);
         if (batch->stratum != stratum)
             continue;
-        pass->push.first = batch->first;
-        pass->push.reordered = pass->quads.reordered && stratum != TP_OVERLAY;
+        push.bounds = batch->clip;
+        push.first = batch->first;
+        push.reordered = pass->quads.reordered && stratum < TP_OVERLAY;
         tp_commands_bind_pipeline(commands, *pipeline_for(pass, stratum));
         tp_commands_bind_set(commands, pass->frame->sets->pdata[batch->sheet]);
-        tp_commands_push(commands, &pass->push, sizeof pass->push);
+        tp_commands_push(commands, &push, sizeof push);
         tp_commands_draw(commands, 6 * batch->count, 1);
     }
 }

@@ -5,7 +5,8 @@
 
 void tp_quads_init(TpQuads *list)
 {
-    *list = (TpQuads){.batches = g_array_new(false, false, sizeof(TpBatch))};
+    *list = (TpQuads){.batches = g_array_new(false, false, sizeof(TpBatch)),
+                      .clips = g_array_new(false, false, sizeof(TpBatch))};
 }
 
 void tp_quads_clear(TpQuads *list)
@@ -15,6 +16,13 @@ void tp_quads_clear(TpQuads *list)
     g_free(list->keys[0]);
     g_free(list->keys[1]);
     g_array_unref(list->batches);
+    g_array_unref(list->clips);
+}
+
+static void look_at(TpQuads *list, TpRect visible)
+{
+    list->centre = (TpVec2){visible.x + visible.width / 2, visible.y + visible.height / 2};
+    list->reach = (TpVec2){visible.width / 2, visible.height / 2};
 }
 
 void tp_quads_begin(TpQuads *list, TpQuad *memory, uint32_t capacity, TpRect visible)
@@ -31,8 +39,8 @@ void tp_quads_begin(TpQuads *list, TpQuad *memory, uint32_t capacity, TpRect vis
     list->count = list->extents = list->all_sheets = list->last_depth = 0;
     list->overlay = UINT32_MAX;
     list->reordered = false;
-    list->centre = (TpVec2){visible.x + visible.width / 2, visible.y + visible.height / 2};
-    list->reach = (TpVec2){visible.width / 2, visible.height / 2};
+    g_array_set_size(list->clips, 0);
+    look_at(list, visible);
 }
 
 void tp_quads_add(TpQuads *list, const TpQuad *quad, TpSheet sheet, TpDepth depth)
@@ -54,6 +62,18 @@ void tp_quads_add(TpQuads *list, const TpQuad *quad, TpSheet sheet, TpDepth dept
 void tp_quads_begin_overlay(TpQuads *list)
 {
     list->overlay = list->count;
+}
+
+void tp_quads_clip(TpQuads *list, TpRect clip)
+{
+    GArray *clips = list->clips;
+    const TpRect *last = clips->len ? &g_array_index(clips, TpBatch, clips->len - 1).clip : NULL;
+    if (last && last->x == clip.x && last->y == clip.y && last->width == clip.width &&
+        last->height == clip.height)
+        return;
+    TpBatch start = {TP_SCREEN, .first = list->count, .clip = clip};
+    g_array_append_val(clips, start);
+    look_at(list, clip);
 }
 
 /* Sorting. A key is a word to sort by, above a quad's index. */
@@ -113,10 +133,11 @@ static uint32_t first_before_sand(const TpQuads *list)
     return low;
 }
 
-static void add_batches(TpQuads *list, TpStratum stratum, uint32_t first, uint32_t end, bool mixed)
+/* `batch` has the stratum, the first quad and the clip. */
+static void add_batches(TpQuads *list, TpBatch batch, uint32_t end)
 {
-    TpBatch batch = {stratum, mixed ? TP_NO_SHEET : TP_ATLAS_SHEET, first};
-    for (uint32_t place = first; mixed && place < end; place++) {
+    bool mixed = list->all_sheets > TP_ATLAS_SHEET;
+    for (uint32_t place = batch.first; mixed && place < end; place++) {
         TpSheet sheet = list->sheets[index_at(list, place)];
         if (sheet && batch.sheet && sheet != batch.sheet) {
             batch.count = place - batch.first;
@@ -144,12 +165,18 @@ void tp_quads_sort(TpQuads *list, uint32_t *order)
             order[i] = (uint32_t)list->keys[0][i];
     }
 
-    bool mixed = list->all_sheets > TP_ATLAS_SHEET;
     uint32_t sand = first_before_sand(list);
     g_array_set_size(list->batches, 0);
-    add_batches(list, TP_BEHIND_SAND, 0, sand, mixed);
-    add_batches(list, TP_BEFORE_SAND, sand, count, mixed);
-    add_batches(list, TP_OVERLAY, count, list->count, mixed);
+    add_batches(list, (TpBatch){TP_BEHIND_SAND}, sand);
+    add_batches(list, (TpBatch){TP_BEFORE_SAND, .first = sand}, count);
+    TpBatch batch = {TP_OVERLAY, .first = count};
+    for (guint i = 0; i < list->clips->len; i++) {
+        TpBatch next = g_array_index(list->clips, TpBatch, i);
+        next.first = MIN(next.first, list->count);
+        add_batches(list, batch, next.first);
+        batch = next;
+    }
+    add_batches(list, batch, list->count);
 }
 
 /* Single quads */

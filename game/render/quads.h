@@ -22,6 +22,7 @@ typedef enum {
     TP_BEHIND_SAND,
     TP_BEFORE_SAND,
     TP_OVERLAY, /* debug drawing and the bars of a letterbox */
+    TP_SCREEN,  /* the UI: upright quads, in coordinates of their own, and clipped */
 } TpStratum;
 
 /* One draw. */
@@ -30,6 +31,7 @@ typedef struct {
     TpSheet sheet;
     uint32_t first;
     uint32_t count;
+    TpRect clip; /* on the screen */
 } TpBatch;
 
 /* The greater is on top. Its high half is the layer and the order, and its low half the slot. */
@@ -56,6 +58,7 @@ typedef struct {
     GArray *batches; /* TpBatch, from tp_quads_sort() */
 
     /* Private. */
+    GArray *clips; /* TpBatch, with only `first` and `clip` */
     uint64_t *keys[2];
     uint32_t room; /* in the arrays that are the list's own */
 } TpQuads;
@@ -70,6 +73,9 @@ void tp_quads_add(TpQuads *list, const TpQuad *quad, TpSheet sheet, TpDepth dept
 
 /* What is added from here on is the overlay. */
 void tp_quads_begin_overlay(TpQuads *list);
+
+/* What is added from here on is on the screen, and cut off outside `clip`. */
+void tp_quads_clip(TpQuads *list, TpRect clip);
 
 /* Makes the batches. If the quads before the overlay were not in order, `order` gets their indices
  * from back to front. */

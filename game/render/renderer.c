@@ -47,6 +47,7 @@ static bool record_plain(TpRenderer *renderer, const TpPassDesc *pass, const TpP
         hook->draw(hook->context, commands, camera);
     tp_quad_pass_draw(renderer->quads, commands, TP_BEFORE_SAND);
     tp_quad_pass_draw(renderer->quads, commands, TP_OVERLAY);
+    tp_quad_pass_draw(renderer->quads, commands, TP_SCREEN);
     tp_commands_end_pass(commands);
     return true;
 }
@@ -73,10 +74,12 @@ static bool record_effects(TpRenderer *renderer, TpPassDesc pass, const TpEffect
     if (!tp_effects_end(effects, error))
         return false;
 
-    if (tp_quad_pass_has(renderer->quads, TP_OVERLAY)) {
+    if (tp_quad_pass_has(renderer->quads, TP_OVERLAY) ||
+        tp_quad_pass_has(renderer->quads, TP_SCREEN)) {
         TP_GPU_ZONE(commands, "overlay");
         tp_commands_begin_pass(commands, &(TpPassDesc){pass.target, .keep = true});
         tp_quad_pass_draw(renderer->quads, commands, TP_OVERLAY);
+        tp_quad_pass_draw(renderer->quads, commands, TP_SCREEN);
         tp_commands_end_pass(commands);
     }
     return true;

@@ -1,5 +1,5 @@
-/* Draws a world into a canvas: the background, what has a negative layer, the sand, the rest, and
- * the overlay. One renderer serves all the worlds and views of a store.
+/* Draws a world into a canvas: the background, what has a negative layer, the sand, the rest, the
+ * overlay and the screen. One renderer serves all the worlds and views of a store.
  *
  *     TpCamera camera = tp_view_camera(world, sand_size, tp_platform_size(platform));
  *     tp_renderer_draw(renderer, canvas, &(TpPicture){world, &camera}, &error);

@@ -1,7 +1,6 @@
 /* Sprites, and the ways out of a canvas. */
 #include "scene.h"
 
-#include "render/asset-path.h"
 #include "render/atlas.h"
 
 #include <tephra/files.h>

@@ -1,0 +1,4 @@
+#version 450
+
+#define SCREEN
+#include "quad-color.glsl"
