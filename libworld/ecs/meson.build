@@ -12,6 +12,7 @@ world_sources += files(
   'parallel.c',
   'query.c',
   'reader.c',
+  'reader-columns.c',
   'reader-entity.c',
   'registry.c',
   'store.c',

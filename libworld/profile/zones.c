@@ -48,6 +48,7 @@ typedef struct {
 } Tally;
 
 typedef struct {
+    uint8_t thread;
     unsigned depth;
     uint64_t begun;
     _Atomic uint32_t queued;
@@ -78,11 +79,16 @@ static struct {
 /* This model makes it one load, also in a shared library. */
 static _Thread_local Lane *own_lane __attribute__((tls_model("initial-exec")));
 
+static int64_t now(void)
+{
+    struct timespec time;
+    clock_gettime(CLOCK_MONOTONIC, &time);
+    return time.tv_sec * INT64_C(1000000000) + time.tv_nsec;
+}
+
 int64_t tp_profile_now(void)
 {
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return now.tv_sec * INT64_C(1000000000) + now.tv_nsec;
+    return now();
 }
 
 /* Lanes */
@@ -102,6 +108,7 @@ static G_GNUC_NO_INLINE Lane *claim_lane(void)
             profiler.lanes[i] = g_new0(Lane, 1);
         pthread_setspecific(profiler.thread_end, (void *)&profiler.in_use[i]);
         own_lane = profiler.lanes[i];
+        own_lane->thread = i;
         own_lane->depth = 0;
         break;
     }
@@ -123,19 +130,19 @@ TpZone tp_zone_begin(TpZoneId id)
         *outermost = lane->depth;
     zone->handle = ++lane->begun * TP_PROFILE_MAX_DEPTH + lane->depth++;
     zone->inside = 0;
-    zone->start = tp_profile_now();
+    zone->start = now();
     return zone->handle;
 }
 
-static void add_to_sums(Lane *lane, Tally *tally, const TpZoneRecord *record)
+static void add_to_sums(Lane *lane, Tally *tally, const OpenZone *zone, int64_t duration)
 {
     if (tally->seen <= TP_PROFILE_SEPARATE_CALLS) {
         tally->seen = TP_PROFILE_SEPARATE_CALLS + 1;
-        STORE(tally->start, record->start);
-        STORE(tally->depth, record->depth);
+        STORE(tally->start, zone->start);
+        STORE(tally->depth, lane->depth);
     }
-    STORE(tally->duration, LOAD(tally->duration) + (record->recursive ? 0 : record->duration));
-    STORE(tally->self, LOAD(tally->self) + record->self);
+    STORE(tally->duration, LOAD(tally->duration) + (zone->recursive ? 0 : duration));
+    STORE(tally->self, LOAD(tally->self) + duration - zone->inside);
     STORE(tally->calls, LOAD(tally->calls) + 1);
     atomic_store_explicit(&lane->has_sums, true, memory_order_release);
 }
@@ -147,14 +154,12 @@ void tp_zone_end(const TpZone *handle)
     if (!lane || depth >= lane->depth || lane->open[depth].handle != *handle)
         return;
     const OpenZone *zone = &lane->open[depth];
-    int64_t duration = tp_profile_now() - zone->start;
-    TpZoneRecord record = {zone->start, {duration}, duration - zone->inside, 1,
-                           zone->id,    depth,      zone->recursive};
+    int64_t duration = now() - zone->start;
     lane->depth = depth;
     if (depth > 0)
         lane->open[depth - 1].inside += duration;
 
-    Tally *tally = &lane->tallies[record.id];
+    Tally *tally = &lane->tallies[zone->id];
     if (tally->frame != LOAD(profiler.frame)) {
         tally->frame = LOAD(profiler.frame);
         tally->seen = 0;
@@ -162,11 +167,13 @@ void tp_zone_end(const TpZone *handle)
     uint32_t queued = LOAD(lane->queued);
     if (tally->seen >= TP_PROFILE_SEPARATE_CALLS ||
         queued - atomic_load_explicit(&lane->taken, memory_order_acquire) == QUEUE_SIZE) {
-        add_to_sums(lane, tally, &record);
+        add_to_sums(lane, tally, zone, duration);
         return;
     }
     tally->seen++;
-    lane->queue[queued % QUEUE_SIZE] = record;
+    lane->queue[queued % QUEUE_SIZE] =
+        (TpZoneRecord){zone->start, {duration}, duration - zone->inside, 1,
+                       zone->id,    depth,      zone->recursive,         lane->thread};
     atomic_store_explicit(&lane->queued, queued + 1, memory_order_release);
 }
 
@@ -178,17 +185,31 @@ void tp_counter_set(TpZoneId id, double value)
 
 /* Frames. With no `frame`, these throw away what they take. */
 
-static void publish(TpSharedProfileFrame *frame, TpZoneRecord record, unsigned thread)
+static void publish(TpSharedProfileFrame *frame, const TpZoneRecord *records, size_t count)
 {
-    if (!frame || frame->record_count == TP_PROFILE_RECORDS / 2)
+    if (!frame || frame->record_count + count > TP_PROFILE_RECORDS / 2)
         return;
-    uint64_t position = frame->first_record + frame->record_count++;
-    STORE(profiler.ring->records_begun, position + 1);
+    uint64_t position = frame->first_record + frame->record_count;
+    frame->record_count += count;
+    STORE(profiler.ring->records_begun, position + count);
     atomic_thread_fence(memory_order_release);
-    record.thread = thread;
-    profiler.ring->records[position % TP_PROFILE_RECORDS] = record;
-    if (thread == 0)
-        frame->start = MIN(frame->start, record.start);
+    size_t at = position % TP_PROFILE_RECORDS;
+    size_t before_wrap = MIN(count, TP_PROFILE_RECORDS - at);
+    memcpy(&profiler.ring->records[at], records, before_wrap * sizeof *records);
+    memcpy(profiler.ring->records, records + before_wrap, (count - before_wrap) * sizeof *records);
+}
+
+static void take_queue(TpSharedProfileFrame *frame, Lane *lane, unsigned thread)
+{
+    uint32_t queued = atomic_load_explicit(&lane->queued, memory_order_acquire);
+    for (uint32_t at = LOAD(lane->taken), count; at != queued; at += count) {
+        const TpZoneRecord *records = &lane->queue[at % QUEUE_SIZE];
+        count = MIN(queued - at, QUEUE_SIZE - at % QUEUE_SIZE);
+        publish(frame, records, count);
+        for (uint32_t i = 0; frame && thread == 0 && i < count; i++)
+            frame->start = MIN(frame->start, records[i].start);
+    }
+    atomic_store_explicit(&lane->taken, queued, memory_order_release);
 }
 
 static void take_sums(TpSharedProfileFrame *frame, Lane *lane, unsigned thread)
@@ -202,13 +223,14 @@ static void take_sums(TpSharedProfileFrame *frame, Lane *lane, unsigned thread)
             .start = LOAD(tally->start),
             .depth = LOAD(tally->depth),
             .id = id,
+            .thread = thread,
         };
         if (record.calls == 0)
             continue;
         tally->taken_calls += record.calls;
         tally->taken_duration += record.duration;
         tally->taken_self += record.self;
-        publish(frame, record, thread);
+        publish(frame, &record, 1);
     }
 }
 
@@ -217,10 +239,7 @@ static void take_lanes(TpSharedProfileFrame *frame)
     STORE(profiler.frame, LOAD(profiler.frame) + 1);
     for (unsigned thread = 0; thread < TP_PROFILE_MAX_THREADS && profiler.lanes[thread]; thread++) {
         Lane *lane = profiler.lanes[thread];
-        uint32_t queued = atomic_load_explicit(&lane->queued, memory_order_acquire);
-        for (uint32_t i = LOAD(lane->taken); i != queued; i++)
-            publish(frame, lane->queue[i % QUEUE_SIZE], thread);
-        atomic_store_explicit(&lane->taken, queued, memory_order_release);
+        take_queue(frame, lane, thread);
         if (atomic_exchange(&lane->has_sums, false))
             take_sums(frame, lane, thread);
     }
@@ -229,7 +248,9 @@ static void take_lanes(TpSharedProfileFrame *frame)
 void tp_profile_add_gpu(TpZoneId id, int64_t start, int64_t duration)
 {
     if (profiler.ring && profiler.gpu->len < QUEUE_SIZE)
-        g_array_append_vals(profiler.gpu, &(TpZoneRecord){start, {duration}, duration, 1, id}, 1);
+        g_array_append_vals(
+            profiler.gpu,
+            &(TpZoneRecord){start, {duration}, duration, 1, id, .thread = TP_PROFILE_GPU}, 1);
 }
 
 void tp_profile_end_frame(uint64_t step)
@@ -237,18 +258,22 @@ void tp_profile_end_frame(uint64_t step)
     TpProfileRing *ring = profiler.ring;
     if (!ring)
         return;
-    int64_t now = tp_profile_now();
-    TpSharedProfileFrame frame = {step, now, now, LOAD(ring->records_begun)};
+    int64_t end = now();
+    TpSharedProfileFrame frame = {step, end, end, LOAD(ring->records_begun)};
     take_lanes(&frame);
     frame.start = MAX(frame.start, profiler.last_end);
-    profiler.last_end = now;
-    for (guint i = 0; i < profiler.gpu->len; i++)
-        publish(&frame, g_array_index(profiler.gpu, TpZoneRecord, i), TP_PROFILE_GPU);
+    profiler.last_end = end;
+    if (profiler.gpu->len > 0)
+        publish(&frame, (const void *)profiler.gpu->data, profiler.gpu->len);
     g_array_set_size(profiler.gpu, 0);
     for (unsigned id = 1, count = tp_zone_names_count(); id < count; id++) {
         if (LOAD(profiler.counter_set[id]))
-            publish(&frame, (TpZoneRecord){now, {.value = LOAD(profiler.counters[id])}, .id = id},
-                    TP_PROFILE_COUNTERS);
+            publish(&frame,
+                    &(TpZoneRecord){end,
+                                    {.value = LOAD(profiler.counters[id])},
+                                    .id = id,
+                                    .thread = TP_PROFILE_COUNTERS},
+                    1);
     }
     tp_zone_names_publish(ring);
 

@@ -1,12 +1,15 @@
-/* What the link and the log cost, each beside the plain system call that it is measured by. The
- * rounds of the two alternate, and the best round of each counts. */
+/* What the link, the log and the profiler cost, each beside the plain call that it is measured by.
+ * The rounds of the two alternate, and the best round of each counts. Arguments choose among the
+ * parts: log, zones, echo, paused, busy, idle. */
+#include "link.h"
+
 #include <dlfcn.h>
 #include <glib/gstdio.h>
 #include <stdio.h>
 #include <sys/socket.h>
 #include <sys/wait.h>
-#include <tephra/client.h>
 #include <tephra/log.h>
+#include <tephra/profiler.h>
 #include <tephra/server.h>
 #include <unistd.h>
 
@@ -15,7 +18,7 @@
 
 typedef void (*Operation)(void *data);
 
-static double nanoseconds_each(Operation operation, void *data, int count)
+G_GNUC_NO_INLINE static double nanoseconds_each(Operation operation, void *data, int count)
 {
     int64_t start = g_get_monotonic_time();
     for (int i = 0; i < count; i++)
@@ -23,8 +26,8 @@ static double nanoseconds_each(Operation operation, void *data, int count)
     return 1000.0 * (double)(g_get_monotonic_time() - start) / count;
 }
 
-static void compare(const char *name, Operation ours, const char *baseline_name, Operation baseline,
-                    void *data, int count)
+G_GNUC_NO_INLINE static void compare(const char *name, Operation ours, const char *baseline_name,
+                                     Operation baseline, void *data, int count)
 {
     double best = G_MAXDOUBLE;
     double best_baseline = G_MAXDOUBLE;
@@ -34,7 +37,7 @@ static void compare(const char *name, Operation ours, const char *baseline_name,
         best = MIN(best, time);
         best_baseline = MIN(best_baseline, baseline_time);
     }
-    printf("%-30s %8.0f ns   %-26s %8.0f ns   ratio %.2f\n", name, best, baseline_name,
+    printf("%-30s %10.1f ns   %-26s %9.1f ns   ratio %.2f\n", name, best, baseline_name,
            best_baseline, best / best_baseline);
 }
 
@@ -42,51 +45,101 @@ static void compare(const char *name, Operation ours, const char *baseline_name,
 
 typedef struct {
     int (*backtrace)(void **addresses, int room); /* glibc's, which libunwind's hides */
-    int padding;                                  /* frames to add to reach TRACE_DEPTH */
     int depth;                                    /* of the last backtrace */
 } Tracing;
 
-G_GNUC_NO_INLINE static void descend(Tracing *tracing, int frames, bool log)
+G_GNUC_NO_INLINE static void descend(Tracing *tracing, bool log)
 {
     void *addresses[64];
-    if (frames > 0)
-        descend(tracing, frames - 1, log);
-    else if (log)
+    if (log)
         tp_log_info("crate %d has landed", tracing->depth);
     else
         tracing->depth = tracing->backtrace(addresses, G_N_ELEMENTS(addresses));
-    __asm__ volatile(""); /* keeps the recursion from becoming a loop */
 }
 
 static void log_once(void *data)
 {
-    descend(data, ((Tracing *)data)->padding, true);
+    descend(data, true);
+    __asm__ volatile("");
 }
 
 static void backtrace_once(void *data)
 {
-    descend(data, ((Tracing *)data)->padding, false);
+    descend(data, false);
+    __asm__ volatile("");
 }
 
-static void bench_log(void)
+/* Goes deeper until the stack has TRACE_DEPTH frames. */
+G_GNUC_NO_INLINE static void trace_at_depth(Tracing *tracing)
+{
+    nanoseconds_each(backtrace_once, tracing, 1);
+    if (tracing->depth + 1 < TRACE_DEPTH)
+        trace_at_depth(tracing);
+    else
+        compare("log call", log_once, "glibc's backtrace", backtrace_once, tracing, 5000);
+    __asm__ volatile(""); /* keeps the recursion from becoming a loop */
+}
+
+static void bench_log(const char *folder)
 {
     g_autoptr(GError) error = NULL;
     tp_log_open("bench", &error);
     g_assert_no_error(error);
     Tracing tracing = {dlsym(dlopen("libc.so.6", RTLD_LAZY), "backtrace")};
-    nanoseconds_each(backtrace_once, &tracing, 1);
-    tracing.padding = MAX(TRACE_DEPTH - tracing.depth, 0);
-    compare("log call", log_once, "glibc's backtrace", backtrace_once, &tracing, 5000);
+    trace_at_depth(&tracing);
     printf("  (%d frames)\n", tracing.depth);
     tp_log_close();
+}
+
+/* Zones. The end of the frame, which publishes them, is part of their cost. */
+
+typedef struct {
+    TpZoneId ids[64];
+    unsigned id_count;
+    unsigned a_frame;
+    unsigned done;
+} Zones;
+
+static void zone_once(void *data)
+{
+    Zones *zones = data;
+    {
+        TP_ZONE_OF(zones->ids[zones->done & (zones->id_count - 1)]);
+    }
+    if (++zones->done == zones->a_frame) {
+        zones->done = 0;
+        tp_profile_end_frame(0);
+    }
+}
+
+static void clock_once(void *unused)
+{
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+}
+
+static void bench_zones(const char *folder)
+{
+    g_assert_true(tp_profile_open(NULL));
+    Zones zones = {.id_count = G_N_ELEMENTS(zones.ids), .a_frame = 256};
+    for (unsigned i = 0; i < zones.id_count; i++) {
+        g_autofree char *name = g_strdup_printf("zone %u", i);
+        zones.ids[i] = tp_zone_id(TP_ZONE_FUNCTION, name, NULL, 0);
+    }
+    compare("zone, 256 a frame", zone_once, "clock_gettime", clock_once, &zones, 100000);
+    zones.id_count = 1;
+    zones.a_frame = 100000;
+    compare("zone, 100,000 a frame", zone_once, "clock_gettime", clock_once, &zones, 100000);
+    tp_profile_close();
 }
 
 /* Commands */
 
 typedef struct {
     TpClient *client;
+    const char *command;
+    const char *arguments;
     int socket;
-    const char *payload;
     size_t size;
     char *buffer;
 } Peers;
@@ -117,45 +170,51 @@ static bool receive_all(const Peers *peers)
 static void call_once(void *data)
 {
     Peers *peers = data;
-    g_autofree char *result = tp_client_call(peers->client, "echo", peers->payload, NULL);
+    g_autofree char *result = tp_client_call(peers->client, peers->command, peers->arguments, NULL);
     g_assert_nonnull(result);
 }
 
 static void socket_once(void *data)
 {
     Peers *peers = data;
-    send(peers->socket, peers->payload, peers->size, 0);
+    send(peers->socket, peers->buffer, peers->size, 0);
     g_assert_true(receive_all(peers));
 }
 
-static void bench_commands(const char *name, size_t size, int count)
+void compare_with_socket(const char *name, TpClient *client, const char *command,
+                         const char *arguments, size_t size, int count)
 {
-    g_autofree char *payload = g_strnfill(size, 'x');
-    g_autofree char *buffer = g_malloc(size);
-    if (fork() == 0) {
-        serve_commands();
-        _exit(0);
-    }
+    g_autofree char *buffer = g_malloc0(size);
     int sockets[2];
     g_assert_no_errno(socketpair(AF_UNIX, SOCK_STREAM, 0, sockets));
-    bool is_child = fork() == 0;
-    close(sockets[!is_child]);
-    Peers peers = {NULL, sockets[is_child], payload, size, buffer};
-    if (is_child) {
+    pid_t child = fork();
+    close(sockets[child != 0]);
+    Peers peers = {client, command, arguments, sockets[child == 0], size, buffer};
+    if (child == 0) {
         while (receive_all(&peers))
             send(peers.socket, buffer, size, 0);
         _exit(0);
     }
+    compare(name, call_once, "Unix socket's round trip", socket_once, &peers, count);
+    close(peers.socket);
+    waitpid(child, NULL, 0);
+}
 
+static void bench_echo(const char *folder)
+{
+    pid_t child = fork();
+    if (child == 0) {
+        serve_commands();
+        _exit(0);
+    }
     g_autoptr(GError) error = NULL;
     g_autoptr(TpClient) client = tp_client_connect(&(TpTarget){.wait_ms = 10000}, &error);
     g_assert_no_error(error);
-    peers.client = client;
-    compare(name, call_once, "Unix socket's round trip", socket_once, &peers, count);
+    g_autofree char *text = g_strnfill(8 << 20, 'x');
+    compare_with_socket("echo of 32 bytes", client, "echo", text + (8 << 20) - 32, 32, 1000);
+    compare_with_socket("echo of 8 MiB", client, "echo", text, 8 << 20, 1);
     g_free(tp_client_call(client, "quit", NULL, NULL));
-    close(peers.socket);
-    while (wait(NULL) > 0)
-        continue;
+    waitpid(child, NULL, 0);
 }
 
 static void remove_tree(const char *path)
@@ -168,14 +227,31 @@ static void remove_tree(const char *path)
     g_remove(path);
 }
 
-int main(void)
+int main(int argc, char **argv)
 {
-    /* A runtime folder of its own keeps the user's games and daemon out of it. */
+    static const struct {
+        const char *name;
+        void (*run)(const char *folder);
+    } parts[] = {{"log", bench_log},        {"zones", bench_zones},
+                 {"echo", bench_echo},      {"paused", bench_paused_game},
+                 {"busy", bench_busy_game}, {"idle", bench_idle}};
+    setvbuf(stdout, NULL, _IOLBF, 0);
+
+    /* Folders of its own keep the user's games and daemon out of it. */
     g_autofree char *folder = g_dir_make_tmp("tephra-bench-XXXXXX", NULL);
     g_setenv("XDG_RUNTIME_DIR", folder, true);
-    bench_log();
-    bench_commands("command and reply, 32 bytes", 32, 1000);
-    bench_commands("command and reply, 8 MiB", 8 << 20, 1);
+    g_setenv("XDG_STATE_HOME", folder, true);
+    g_autofree char *project = g_build_filename(folder, "project", NULL);
+    int ran = 0;
+    for (size_t i = 0; i < G_N_ELEMENTS(parts); i++) {
+        if (argc == 1 || g_strv_contains((const char *const *)argv + 1, parts[i].name)) {
+            parts[i].run(project);
+            ran++;
+        }
+    }
     remove_tree(folder);
-    return 0;
+    if (ran >= argc - 1)
+        return 0;
+    fputs("the parts are: log, zones, echo, paused, busy, idle\n", stderr);
+    return 2;
 }

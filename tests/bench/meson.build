@@ -1,7 +1,10 @@
 executable('bench-effects', 'effects.c',
   dependencies: tephra,
   c_args: '-DSANDBOX="@0@"'.format(meson.project_source_root() / 'data/samples/sandbox'))
-executable('bench-link', 'link.c', dependencies: world)
+executable('bench-link', 'link.c', 'link-game.c',
+  dependencies: world,
+  c_args: ['-DTEPHRA="@0@"'.format(meson.project_build_root() / 'game/tephra'),
+           '-DLOGD="@0@"'.format(logd.full_path())])
 executable('bench-load', 'load.c', dependencies: world)
 executable('bench-physics', 'physics.c', 'physics-box2d.cpp', 'physics-pixels.c',
   'physics-polygons.cpp', dependencies: tephra)

@@ -1,7 +1,7 @@
 #include "components.h"
 #include "ecs/storage.h"
 #include <tephra/json.h>
-#include <tephra/reader.h>
+#include <tephra/reader-columns.h>
 
 static TpReader *reader_of(TpWorld *world)
 {
@@ -226,12 +226,44 @@ static void test_rubbish(void)
     g_assert_cmpuint(refused, >, 300);
 }
 
+static void test_columns(void)
+{
+    g_autoptr(TestWorld) world = test_world_new(0);
+    g_autoptr(TpReader) reader = reader_of(world);
+    const TpTypeId *wanted = TP_TYPES(TP_ID(Enemy), TP_ID(Health));
+    for (int i = 0; i < 30000; i++) {
+        TpEntity entity = tp_create(world, i % 3 ? wanted : TP_TYPES(TP_ID(Health)));
+        tp_get(world, entity, Health)->points = i;
+        if (i % 3 == 2)
+            tp_add(world, entity, Label);
+        if (i >= 27000)
+            tp_destroy(world, entity);
+    }
+    g_autoptr(GArray) entities = g_array_new(false, false, sizeof(TpEntity));
+    g_autoptr(GByteArray) tags = g_byte_array_new();
+    g_autoptr(GByteArray) healths = g_byte_array_new();
+    GByteArray *values[] = {tags, healths};
+    uint32_t id = tp_world_id(world);
+    for (int round = 0; round < 2; round++)
+        g_assert_cmpint(tp_reader_columns(reader, id, wanted, entities, values), ==, TP_READ_OK);
+    g_assert_cmpuint(entities->len, ==, 18000);
+    g_assert_cmpuint(tags->len + healths->len, ==, 18000 * sizeof(Health));
+    for (guint i = 0; i < entities->len; i++) {
+        const Health *live = tp_get(world, g_array_index(entities, TpEntity, i), Health);
+        g_assert_cmpint(((const Health *)healths->data)[i].points, ==, live->points);
+    }
+    tp_world_begin_write(world);
+    g_assert_cmpint(tp_reader_columns(reader, id, wanted, entities, values), ==, TP_READ_BUSY);
+    tp_world_end_write(world);
+}
+
 int main(int argc, char **argv)
 {
     g_test_init(&argc, &argv, NULL);
     g_test_add_func("/reader/types", test_types_describe_themselves);
     g_test_add_func("/reader/entity", test_entity);
     g_test_add_func("/reader/changes", test_changes);
+    g_test_add_func("/reader/columns", test_columns);
     g_test_add_func("/reader/busy", test_busy);
     g_test_add_func("/reader/other-version", test_other_version);
     g_test_add_func("/reader/never-torn", test_never_torn);
