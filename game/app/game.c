@@ -85,6 +85,10 @@ static bool load_files(TpGame *game, const TpGameOptions *options, TpDiagnostics
                        GError **error)
 {
     game->project = tp_project_load(options->project, diagnostics);
+    if (game->project && tp_file_plan_finish(game->project->folder)) {
+        tp_project_free(game->project);
+        game->project = tp_project_load(options->project, diagnostics);
+    }
     if (game->project)
         game->materials =
             tp_material_document_load(game->project->folder, use_tables, game, diagnostics);

@@ -58,13 +58,41 @@ static char *call(TpClient *client, const char *command, const char *arguments, 
     return result;
 }
 
+/* A `ctl -` outlasts its game. */
+typedef struct {
+    char *name;
+    TpClient *client; /* NULL while no game has the name */
+} Session;
+
+/* It waits for the name to return once, and not for each of the lines that follow. */
+static bool stay_attached(Session *session, GError **error)
+{
+    if (session->client && !tp_client_gone(session->client))
+        return true;
+    TpTarget target = {session->name, .wait_ms = session->client ? START_WAIT_MS : 0};
+    if (session->client)
+        g_printerr("tephra: lost the game '%s'\n", session->name);
+    g_clear_pointer(&session->client, tp_client_free);
+    session->client = tp_client_connect(&target, error);
+    if (session->client)
+        g_printerr("tephra: attached to '%s' again, process %d\n", session->name,
+                   tp_client_game(session->client)->pid);
+    else
+        g_prefix_error(error, "the game has ended: ");
+    return session->client;
+}
+
 /* `line` is trimmed and not empty. */
-static bool run_line(TpClient *client, char *line)
+static bool run_line(Session *session, char *line)
 {
     char *arguments = line + strcspn(line, " \t{");
     g_autofree char *command = g_strndup(line, arguments - line);
     g_autoptr(GError) error = NULL;
-    g_autofree char *result = call(client, command, g_strchug(arguments), &error);
+    g_autofree char *result = stay_attached(session, &error)
+                                  ? call(session->client, command, g_strchug(arguments), &error)
+                                  : NULL;
+    if (result && strcmp(command, "quit") == 0 && tp_client_gone(session->client))
+        g_clear_pointer(&session->client, tp_client_free);
     if (result) {
         puts(result);
     } else {
@@ -76,18 +104,22 @@ static bool run_line(TpClient *client, char *line)
     return result != NULL;
 }
 
+/* Takes the client. */
 static int run_lines(TpClient *client)
 {
+    Session session = {g_strdup(tp_client_game(client)->name), client};
     static const char byte_order_mark[] = "\xef\xbb\xbf";
     int status = EXIT_SUCCESS;
     char *buffer = NULL;
     for (size_t capacity = 0; getline(&buffer, &capacity, stdin) >= 0;) {
         size_t skip = g_str_has_prefix(buffer, byte_order_mark) ? strlen(byte_order_mark) : 0;
         char *line = g_strstrip(buffer + skip);
-        if (line[0] && !run_line(client, line))
+        if (line[0] && !run_line(&session, line))
             status = EXIT_FAILURE;
     }
     free(buffer);
+    g_clear_pointer(&session.client, tp_client_free);
+    g_free(session.name);
     return status;
 }
 
@@ -115,7 +147,7 @@ int tp_cli_ctl(int argc, char **argv)
     if (!client)
         return tp_cli_fail(error);
     if (from_input)
-        return run_lines(client);
+        return run_lines(g_steal_pointer(&client));
     g_autofree char *result = call(client, argv[1], argc == 3 ? argv[2] : "", &error);
     if (!result)
         return tp_cli_fail(error);

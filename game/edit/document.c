@@ -330,9 +330,8 @@ static bool move(TpDocument *document, TpSide side, GError **error)
     guint applied = 0;
     for (; applied < gathered->len; applied++) {
         const TpDocument *each = shares[applied].document;
-        TpStep *step = next_step(each, side);
-        step->undone = gathered->len;
-        if (!each->desc.apply(each->desc.owner, step->edit, side, error))
+        shares[applied].event.number = gathered->len;
+        if (!each->desc.apply(each->desc.owner, next_step(each, side)->edit, side, error))
             break;
     }
     if (applied == gathered->len && let_happen(shares, applied, error))

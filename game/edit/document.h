@@ -7,7 +7,9 @@
  */
 #pragma once
 
+#include "edit/file-plan.h"
 #include "edit/history.h"
+#include <tephra/mentions.h>
 
 typedef struct TpDocument TpDocument;
 typedef struct TpDocuments TpDocuments;
@@ -23,7 +25,7 @@ typedef struct {
     /* The rest is optional. Recovery tells by either of the first two whether what is on disk has
      * changed since the edits were made: the first for the whole file, the second for each key. */
 
-    /* Of the file as it was read, such as a checksum; copied. */
+    /* Of the file as it was read, such as its MD5, which asset.move can keep up to date; copied. */
     const char *fingerprint;
 
     /* The state now of what a keyed record is about. */
@@ -34,6 +36,9 @@ typedef struct {
 
     /* For an owner that knows better than the history. */
     bool (*unsaved)(void *owner);
+
+    /* Files have moved. Its file and its history know already; what it holds in memory does not. */
+    void (*follow_move)(void *owner, const TpRenaming *renaming);
 } TpDocumentDesc;
 
 /* Until it is added to a set it has a history, but no name and no journal. */
@@ -99,6 +104,18 @@ bool tp_documents_end(TpDocuments *documents, guint begun, bool kept, GError **e
 
 /* Gives the step that is being made another label, unless this is within a nested pair. */
 void tp_documents_label(TpDocuments *documents, const char *label);
+
+/* Moving files (document-move.c) */
+
+typedef struct {
+    TpFilePlan *plan; /* for the project's files */
+    const TpStore *store;
+    TpRenaming renaming;
+    GHashTable *checksums; /* old MD5 -> new, of the files that the plan writes */
+} TpFileMove;
+
+/* Runs the plan, and renames the mentions in every open document, history and journal with it. */
+bool tp_documents_move_files(TpDocuments *documents, const TpFileMove *move, GError **error);
 
 /* Recovery (document-recovery.c) */
 

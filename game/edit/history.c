@@ -105,7 +105,7 @@ bool tp_history_take(TpHistory *history, const TpHistoryEvent *event)
     case TP_EVENT_UNDO:
         if (history->position == 0)
             return false;
-        history->position--;
+        tp_history_step(history, --history->position)->undone = (unsigned)event->number;
         return true;
     case TP_EVENT_REDO:
         if (history->position == history->steps->len)
@@ -140,8 +140,9 @@ bool tp_history_tell(const TpHistory *history, bool (*take)(const TpHistoryEvent
         taken = take(&(TpHistoryEvent){TP_EVENT_STEP, step->link, step->label, .edit = step->edit},
                      context);
     }
-    for (guint i = history->position; taken && i < history->steps->len; i++)
-        taken = take(&(TpHistoryEvent){TP_EVENT_UNDO}, context);
+    for (guint i = history->steps->len; taken && i > history->position; i--)
+        taken = take(&(TpHistoryEvent){TP_EVENT_UNDO, tp_history_step(history, i - 1)->undone},
+                     context);
     return taken &&
            take(&(TpHistoryEvent){TP_EVENT_ANCHOR, history->anchor, .edit = history->detour},
                 context);

@@ -34,7 +34,7 @@ typedef struct {
 typedef enum {
     TP_EVENT_STEP, /* `edit` becomes a step, with `text` as its label and `number` as its link */
     TP_EVENT_JOIN, /* `edit` is merged into the newest step */
-    TP_EVENT_UNDO,
+    TP_EVENT_UNDO, /* in `number` documents at once */
     TP_EVENT_REDO,
     TP_EVENT_SAVING, /* `text` is the coming fingerprint */
     TP_EVENT_SAVED,  /* as `file`, with the fingerprint `text` */

@@ -15,6 +15,7 @@
 #define VERSION 1
 #define SUFFIX ".journal"
 #define ASIDE_SUFFIX ".new"
+#define SUCCESSOR_SUFFIX ".next"
 
 /* A file that was being written aside this long ago, and is not locked, has lost its game. */
 #define ASIDE_PATIENCE_S 60
@@ -190,6 +191,32 @@ TpJournal *tp_journal_create(const char *folder, const char *document, const TpH
     return journal;
 }
 
+TpJournal *tp_journal_successor(const TpJournal *journal, const TpHistory *history, GError **error)
+{
+    TpJournal *successor =
+        new_journal(g_strconcat(journal->path, SUCCESSOR_SUFFIX, NULL), journal->document, -1);
+    struct stat status;
+    if (!tp_journal_rewrite(successor, history, error))
+        g_clear_pointer(&successor, tp_journal_close);
+    else if (fdatasync(successor->fd) == 0 && fstat(journal->fd, &status) == 0)
+        futimens(successor->fd, (struct timespec[]){status.st_atim, status.st_mtim});
+    return successor;
+}
+
+void tp_journal_succeed(TpJournal *journal, TpJournal *successor)
+{
+    int old = journal->fd;
+    journal->fd = successor->fd;
+    journal->size = successor->size;
+    successor->fd = old;
+    tp_journal_close(successor);
+}
+
+const char *tp_journal_path(const TpJournal *journal)
+{
+    return journal->path;
+}
+
 void tp_journal_close(TpJournal *journal)
 {
     if (!journal)
@@ -203,8 +230,12 @@ void tp_journal_close(TpJournal *journal)
 
 void tp_journal_delete(TpJournal *journal)
 {
-    if (journal)
-        unlink(journal->path);
+    if (!journal)
+        return;
+    /* A game that was killed before it had saved its plan may have left one. */
+    g_autofree char *successor = g_strconcat(journal->path, SUCCESSOR_SUFFIX, NULL);
+    unlink(successor);
+    unlink(journal->path);
     tp_journal_close(journal);
 }
 

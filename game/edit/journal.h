@@ -31,6 +31,12 @@ void tp_journal_truncate(TpJournal *journal, size_t size);
 /* Replaces the file, in one step, by one that tells `history` as briefly as can be. */
 bool tp_journal_rewrite(TpJournal *journal, const TpHistory *history, GError **error);
 
+/* The same in two steps, between which the caller renames the successor's file over the journal's.
+ * The second frees the successor. */
+TpJournal *tp_journal_successor(const TpJournal *journal, const TpHistory *history, GError **error);
+void tp_journal_succeed(TpJournal *journal, TpJournal *successor);
+const char *tp_journal_path(const TpJournal *journal);
+
 /* Both free the journal, which may be NULL. The first leaves its file. */
 void tp_journal_close(TpJournal *journal);
 void tp_journal_delete(TpJournal *journal);

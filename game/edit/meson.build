@@ -3,6 +3,7 @@ command_sets = [
   'game',
   'documents',
   'history',
+  'move',
   'entity',
   'sand',
   'pixels',
@@ -25,8 +26,10 @@ configure_file(
 game_sources += files(
   'commands.c',
   'document.c',
+  'document-move.c',
   'document-recovery.c',
   'edit.c',
+  'file-plan.c',
   'history.c',
   'journal.c',
   'material-document.c',

@@ -2,6 +2,7 @@
 
 #include <string.h>
 #include <tephra/files.h>
+#include <tephra/log.h>
 
 /* Undo and redo */
 
@@ -40,6 +41,16 @@ static GBytes *capture(void *context, const TpChange *change)
     if (change->kind == TP_CHANGE_ENTITY)
         return tp_state_from_text(tp_entity_capture(world, tp_find_id(world, change->key)));
     return change->state[TP_BEFORE] ? g_bytes_ref(change->state[TP_BEFORE]) : NULL;
+}
+
+static void follow_move(void *context, const TpRenaming *renaming)
+{
+    TpScene *scene = ((TpSceneDocument *)context)->scene;
+    tp_world_begin_write(scene->world);
+    if (!tp_mentions_rename_in_scene(scene, renaming))
+        tp_log_error("%s: the arena is full, and some entities still have the old names",
+                     scene->path);
+    tp_world_end_write(scene->world);
 }
 
 /* Loading */
@@ -84,8 +95,9 @@ TpSceneDocument *tp_scene_document_load(TpStore *store, const TpProject *project
         .stage.solver =
             scene->physics == TP_SCENE_PHYSICS_RIGID ? TP_SOLVER_RIGID : TP_SOLVER_ARCADE,
         .stage.gravity = scene->gravity,
-        .base = tp_document_new(&(TpDocumentDesc){document, apply_edit, scene->path, checksum,
-                                                  capture, tp_scene_adapt_edit}),
+        .base =
+            tp_document_new(&(TpDocumentDesc){document, apply_edit, scene->path, checksum, capture,
+                                              tp_scene_adapt_edit, .follow_move = follow_move}),
         .cells_checksum = checksum_on_disk(project->folder, scene->sand.cells),
         .folder = g_strdup(project->folder),
     };

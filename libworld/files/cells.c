@@ -91,11 +91,9 @@ bool tp_cells_save_with_scene(const char *scene_file, const GString *text, const
         return false;
 
     *saved = tp_file_save(scene_file, text->str, text->len, error);
-    if (!have_changed)
-        return *saved;
-    if (!*saved) {
+    if (!have_changed || !*saved) {
         unlink(aside);
-        return false;
+        return *saved;
     }
     return tp_file_replace(aside, cells_file, error);
 }

@@ -9,10 +9,6 @@
  * alone, without the path. */
 GBytes *tp_cells_load(const char *file, const char *checksum, GError **error);
 
-/* Where a scene saves its cells: under its own name. One that was copied by hand still names the
- * cells of its original, and must not overwrite those. */
-char *tp_cells_path(const char *scene_path);
-
 /* Before a scene replaces its cells, which have `checksum`: gives each copy of it under scenes/
  * that still uses them a copy of its own, where its load looks next. Paths are in `folder`. */
 bool tp_cells_hand_down(const char *folder, const char *scene_path, const char *checksum,

@@ -4,11 +4,13 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <stdio.h>
+#include <sys/file.h>
 #include <sys/stat.h>
 #include <tephra/files.h>
 #include <unistd.h>
 
 #define MAX_LINKS 40
+#define ASIDE_PREFIX ".tephra-save-"
 
 static GBytes *read_open_file(int fd, size_t limit, GError **error)
 {
@@ -118,6 +120,37 @@ static bool write_durably(int fd, const char *data, size_t size)
     return fsync(fd) == 0;
 }
 
+/* A saver holds a lock on its hidden file, so one without a lock is that of a process that died. */
+static void sweep(const char *folder)
+{
+    g_autoptr(GDir) entries = g_dir_open(folder, 0, NULL);
+    for (const char *name; entries && (name = g_dir_read_name(entries));) {
+        if (!g_str_has_prefix(name, ASIDE_PREFIX))
+            continue;
+        g_autofree char *path = g_build_filename(folder, name, NULL);
+        int fd = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK | O_NOFOLLOW);
+        if (fd < 0)
+            continue;
+        if (flock(fd, LOCK_EX | LOCK_NB) == 0)
+            unlink(path);
+        close(fd);
+    }
+}
+
+/* Another process may sweep the file away between its making and its lock. */
+static int open_aside(const char *folder, int mode, char **path)
+{
+    for (;;) {
+        g_free(*path);
+        *path = g_build_filename(folder, ASIDE_PREFIX "XXXXXX", NULL);
+        int fd = g_mkstemp_full(*path, O_WRONLY | O_CLOEXEC, mode);
+        struct stat status;
+        if (fd < 0 || flock(fd, LOCK_EX) < 0 || fstat(fd, &status) < 0 || status.st_nlink > 0)
+            return fd;
+        close(fd);
+    }
+}
+
 bool tp_file_save(const char *path, const void *data, size_t size, GError **error)
 {
     if (!tp_file_check_writable(path, error))
@@ -130,16 +163,17 @@ bool tp_file_save(const char *path, const void *data, size_t size, GError **erro
     /* A private file's new contents must not be open to others even for a moment. */
     struct stat old;
     int mode = stat(target, &old) == 0 ? (int)(old.st_mode & 0777) : 0666;
-    g_autofree char *aside = g_build_filename(folder, ".tephra-save-XXXXXX", NULL);
-    int fd = g_mkstemp_full(aside, O_WRONLY | O_CLOEXEC, mode);
+    sweep(folder);
+    g_autofree char *aside = NULL;
+    int fd = open_aside(folder, mode, &aside);
     if (fd < 0)
         return tp_fail_errno(error, "%s: not saved", path);
 
     bool saved = write_durably(fd, data, size) ||
                  tp_fail_errno(error, "%s: not saved, and left as it was", path);
-    close(fd);
     saved = saved && tp_file_replace(aside, path, error);
     if (!saved)
         unlink(aside);
+    close(fd);
     return saved;
 }

@@ -15,6 +15,7 @@ world_sources += files(
   'json.c',
   'kept.c',
   'loader.c',
+  'mentions.c',
   'paths.c',
   'prefab-save.c',
   'prefab-xml.c',

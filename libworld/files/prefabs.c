@@ -157,6 +157,11 @@ static TpPrefab *build(TpPrefabs *prefabs, const char *path, TpJson *json,
     /* A failed attempt has the same id as the next, and so must leave nothing behind. */
     g_autofree char *root_id = g_strconcat(":", path, ":", NULL);
     TpWorld *world = prefabs->templates;
+    /* A prefab that has been moved keeps the id that it had, and another may take its path. */
+    for (unsigned number = 2; tp_find_id(world, root_id); number++) {
+        g_free(root_id);
+        root_id = g_strdup_printf(":%s:%u:", path, number);
+    }
     g_autoptr(GPtrArray) children = g_ptr_array_new_with_free_func(free_child);
     g_autoptr(TpLoader) loader = tp_loader_new(prefabs, world, root_id, json, diagnostics);
     const TpReading *reading = tp_loader_reading(loader);

@@ -49,6 +49,13 @@ static void complete(Call *call)
         call_free(call);
 }
 
+/* For what happened outside dispatch(), of which the socket will not tell. */
+static void dispatch_soon(TpClient *client)
+{
+    if (client->source)
+        g_source_set_ready_time(client->source, 0);
+}
+
 static bool is_gone(const TpClient *client)
 {
     return client->channel.hung_up || client->channel.corrupt;
@@ -122,6 +129,13 @@ static void pump(TpClient *client)
 
 /* Signs of life */
 
+bool tp_client_gone(TpClient *client)
+{
+    pump(client);
+    dispatch_soon(client);
+    return is_gone(client);
+}
+
 static bool process_is_stopped(int pid)
 {
     g_autofree char *path = g_strdup_printf("/proc/%d/stat", pid);
@@ -194,13 +208,6 @@ static void use_main_context(TpClient *client)
     ((ClientSource *)client->source)->client = client;
     client->socket_tag = g_source_add_unix_fd(client->source, client->channel.socket, G_IO_IN);
     g_source_attach(client->source, g_main_context_get_thread_default());
-}
-
-/* For what happened outside dispatch(), of which the socket will not tell. */
-static void dispatch_soon(TpClient *client)
-{
-    if (client->source)
-        g_source_set_ready_time(client->source, 0);
 }
 
 /* Calling */

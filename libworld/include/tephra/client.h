@@ -78,6 +78,9 @@ void tp_client_call_async(TpClient *client, const char *command, const char *arg
  * this tool, after the callbacks of all calls. */
 void tp_client_on_gone(TpClient *client, void (*callback)(void *data), void *data);
 
+/* The same as a question, for a tool without a main loop. Never blocks. */
+bool tp_client_gone(TpClient *client);
+
 /* False if a command is waiting and the game has given no sign of life for `patience_ms`: it is
  * stopped, perhaps in a debugger, and may go on. Never blocks. */
 bool tp_client_responding(TpClient *client);

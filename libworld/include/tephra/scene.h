@@ -80,6 +80,10 @@ void tp_scene_write(const TpScene *scene, GString *out);
  * a file of their own; NULL means an empty grid. On failure the old scene and cells still load. */
 bool tp_scene_save(TpScene *scene, const char *path, GBytes *cells, GError **error);
 
+/* Where a scene saves its cells: under its own name. One that was copied by hand still names the
+ * cells of its original, and must not overwrite those. */
+char *tp_cells_path(const char *scene_path);
+
 /* Writes `world` with the scene's settings to any path of the file system, and `cells` beside it.
  * Instances are written in full, so the file stands without its prefabs. */
 bool tp_scene_dump(const TpScene *scene, const TpWorld *world, const char *file, GBytes *cells,
