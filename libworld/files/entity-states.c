@@ -155,8 +155,8 @@ static bool destroy_if_unwanted(Batch *batch, size_t index, GError **error)
     return true;
 }
 
-bool tp_entities_restore(TpScene *scene, TpWorld *world, const TpEntityState *states, size_t count,
-                         GError **error)
+bool tp_entities_restore_exactly(TpScene *scene, TpWorld *world, const TpEntityState *states,
+                                 size_t count, GError **error)
 {
     /* Each step is done for the whole batch before the next. The first two change nothing. */
     static bool (*const steps[])(Batch *, size_t, GError **) = {

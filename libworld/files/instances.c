@@ -5,7 +5,7 @@
 
 #include <string.h>
 
-TP_HIDDEN_COMPONENT(TpPrefabLink, TP_FIELD(prefab), TP_FIELD(part));
+TP_HIDDEN_COMPONENT(TpPrefabLink, TP_FIELD(prefab), TP_FIELD(part), TP_FIELD(edition));
 
 /* NULL if the template has removed that part of a prefab inside it. */
 static const char *part_name(const TpPrefab *prefab, TpEntity part)
@@ -96,7 +96,8 @@ static bool fill_part(TpOrigin *origin, TpWorld *world, TpEntity part, TpEntity 
 {
     TpStore *store = tp_world_store(world);
     const char *name = part_name(origin->prefab, part);
-    TpPrefabLink link = {tp_text(store, origin->prefab->path), tp_text(store, name)};
+    TpPrefabLink link = {tp_text(store, origin->prefab->path), tp_text(store, name),
+                         origin->prefab->edition};
     return link.prefab.handle && (link.part.handle || !*name) &&
            tp_set_id(world, copy, TP_ID(TpPrefabLink), &link) &&
            tp_entity_copy_contents(origin->prefab->world, part, world, copy, tp_origin_copy,

@@ -17,6 +17,8 @@ world_sources += files(
   'loader.c',
   'mentions.c',
   'paths.c',
+  'prefab-edit.c',
+  'prefab-follow.c',
   'prefab-save.c',
   'prefab-xml.c',
   'prefabs.c',

@@ -90,6 +90,43 @@ static bool write_entity(TpWriter *writer, TpEntity entity, unsigned level, GStr
     return is_needed;
 }
 
+static bool write_prefab(const TpScene *scene, const TpWorld *world, TpEntity root,
+                         const char *clean, GError **error)
+{
+    g_auto(TpWriter) writer = {.world = world, .prefabs = scene->prefabs, .tree = root};
+    g_autoptr(GString) out = g_string_new(NULL);
+    write_entity(&writer, root, 0, out);
+    g_string_append_c(out, '\n');
+
+    g_autoptr(GBytes) bytes = g_bytes_new_static(out->str, out->len);
+    g_autoptr(TpDiagnostics) diagnostics = tp_diagnostics_new();
+    tp_prefab_check_text(scene->prefabs->store, scene->project, clean, bytes, diagnostics);
+    if (!tp_diagnostics_check(diagnostics, error)) {
+        g_prefix_error(error, "not saved, because it would not load: ");
+        return false;
+    }
+    g_autofree char *file = g_build_filename(scene->project->folder, clean, NULL);
+    return tp_file_save(file, out->str, out->len, error);
+}
+
+bool tp_prefab_save_opened(const TpScene *scene, GError **error)
+{
+    const TpWorld *world = scene->world;
+    TpEntity root = tp_prefab_root(scene, world);
+    if (!root)
+        return tp_fail(error, TP_ERROR_STATE, "%s: not saved: a prefab needs an entity",
+                       scene->path);
+    g_autoptr(GArray) entities = tp_world_entities(world);
+    for (unsigned i = 0; i < entities->len; i++) {
+        TpEntity top = g_array_index(entities, TpEntity, i);
+        if (top != root && !tp_parent(world, top))
+            return tp_fail(error, TP_ERROR_STATE,
+                           "%s: not saved: a prefab has one root; move '%s' under '%s'",
+                           scene->path, tp_name(world, top), tp_name(world, root));
+    }
+    return write_prefab(scene, world, root, scene->path, error);
+}
+
 bool tp_prefab_save(const TpScene *scene, const TpWorld *world, TpEntity root, const char *path,
                     GError **error)
 {
@@ -103,18 +140,5 @@ bool tp_prefab_save(const TpScene *scene, const TpWorld *world, TpEntity root, c
     g_autofree char *file = g_build_filename(scene->project->folder, clean, NULL);
     if (g_file_test(file, G_FILE_TEST_EXISTS))
         return tp_fail(error, TP_ERROR_EXISTS, "%s: not saved: the file exists already", clean);
-
-    g_auto(TpWriter) writer = {.world = world, .prefabs = scene->prefabs, .tree = root};
-    g_autoptr(GString) out = g_string_new(NULL);
-    write_entity(&writer, root, 0, out);
-    g_string_append_c(out, '\n');
-
-    g_autoptr(GBytes) bytes = g_bytes_new_static(out->str, out->len);
-    g_autoptr(TpDiagnostics) diagnostics = tp_diagnostics_new();
-    tp_prefab_check_text(scene->prefabs->store, scene->project, clean, bytes, diagnostics);
-    if (!tp_diagnostics_check(diagnostics, error)) {
-        g_prefix_error(error, "not saved, because it would not load: ");
-        return false;
-    }
-    return tp_file_save(file, out->str, out->len, error);
+    return write_prefab(scene, world, root, clean, error);
 }

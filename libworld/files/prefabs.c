@@ -30,6 +30,11 @@ static void free_prefab(void *data)
     g_free(prefab);
 }
 
+GHashTable *tp_prefab_sources_new(void)
+{
+    return g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)g_bytes_unref);
+}
+
 TpPrefabs *tp_prefabs_new(TpStore *store, const TpProject *project)
 {
     TpPrefabs *prefabs = g_new(TpPrefabs, 1);
@@ -40,6 +45,8 @@ TpPrefabs *tp_prefabs_new(TpStore *store, const TpProject *project)
         .spellings = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
         .broken = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
         .loading = g_ptr_array_new(),
+        .sources = tp_prefab_sources_new(),
+        .editions = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_hash_table_unref),
     };
     return prefabs;
 }
@@ -51,7 +58,8 @@ void tp_prefabs_free(TpPrefabs *prefabs)
     g_hash_table_unref(prefabs->spellings);
     g_hash_table_unref(prefabs->broken);
     g_ptr_array_unref(prefabs->loading);
-
+    g_hash_table_unref(prefabs->sources);
+    g_hash_table_unref(prefabs->editions);
     g_free(prefabs);
 }
 
@@ -181,8 +189,12 @@ static TpPrefab *build(TpPrefabs *prefabs, const char *path, TpJson *json,
 
     TpEntity root = tp_find_id(world, root_id);
     TpPrefab *prefab = g_new(TpPrefab, 1);
-    *prefab = (TpPrefab){g_strdup(path), g_steal_pointer(&root_id), world,
-                         g_array_new(false, false, sizeof(TpEntity))};
+    *prefab = (TpPrefab){g_strdup(path),
+                         g_steal_pointer(&root_id),
+                         world,
+                         g_array_new(false, false, sizeof(TpEntity)),
+                         prefabs->edition,
+                         tp_json_has_comments(json)};
     for (TpEntity part = root; part; part = tp_tree_next(world, root, part))
         g_array_append_val(prefab->parts, part);
     g_hash_table_insert(prefabs->by_path, prefab->path, prefab);
@@ -237,10 +249,14 @@ static const TpPrefab *load(TpPrefabs *prefabs, const char *path, TpDiagnostics 
 
     if (!g_hash_table_contains(prefabs->broken, path)) {
         g_autofree char *file = g_build_filename(prefabs->project->folder, path, NULL);
-        g_autoptr(GBytes) bytes = tp_file_read(file, TP_JSON_MAX_BYTES, error);
+        GBytes *known = g_hash_table_lookup(prefabs->sources, path);
+        g_autoptr(GBytes) bytes =
+            known ? g_bytes_ref(known) : tp_file_read(file, TP_JSON_MAX_BYTES, error);
         if (!bytes)
             return NULL;
         prefab = parse(prefabs, path, bytes, diagnostics);
+        if (prefab)
+            g_hash_table_insert(prefabs->sources, g_strdup(path), g_steal_pointer(&bytes));
     }
     if (!prefab) {
         g_hash_table_add(prefabs->broken, g_strdup(path));

@@ -14,6 +14,8 @@ typedef struct {
     char *root_id;  /* in the world of templates */
     TpWorld *world; /* that world */
     GArray *parts;  /* TpEntity, parents first; the root is the first */
+    uint32_t edition;
+    bool has_comments;
 } TpPrefab;
 
 typedef struct TpPrefabs {
@@ -24,7 +26,13 @@ typedef struct TpPrefabs {
     GHashTable *spellings; /* path as written -> TpPrefab */
     GHashTable *broken;    /* clean paths whose errors have been reported */
     GPtrArray *loading;    /* clean paths of those being loaded, outermost first */
+
+    uint32_t edition;    /* see prefab-follow.c; 0 at first */
+    GHashTable *sources; /* clean path -> GBytes: what is loaded in this edition, file or no file */
+    GHashTable *editions; /* the earlier ones -> their sources */
 } TpPrefabs;
+
+GHashTable *tp_prefab_sources_new(void);
 
 TpPrefabs *tp_prefabs_new(TpStore *store, const TpProject *project);
 void tp_prefabs_free(TpPrefabs *prefabs);
@@ -41,12 +49,20 @@ void tp_prefabs_retry(TpPrefabs *prefabs);
 TpJson *tp_prefab_xml_parse(const TpStore *store, const char *name, GBytes *bytes,
                             TpDiagnostics *diagnostics);
 
+/* Reads a scene file's contents, which it takes, into a scene that is new. */
+bool tp_scene_read(TpScene *scene, GBytes *bytes, TpDiagnostics *diagnostics);
+
+/* tp_entities_restore(), whatever the edition of the states. */
+bool tp_entities_restore_exactly(TpScene *scene, TpWorld *world, const TpEntityState *states,
+                                 size_t count, GError **error);
+
 /* Instances */
 
 /* On every entity that was copied from a prefab. */
 typedef struct {
     TpText prefab; /* its path */
     TpText part;
+    uint32_t edition;
 } TpPrefabLink;
 
 TP_EXTERN_TYPE(TpPrefabLink);

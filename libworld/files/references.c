@@ -1,6 +1,8 @@
 /* A reference is a handle, which means something in one world only. Whatever copies entities
  * therefore passes each reference through a map from the originals to their copies. */
 #include "references.h"
+#include "kept.h"
+#include "prefabs.h"
 
 #include <string.h>
 #include <tephra/scene.h>
@@ -74,6 +76,20 @@ bool tp_entity_copy_contents(const TpWorld *from_world, TpEntity from, TpWorld *
             return false;
     }
     return tp_set_name(to_world, to, tp_name(from_world, from));
+}
+
+bool tp_entity_copy_whole(const TpWorld *from_world, TpEntity from, TpWorld *to_world, TpEntity to,
+                          TpRedirect redirect, void *context, GError **error)
+{
+    const TpPrefabLink *link = tp_get(from_world, from, TpPrefabLink);
+    const TpKept *kept = tp_get(from_world, from, TpKept);
+    if (!tp_entity_copy_contents(from_world, from, to_world, to, redirect, context) ||
+        (link && !tp_set_id(to_world, to, TP_ID(TpPrefabLink), link)) ||
+        (kept && !tp_set_id(to_world, to, TP_ID(TpKept), kept)))
+        return tp_fail_arena_full(error);
+    TpEntity parent = tp_parent(from_world, from);
+    return tp_set_parent(to_world, to, parent ? redirect(parent, context) : 0, error) &&
+           (tp_set_order(to_world, to, tp_order(from_world, from)) || tp_fail_arena_full(error));
 }
 
 typedef struct {

@@ -18,6 +18,10 @@ bool tp_references_redirect(TpStore *store, const TpType *type, void *value, TpR
 bool tp_entity_copy_contents(const TpWorld *from_world, TpEntity from, TpWorld *to_world,
                              TpEntity to, TpRedirect redirect, void *context);
 
+/* The same with its place in the tree, its link to a prefab and what is kept for it. */
+bool tp_entity_copy_whole(const TpWorld *from_world, TpEntity from, TpWorld *to_world, TpEntity to,
+                          TpRedirect redirect, void *context, GError **error);
+
 /* Whether `entity` is `root` or lies under it. */
 bool tp_tree_contains(const TpWorld *world, TpEntity root, TpEntity entity);
 

@@ -266,23 +266,6 @@ static TpEntity copy_of(TpEntity entity, void *context)
     return tp_alive(copying->draft, entity) ? copying->copies[(uint32_t)entity] : 0;
 }
 
-static bool copy_entity(Copying *copying, TpEntity from, GError **error)
-{
-    const TpWorld *draft = copying->draft;
-    TpWorld *world = copying->world;
-    TpEntity to = copy_of(from, copying);
-    const TpPrefabLink *link = tp_get(draft, from, TpPrefabLink);
-    const TpKept *kept = tp_get(draft, from, TpKept);
-    if (!copy_id(copying, from, to, error))
-        return false;
-    if (!tp_entity_copy_contents(draft, from, world, to, copy_of, copying) ||
-        (link && !tp_set_id(world, to, TP_ID(TpPrefabLink), link)) ||
-        (kept && !tp_set_id(world, to, TP_ID(TpKept), kept)))
-        return tp_fail_arena_full(error);
-    return tp_set_parent(world, to, copy_of(tp_parent(draft, from), copying), error) &&
-           (tp_set_order(world, to, tp_order(draft, from)) || tp_fail_arena_full(error));
-}
-
 static bool copy_draft(const TpWorld *draft, TpWorld *world, GError **error)
 {
     g_autoptr(GArray) array = in_tree_order(draft);
@@ -301,14 +284,16 @@ static bool copy_draft(const TpWorld *draft, TpWorld *world, GError **error)
         copies[(uint32_t)entities[i]] = copy;
     }
     for (unsigned i = 0; i < array->len; i++) {
-        if (!copy_entity(&copying, entities[i], error))
+        TpEntity copy = copies[(uint32_t)entities[i]];
+        if (!copy_id(&copying, entities[i], copy, error) ||
+            !tp_entity_copy_whole(draft, entities[i], world, copy, copy_of, &copying, error))
             return false;
     }
     return true;
 }
 
-/* Takes `bytes`, so that a large file is gone before the draft is copied. */
-static bool read_scene(TpScene *scene, GBytes *bytes, TpDiagnostics *diagnostics)
+/* It takes `bytes` so that a large file is gone before the draft is copied. */
+bool tp_scene_read(TpScene *scene, GBytes *bytes, TpDiagnostics *diagnostics)
 {
     unsigned errors = diagnostics->errors;
     g_autoptr(TpJson) json = tp_json_parse(scene->path, bytes, "entities", diagnostics);
@@ -348,8 +333,8 @@ TpScene *tp_scene_parse(TpStore *store, const TpProject *project, const char *pa
                         TpDiagnostics *diagnostics)
 {
     g_autoptr(TpScene) scene = begin(store, project, path, diagnostics);
-    return scene && read_scene(scene, g_bytes_ref(bytes), diagnostics) ? g_steal_pointer(&scene)
-                                                                       : NULL;
+    return scene && tp_scene_read(scene, g_bytes_ref(bytes), diagnostics) ? g_steal_pointer(&scene)
+                                                                          : NULL;
 }
 
 TpScene *tp_scene_load(TpStore *store, const TpProject *project, const char *path,
@@ -360,5 +345,5 @@ TpScene *tp_scene_load(TpStore *store, const TpProject *project, const char *pat
         return NULL;
     g_autofree char *file = g_build_filename(scene->project->folder, scene->path, NULL);
     GBytes *bytes = tp_source_read(file, scene->path, diagnostics);
-    return bytes && read_scene(scene, bytes, diagnostics) ? g_steal_pointer(&scene) : NULL;
+    return bytes && tp_scene_read(scene, bytes, diagnostics) ? g_steal_pointer(&scene) : NULL;
 }

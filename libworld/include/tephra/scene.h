@@ -1,9 +1,9 @@
 /* Scenes and prefabs: from files to worlds and back, and single entities to and from JSON.
  *
  * Paths are relative to the folder of the project, which has to outlive its scenes. A scene reads
- * each prefab once and keeps it as it was then, so that an instance is always compared with what it
- * was made from. Functions that take a `world` beside the scene work on the scene's own or on a
- * copy of it. They leave tp_world_begin_write() to the caller. */
+ * each prefab once and keeps it until told to follow, so that an instance is always compared with
+ * what it was made from. Functions that take a `world` beside the scene work on the scene's own or
+ * on a copy of it. They leave tp_world_begin_write() to the caller. */
 #pragma once
 
 #include <tephra/json.h>
@@ -45,6 +45,7 @@ typedef struct TpScene {
 
     GBytes *cells;     /* as loaded, or NULL; the caller may take them */
     bool has_comments; /* the file has comments, which the next save drops */
+    bool is_prefab;    /* it came from tp_prefab_open() */
 
     /* Optional: sees the text that tp_scene_save() is about to write, and may refuse. */
     bool (*before_save)(void *context, const GString *text, GError **error);
@@ -115,6 +116,21 @@ bool tp_prefab_save(const TpScene *scene, const TpWorld *world, TpEntity root, c
 
 /* A new instance, as a root. Returns 0 on failure. */
 TpEntity tp_prefab_spawn(TpScene *scene, TpWorld *world, const char *path, GError **error);
+
+/* Saves the tree under `root`, in the scene's own world, as a new prefab, and makes it an instance
+ * of that. Its entities keep their handles, and get the ids that the next function gives. */
+bool tp_prefab_adopt(TpScene *scene, TpEntity root, const char *path, GError **error);
+char *tp_prefab_adopted_id(const TpWorld *world, TpEntity root, TpEntity entity);
+
+/* A prefab as a scene of its own, in which its root has the id ".". */
+TpScene *tp_prefab_open(TpStore *store, const TpProject *project, const char *path,
+                        TpDiagnostics *diagnostics);
+TpEntity tp_prefab_root(const TpScene *scene, const TpWorld *world);
+bool tp_prefab_save_opened(const TpScene *scene, GError **error);
+
+/* Reads a prefab's file again. If it differs, the instances in the scene's own world follow it and
+ * keep their overrides. On an error nothing has changed. `path` is clean. */
+bool tp_scene_follow_prefab(TpScene *scene, const char *path, TpDiagnostics *diagnostics);
 
 /* Single entities, for commands. An unknown name is refused, and a failure changes nothing. */
 
