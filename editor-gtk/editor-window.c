@@ -67,6 +67,7 @@ static void tp_editor_window_class_init(TpEditorWindowClass *class)
 {
     G_OBJECT_CLASS(class)->dispose = dispose;
     TP_TOOL_WINDOW_CLASS(class)->document = TP_DOCUMENT_SCENE;
+    TP_TOOL_WINDOW_CLASS(class)->asks_to_quit = true;
     g_type_ensure(TP_TYPE_DOCK);
     GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(class);
     gtk_widget_class_set_template_from_resource(widget_class, "/tephra/editor/editor-window.ui");

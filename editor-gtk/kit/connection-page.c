@@ -1,8 +1,6 @@
-/* The list of running games is read again every second, and its rows are made again only when it
- * differs. */
 #include "connection-page.h"
 
-#define LIST_SECONDS 1
+#include "start-lists.h"
 
 struct _TpConnectionPage {
     AdwBin parent_instance;
@@ -10,14 +8,12 @@ struct _TpConnectionPage {
     GtkSpinner *spinner;
     GtkLabel *details;
     GtkWidget *steps;
+    GtkWidget *recover;
     GtkButton *retry;
-    GtkWidget *open;
-    GtkWidget *games_group;
-    GtkListBox *games;
-
+    GtkWidget *new;
+    AdwBin *crash;
+    GtkBox *lists;
     TpConnection *connection;
-    char *listed; /* the names and process ids of the games that have rows */
-    guint timer;
 };
 
 G_DEFINE_FINAL_TYPE(TpConnectionPage, tp_connection_page, ADW_TYPE_BIN)
@@ -30,9 +26,9 @@ static const struct {
 } wording[] = {
     [TP_CONNECTION_CONNECTING] = {NULL, "Opening…"},
     [TP_CONNECTION_ATTACHED] = {NULL, "Opening…"},
-    [TP_CONNECTION_NO_GAME] = {"applications-games-symbolic", "No Game to Attach To",
-                               "Open a project, or start a game with <tt>tephra run</tt> and it "
-                               "will be listed here."},
+    [TP_CONNECTION_NO_GAME] = {"applications-games-symbolic", "Welcome to Tephra",
+                               "Make a project or open one. A game that is started with "
+                               "<tt>tephra run</tt> is listed here too."},
     [TP_CONNECTION_SEVERAL_GAMES] = {"applications-games-symbolic", "Several Games Are Running",
                                      "Choose one to attach to, or open a project."},
     [TP_CONNECTION_CANNOT_START] = {"dialog-warning-symbolic", "Cannot Open the Project",
@@ -41,50 +37,17 @@ static const struct {
     [TP_CONNECTION_CANNOT_ATTACH] = {"dialog-warning-symbolic", "Cannot Attach to the Game",
                                      "Try again, or open another project.", "_Try Again"},
     [TP_CONNECTION_GAME_ENDED] = {"computer-fail-symbolic", "The Game Has Ended",
-                                  "It quit, crashed or was killed. Its messages are in "
-                                  "<tt>tephra-logd tail --traces</tt>.",
+                                  "It quit, crashed or was killed. Edits that were not saved are "
+                                  "kept in its journal.",
                                   "_Restart"},
 };
 
-static GtkWidget *new_game_row(const TpGameInfo *game)
+static void suggest(GtkWidget *button, bool suggested)
 {
-    g_autofree char *folder = g_filename_display_name(game->project);
-    g_autofree char *subtitle = g_markup_printf_escaped("%s · process %d", folder, game->pid);
-    g_autofree char *title = g_markup_escape_text(game->name, -1);
-    GtkWidget *row = g_object_new(ADW_TYPE_ACTION_ROW, "title", title, "subtitle", subtitle,
-                                  "activatable", TRUE, "name", game->name, NULL);
-    g_autofree char *name = g_strconcat("Attach to ", game->name, NULL);
-    gtk_accessible_reset_relation(GTK_ACCESSIBLE(row), GTK_ACCESSIBLE_RELATION_LABELLED_BY);
-    gtk_accessible_update_property(GTK_ACCESSIBLE(row), GTK_ACCESSIBLE_PROPERTY_LABEL, name, -1);
-    adw_action_row_add_suffix(ADW_ACTION_ROW(row),
-                              gtk_image_new_from_icon_name("go-next-symbolic"));
-    return row;
-}
-
-static gboolean list_games(void *data)
-{
-    TpConnectionPage *self = data;
-    g_autoptr(GPtrArray) games = tp_list_games(NULL);
-    g_autoptr(GString) listed = g_string_new(NULL);
-    for (unsigned i = games ? games->len : 0; i-- > 0;) {
-        const TpGameInfo *game = games->pdata[i];
-        if (game->hidden)
-            g_ptr_array_remove_index(games, i);
-        else
-            g_string_append_printf(listed, "%s %d\n", game->name, game->pid);
-    }
-    gtk_widget_set_visible(self->games_group, listed->len > 0);
-    if (g_strcmp0(self->listed, listed->str) == 0)
-        return G_SOURCE_CONTINUE;
-
-    g_free(self->listed);
-    self->listed = g_strdup(listed->str);
-    GtkListBoxRow *row;
-    while ((row = gtk_list_box_get_row_at_index(self->games, 0)))
-        gtk_list_box_remove(self->games, GTK_WIDGET(row));
-    for (unsigned i = 0; games && i < games->len; i++)
-        gtk_list_box_append(self->games, new_game_row(games->pdata[i]));
-    return G_SOURCE_CONTINUE;
+    if (suggested)
+        gtk_widget_add_css_class(button, "suggested-action");
+    else
+        gtk_widget_remove_css_class(button, "suggested-action");
 }
 
 static void update(TpConnectionPage *self)
@@ -93,6 +56,10 @@ static void update(TpConnectionPage *self)
     const char *details = tp_connection_details(self->connection);
     const char *retry = wording[state].retry;
     bool failed = state != TP_CONNECTION_CONNECTING && state != TP_CONNECTION_ATTACHED;
+    JsonNode *about = tp_connection_about(self->connection);
+    bool left_edits =
+        state == TP_CONNECTION_GAME_ENDED &&
+        (tp_answer_is_true(about, "unsaved") || tp_answer_is_true(about, "materialsUnsaved"));
 
     adw_status_page_set_icon_name(self->page, wording[state].icon);
     adw_status_page_set_title(self->page, wording[state].title);
@@ -102,38 +69,16 @@ static void update(TpConnectionPage *self)
     gtk_label_set_text(self->details, details);
     gtk_widget_set_visible(GTK_WIDGET(self->details), *details != '\0');
     gtk_widget_set_visible(self->steps, failed);
+    gtk_widget_set_visible(self->recover, left_edits);
     gtk_widget_set_visible(GTK_WIDGET(self->retry), retry != NULL);
-    if (retry) {
-        gtk_button_set_label(self->retry, retry);
-        gtk_widget_remove_css_class(self->open, "suggested-action");
-    } else {
-        gtk_widget_add_css_class(self->open, "suggested-action");
-    }
-
-    g_clear_handle_id(&self->timer, g_source_remove);
-    gtk_widget_set_visible(self->games_group, FALSE);
-    if (failed) {
-        list_games(self);
-        self->timer = g_timeout_add_seconds(LIST_SECONDS, list_games, self);
-    }
-}
-
-static void on_retry(TpConnectionPage *self)
-{
-    tp_connection_retry(self->connection);
-}
-
-static void on_game_chosen(TpConnectionPage *self, GtkWidget *row)
-{
-    tp_connection_open(self->connection, NULL, gtk_widget_get_name(row));
+    gtk_button_set_label(self->retry, retry ?: "");
+    suggest(GTK_WIDGET(self->retry), !left_edits);
+    suggest(self->new, !retry);
 }
 
 static void dispose(GObject *object)
 {
-    TpConnectionPage *self = TP_CONNECTION_PAGE(object);
-    g_clear_handle_id(&self->timer, g_source_remove);
-    g_clear_object(&self->connection);
-    g_clear_pointer(&self->listed, g_free);
+    g_clear_object(&TP_CONNECTION_PAGE(object)->connection);
     G_OBJECT_CLASS(tp_connection_page_parent_class)->dispose(object);
 }
 
@@ -146,12 +91,11 @@ static void tp_connection_page_class_init(TpConnectionPageClass *class)
     gtk_widget_class_bind_template_child(widget_class, TpConnectionPage, spinner);
     gtk_widget_class_bind_template_child(widget_class, TpConnectionPage, details);
     gtk_widget_class_bind_template_child(widget_class, TpConnectionPage, steps);
+    gtk_widget_class_bind_template_child(widget_class, TpConnectionPage, recover);
     gtk_widget_class_bind_template_child(widget_class, TpConnectionPage, retry);
-    gtk_widget_class_bind_template_child(widget_class, TpConnectionPage, open);
-    gtk_widget_class_bind_template_child(widget_class, TpConnectionPage, games_group);
-    gtk_widget_class_bind_template_child(widget_class, TpConnectionPage, games);
-    gtk_widget_class_bind_template_callback(widget_class, on_retry);
-    gtk_widget_class_bind_template_callback(widget_class, on_game_chosen);
+    gtk_widget_class_bind_template_child(widget_class, TpConnectionPage, new);
+    gtk_widget_class_bind_template_child(widget_class, TpConnectionPage, crash);
+    gtk_widget_class_bind_template_child(widget_class, TpConnectionPage, lists);
 }
 
 static void tp_connection_page_init(TpConnectionPage *self)
@@ -163,6 +107,11 @@ TpConnectionPage *tp_connection_page_new(TpConnection *connection)
 {
     TpConnectionPage *self = g_object_new(TP_TYPE_CONNECTION_PAGE, NULL);
     self->connection = g_object_ref(connection);
+    adw_bin_set_child(self->crash, tp_crash_list_new(connection));
+    g_object_bind_property(adw_bin_get_child(self->crash), "visible", self->crash, "visible",
+                           G_BINDING_SYNC_CREATE);
+    gtk_box_append(self->lists, tp_recent_list_new(connection));
+    gtk_box_append(self->lists, tp_games_list_new(connection));
     g_signal_connect_object(connection, "state-changed", G_CALLBACK(update), self,
                             G_CONNECT_SWAPPED);
     return self;

@@ -1,4 +1,4 @@
-/* What a window shows while it has no game: why not, and what can be done next. */
+/* The start page, which shows while there is no game: why not, and what can be done next. */
 #pragma once
 
 #include "connection.h"

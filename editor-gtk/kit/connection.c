@@ -42,6 +42,9 @@ struct _TpConnection {
     TpStatus status;
     uint32_t sequence;
     bool responding;
+    JsonNode *about;
+    bool about_asked;
+    bool about_stale;         /* something has changed since it was asked */
     GtkStringList *materials; /* owned by `offers` */
     GHashTable *offers;
 };
@@ -52,6 +55,7 @@ static guint state_signal;
 static guint status_signal;
 static guint world_signal;
 static guint materials_signal;
+static guint about_signal;
 static guint failed_signal;
 
 /* Commands */
@@ -123,6 +127,17 @@ bool tp_connection_settled(TpConnection *self)
     return self->unsettled == 0;
 }
 
+bool tp_answer_is_true(JsonNode *answer, const char *name)
+{
+    bool value;
+    return tp_json_bool(tp_json_member(answer, name), &value, NULL) && value;
+}
+
+const char *tp_answer_text(JsonNode *answer, const char *name)
+{
+    return tp_json_string(tp_json_member(answer, name)) ?: "";
+}
+
 void tp_arguments_set_pair(JsonObject *arguments, const char *name, double x, double y)
 {
     JsonArray *pair = json_array_new();
@@ -148,6 +163,32 @@ static void on_material_names(void *owner, JsonNode *result, TpReply *reply)
         gtk_string_list_splice(self->materials, 0, known, names);
 }
 
+static void on_about(void *owner, JsonNode *result, TpReply *reply)
+{
+    TpConnection *self = owner;
+    self->about_asked = false;
+    if (!result)
+        return;
+    g_clear_pointer(&self->about, json_node_unref);
+    self->about = json_node_ref(result);
+    if (self->about_stale)
+        tp_connection_refresh_about(self);
+    g_signal_emit(self, about_signal, 0);
+}
+
+void tp_connection_refresh_about(TpConnection *self)
+{
+    self->about_stale = self->about_asked;
+    if (!self->about_asked)
+        tp_connection_ask(self, "status", NULL, self, on_about);
+    self->about_asked = self->client != NULL;
+}
+
+JsonNode *tp_connection_about(TpConnection *self)
+{
+    return self->about;
+}
+
 static gboolean poll_arena(void *data)
 {
     TpConnection *self = data;
@@ -171,6 +212,9 @@ static gboolean poll_arena(void *data)
     bool revised = before.materials_revision != self->status.materials_revision;
     if (revised)
         tp_connection_ask(self, "material.list", NULL, self, on_material_names);
+    before.frame = self->status.frame;
+    if (memcmp(&before, &self->status, sizeof before) != 0)
+        tp_connection_refresh_about(self);
     if (settled || revised)
         g_signal_emit(self, materials_signal, 0);
     return G_SOURCE_CONTINUE;
@@ -192,6 +236,7 @@ static TpReader *detach(TpConnection *self)
     g_clear_pointer(&self->client, tp_client_free);
     g_hash_table_remove_all(self->calls);
     self->unsettled = 0;
+    self->about_asked = false;
     self->status = (TpStatus){0};
     self->responding = true;
     return g_steal_pointer(&self->reader);
@@ -259,6 +304,7 @@ static void attach(TpConnection *self, TpClient *client)
     self->timer = g_timeout_add(POLL_MS, poll_arena, self);
     self->just_settled = true;
     tp_connection_ask(self, "material.list", NULL, self, on_material_names);
+    tp_connection_refresh_about(self);
     enter(self, TP_CONNECTION_ATTACHED, "");
 }
 
@@ -327,6 +373,7 @@ void tp_connection_open(TpConnection *self, const char *project, const char *nam
     self->project = project ? project_folder(project) : NULL;
     self->name = g_strdup(name);
     forget_started_game(self, self->state == TP_CONNECTION_CONNECTING);
+    g_clear_pointer(&self->about, json_node_unref);
     enter(self, TP_CONNECTION_CONNECTING, "");
     look_for_game(self, project ? 0 : LATECOMER_MS);
 }
@@ -334,6 +381,12 @@ void tp_connection_open(TpConnection *self, const char *project, const char *nam
 void tp_connection_retry(TpConnection *self)
 {
     tp_connection_open(self, self->project, self->name);
+}
+
+void tp_connection_leave(TpConnection *self)
+{
+    forget_started_game(self, self->state == TP_CONNECTION_CONNECTING);
+    enter(self, TP_CONNECTION_NO_GAME, "");
 }
 
 void tp_connection_close(TpConnection *self)
@@ -397,6 +450,7 @@ static void finalize(GObject *object)
     TpConnection *self = TP_CONNECTION(object);
     tp_connection_close(self);
     g_clear_pointer(&self->reader, tp_reader_free);
+    g_clear_pointer(&self->about, json_node_unref);
     g_hash_table_unref(self->calls);
     g_hash_table_unref(self->offers);
     g_free(self->details);
@@ -418,6 +472,7 @@ static void tp_connection_class_init(TpConnectionClass *class)
     status_signal = new_signal("status-changed");
     world_signal = new_signal("world-changed");
     materials_signal = new_signal("materials-changed");
+    about_signal = new_signal("about-changed");
     failed_signal = g_signal_new("failed", TP_TYPE_CONNECTION, G_SIGNAL_RUN_LAST, 0, NULL, NULL,
                                  NULL, G_TYPE_NONE, 1, G_TYPE_STRING);
 }

@@ -7,6 +7,7 @@
  *   status-changed      tp_connection_status() or tp_connection_responding() differs
  *   world-changed       the world that commands act on was written or replaced, or edits settled
  *   materials-changed   the same for the material set
+ *   about-changed       tp_connection_about() was read again
  *   failed(message)     a command from tp_connection_send() was refused */
 #pragma once
 
@@ -35,6 +36,9 @@ void tp_connection_open(TpConnection *self, const char *project, const char *nam
 /* Opens the same again; after a game has ended, its project. */
 void tp_connection_retry(TpConnection *self);
 
+/* Lets go of the game, which runs on, and looks for no other. */
+void tp_connection_leave(TpConnection *self);
+
 /* Lets go of the game, which runs on unless it was still being started. Emits nothing more. */
 void tp_connection_close(TpConnection *self);
 
@@ -56,6 +60,11 @@ TpReader *tp_connection_reader(TpConnection *self);
 /* As of the last poll; all zero unless attached. */
 const TpStatus *tp_connection_status(TpConnection *self);
 bool tp_connection_responding(TpConnection *self);
+
+/* The last answer to `status`, which is asked whenever a document or the mode changes. It is NULL
+ * at first, and outlasts a game that ends. */
+JsonNode *tp_connection_about(TpConnection *self);
+void tp_connection_refresh_about(TpConnection *self);
 
 /* The names of the game's materials, kept up to date. */
 GtkStringList *tp_connection_materials(TpConnection *self);
@@ -81,6 +90,10 @@ void tp_connection_report(TpConnection *self, const char *message);
 /* False while something that was sent awaits its answer. Values read meanwhile may be older than
  * the user's edits, and must not replace them on the screen. */
 bool tp_connection_settled(TpConnection *self);
+
+/* For reading answers, which may be NULL. A member that is missing is false, or "". */
+bool tp_answer_is_true(JsonNode *answer, const char *name);
+const char *tp_answer_text(JsonNode *answer, const char *name);
 
 /* For building arguments: sets a member to [x, y]. */
 void tp_arguments_set_pair(JsonObject *arguments, const char *name, double x, double y);

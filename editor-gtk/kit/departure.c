@@ -1,27 +1,24 @@
 /* The steps, each started by the answer to the one before: status, the question, saves, quit. */
 #include "departure.h"
 
+#include "questions.h"
 #include "saving.h"
 
 struct _TpDeparture {
     GObject parent_instance;
     TpToolWindow *window;
     TpConnection *connection;
-    TpDocumentId own;
     TpDeparted departed;
 
     bool shared;                     /* other tools are attached */
+    bool quits;                      /* the game is to quit, now or after the last of them */
+    bool discards;                   /* ... and what is unsaved is not wanted */
     bool unsaved[TP_DOCUMENT_COUNT]; /* the documents in question that are still to be saved */
-    GtkWindow *dialog;
+    GtkCheckButton *keep_running;    /* in the question, if it has one */
     TpSaving *saving;
 };
 
 G_DEFINE_FINAL_TYPE(TpDeparture, tp_departure, G_TYPE_OBJECT)
-
-static bool quits_now(TpDeparture *self)
-{
-    return tp_connection_started_game(self->connection) && !self->shared;
-}
 
 static void on_quit(void *owner, JsonNode *result, TpReply *reply)
 {
@@ -31,13 +28,15 @@ static void on_quit(void *owner, JsonNode *result, TpReply *reply)
 
 static void leave(TpDeparture *self)
 {
-    if (!tp_connection_started_game(self->connection)) {
+    if (!self->quits) {
         self->departed(self->window, true);
         return;
     }
     g_autoptr(JsonObject) arguments = json_object_new();
     if (self->shared)
         json_object_set_boolean_member(arguments, "whenAlone", TRUE);
+    else if (self->discards)
+        json_object_set_boolean_member(arguments, "discard", TRUE);
     tp_connection_ask(self->connection, "quit", arguments, self, on_quit);
 }
 
@@ -58,45 +57,67 @@ static void save_next(TpDeparture *self)
     for (TpDocumentId document = 0; document < TP_DOCUMENT_COUNT; document++) {
         if (self->unsaved[document]) {
             self->unsaved[document] = false;
-            self->saving = tp_saving_begin(self->window, document, on_saved, self);
+            self->saving = tp_saving_begin(self->window, document, NULL, on_saved, self);
             return;
         }
     }
     leave(self);
 }
 
-static void on_response(TpDeparture *self, const char *response)
+static void on_answered(void *owner, const char *answer, const char *subject)
 {
-    if (!self->dialog)
-        return;
-    /* libadwaita 1.2 touches the parent after this returns, and leaving destroys the parent. */
-    gtk_window_set_transient_for(g_steal_pointer(&self->dialog), NULL);
-    if (g_str_equal(response, "save"))
-        save_next(self);
-    else if (g_str_equal(response, "leave"))
+    TpDeparture *self = owner;
+    if (g_str_equal(answer, "keep") ||
+        (self->keep_running && gtk_check_button_get_active(self->keep_running)))
+        self->quits = false;
+    self->discards = g_str_equal(answer, "discard");
+    if (g_str_equal(answer, "cancel"))
+        self->departed(self->window, false);
+    else if (self->discards)
         leave(self);
     else
-        self->departed(self->window, false);
+        save_next(self);
 }
 
-static void ask(TpDeparture *self, const char *documents)
+static void on_keep_running_toggled(GtkCheckButton *button, AdwMessageDialog *dialog)
 {
-    bool quits = quits_now(self);
-    g_autofree char *body = g_strdup_printf("There are unsaved changes to %s. %s", documents,
-                                            quits ? "The game quits with this window."
-                                                  : "The game keeps them for as long as it runs.");
-    AdwMessageDialog *dialog =
-        ADW_MESSAGE_DIALOG(adw_message_dialog_new(GTK_WINDOW(self->window), "Save Changes?", body));
-    adw_message_dialog_add_responses(dialog, "cancel", "_Cancel", "leave",
-                                     quits ? "_Discard" : "_Don’t Save", "save", "_Save", NULL);
-    if (quits)
-        adw_message_dialog_set_response_appearance(dialog, "leave", ADW_RESPONSE_DESTRUCTIVE);
-    adw_message_dialog_set_response_appearance(dialog, "save", ADW_RESPONSE_SUGGESTED);
-    adw_message_dialog_set_default_response(dialog, "save");
-    adw_message_dialog_set_close_response(dialog, "cancel");
-    g_signal_connect_object(dialog, "response", G_CALLBACK(on_response), self, G_CONNECT_SWAPPED);
-    self->dialog = GTK_WINDOW(dialog);
-    gtk_window_present(self->dialog);
+    bool kept = gtk_check_button_get_active(button);
+    adw_message_dialog_set_response_label(dialog, "discard", kept ? "_Don’t Save" : "_Discard");
+    adw_message_dialog_set_response_appearance(
+        dialog, "discard", kept ? ADW_RESPONSE_DEFAULT : ADW_RESPONSE_DESTRUCTIVE);
+}
+
+static void ask_to_save(TpDeparture *self, const char *documents)
+{
+    bool quits_now = self->quits && !self->shared;
+    g_autofree char *body = g_strdup_printf("There are unsaved changes to %s.%s", documents,
+                                            quits_now ? "" : " The game runs on, and keeps them.");
+    if (quits_now)
+        self->keep_running = g_object_new(GTK_TYPE_CHECK_BUTTON, "label", "Leave the game running",
+                                          "halign", GTK_ALIGN_CENTER, NULL);
+    TpQuestion question = {
+        "Save Changes?",
+        body,
+        GTK_WIDGET(self->keep_running),
+        {{"discard", "_Don’t Save"}, {"save", "_Save", ADW_RESPONSE_SUGGESTED}},
+    };
+    AdwMessageDialog *dialog = tp_ask(GTK_WIDGET(self->window), &question, self, on_answered);
+    if (quits_now) {
+        g_signal_connect(self->keep_running, "toggled", G_CALLBACK(on_keep_running_toggled),
+                         dialog);
+        on_keep_running_toggled(self->keep_running, dialog);
+    }
+}
+
+static void ask_to_quit(TpDeparture *self)
+{
+    TpQuestion question = {
+        "Quit the Game Too?",
+        self->shared ? "This window started it. It would quit after the other tools that use it."
+                     : "This window started it. If it runs on, tools can attach to it again.",
+        .answers = {{"keep", "_Leave Running"}, {"quit", "_Quit Game", ADW_RESPONSE_SUGGESTED}},
+    };
+    tp_ask(GTK_WIDGET(self->window), &question, self, on_answered);
 }
 
 static void on_status(void *owner, JsonNode *result, TpReply *reply)
@@ -110,17 +131,19 @@ static void on_status(void *owner, JsonNode *result, TpReply *reply)
     tp_json_number(tp_json_member(result, "tools"), &tools, NULL);
     self->shared = tools > 1;
 
+    const TpToolWindowClass *tool = TP_TOOL_WINDOW_GET_CLASS(self->window);
     g_autoptr(GString) documents = g_string_new(NULL);
     for (TpDocumentId document = 0; document < TP_DOCUMENT_COUNT; document++) {
         const TpDocumentInfo *info = tp_document_info(document);
-        if (document == self->own || quits_now(self))
-            tp_json_bool(tp_json_member(result, info->unsaved_member), &self->unsaved[document],
-                         NULL);
+        if (document == tool->document || (self->quits && !self->shared))
+            self->unsaved[document] = tp_answer_is_true(result, info->unsaved_member);
         if (self->unsaved[document])
             g_string_append_printf(documents, "%s%s", documents->len ? " and " : "", info->phrase);
     }
     if (documents->len > 0)
-        ask(self, documents->str);
+        ask_to_save(self, documents->str);
+    else if (self->quits && tool->asks_to_quit)
+        ask_to_quit(self);
     else
         leave(self);
 }
@@ -128,7 +151,6 @@ static void on_status(void *owner, JsonNode *result, TpReply *reply)
 static void dispose(GObject *object)
 {
     TpDeparture *self = TP_DEPARTURE(object);
-    g_clear_pointer(&self->dialog, gtk_window_destroy);
     g_clear_object(&self->saving);
     g_clear_object(&self->connection);
     G_OBJECT_CLASS(tp_departure_parent_class)->dispose(object);
@@ -143,12 +165,12 @@ static void tp_departure_init(TpDeparture *self)
 {
 }
 
-TpDeparture *tp_departure_begin(TpToolWindow *window, TpDocumentId own, TpDeparted departed)
+TpDeparture *tp_departure_begin(TpToolWindow *window, TpDeparted departed)
 {
     TpDeparture *self = g_object_new(TP_TYPE_DEPARTURE, NULL);
     self->window = window;
     self->connection = g_object_ref(tp_tool_window_connection(window));
-    self->own = own;
+    self->quits = tp_connection_started_game(self->connection);
     self->departed = departed;
     /* Asked, not read from the arena: the answer comes after every edit that is on its way. */
     tp_connection_ask(self->connection, "status", NULL, self, on_status);

@@ -4,6 +4,8 @@
     <file>connection-page.ui</file>
     <file>fields/value-entry.ui</file>
     <file>game-view.ui</file>
+    <file>new-project.ui</file>
+    <file>palette.ui</file>
     <file>style.css</file>
     <file>tool-window.ui</file>
   </gresource>

@@ -94,7 +94,7 @@ static bool open_file(const char *file, unsigned line, GError **error)
         g_app_info_get_default_for_type(is_code ? "text/x-csrc" : "text/plain", FALSE);
     if (!program)
         return tp_fail(error, TP_ERROR_UNAVAILABLE,
-                       "no text editor is known; name one in the Preferences");
+                       "no text editor is known; choose one in the Edit menu");
     const char *executable = g_app_info_get_executable(program);
     if (executable && words_for(executable) && !is_listed(needing_terminal, executable)) {
         g_autofree char *quoted = g_shell_quote(executable);

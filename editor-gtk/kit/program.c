@@ -65,8 +65,6 @@ static void play_once_attached(TpConnection *connection)
 
 static void on_activate(GtkApplication *application, Launch *launch)
 {
-    adw_style_manager_set_color_scheme(adw_style_manager_get_default(),
-                                       ADW_COLOR_SCHEME_PREFER_DARK);
     g_autoptr(GtkCssProvider) style = gtk_css_provider_new();
     gtk_css_provider_load_from_resource(style, "/tephra/kit/style.css");
     gtk_style_context_add_provider_for_display(gdk_display_get_default(), GTK_STYLE_PROVIDER(style),

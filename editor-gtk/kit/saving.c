@@ -1,24 +1,24 @@
 #include "saving.h"
 
+#include "questions.h"
+
 struct _TpSaving {
     GObject parent_instance;
     TpToolWindow *window;
     const TpDocumentInfo *document;
     TpSaved done;
     void *data;
-    GtkWindow *dialog;
+    char *path;
 };
 
 G_DEFINE_FINAL_TYPE(TpSaving, tp_saving, G_TYPE_OBJECT)
 
 static void send_save(TpSaving *self, bool overwrite);
 
-static void on_response(TpSaving *self, const char *response)
+static void on_overwrite_answered(void *owner, const char *answer, const char *subject)
 {
-    if (!self->dialog)
-        return;
-    gtk_window_set_transient_for(g_steal_pointer(&self->dialog), NULL); /* see departure.c */
-    if (g_str_equal(response, "overwrite"))
+    TpSaving *self = owner;
+    if (g_str_equal(answer, "overwrite"))
         send_save(self, true);
     else if (self->done)
         self->done(self->data, false);
@@ -26,16 +26,14 @@ static void on_response(TpSaving *self, const char *response)
 
 static void ask_to_overwrite(TpSaving *self)
 {
-    AdwMessageDialog *dialog = ADW_MESSAGE_DIALOG(adw_message_dialog_new(
-        GTK_WINDOW(self->window), "Overwrite the File?",
-        "It has changed on disk since the game read it. Saving replaces those changes."));
-    adw_message_dialog_add_responses(dialog, "cancel", "_Cancel", "overwrite", "_Overwrite", NULL);
-    adw_message_dialog_set_response_appearance(dialog, "overwrite", ADW_RESPONSE_DESTRUCTIVE);
-    adw_message_dialog_set_default_response(dialog, "cancel");
-    adw_message_dialog_set_close_response(dialog, "cancel");
-    g_signal_connect_object(dialog, "response", G_CALLBACK(on_response), self, G_CONNECT_SWAPPED);
-    self->dialog = GTK_WINDOW(dialog);
-    gtk_window_present(self->dialog);
+    TpQuestion question = {
+        "Overwrite the File?",
+        self->path
+            ? "There is a file of that name already. Saving replaces it."
+            : "It has changed on disk since the game read it. Saving replaces those changes.",
+        .answers = {{"overwrite", "_Overwrite", ADW_RESPONSE_DESTRUCTIVE}},
+    };
+    tp_ask(GTK_WIDGET(self->window), &question, self, on_overwrite_answered);
 }
 
 static void on_answered(void *owner, JsonNode *result, TpReply *reply)
@@ -56,6 +54,8 @@ static void on_answered(void *owner, JsonNode *result, TpReply *reply)
 static void send_save(TpSaving *self, bool overwrite)
 {
     g_autoptr(JsonObject) arguments = json_object_new();
+    if (self->path)
+        json_object_set_string_member(arguments, "path", self->path);
     if (overwrite)
         json_object_set_boolean_member(arguments, "overwrite", TRUE);
     tp_connection_ask(tp_tool_window_connection(self->window), self->document->save_command,
@@ -64,7 +64,7 @@ static void send_save(TpSaving *self, bool overwrite)
 
 static void dispose(GObject *object)
 {
-    g_clear_pointer(&TP_SAVING(object)->dialog, gtk_window_destroy);
+    g_clear_pointer(&TP_SAVING(object)->path, g_free);
     G_OBJECT_CLASS(tp_saving_parent_class)->dispose(object);
 }
 
@@ -77,11 +77,13 @@ static void tp_saving_init(TpSaving *self)
 {
 }
 
-TpSaving *tp_saving_begin(TpToolWindow *window, TpDocumentId document, TpSaved done, void *data)
+TpSaving *tp_saving_begin(TpToolWindow *window, TpDocumentId document, const char *path,
+                          TpSaved done, void *data)
 {
     TpSaving *self = g_object_new(TP_TYPE_SAVING, NULL);
     self->window = window;
     self->document = tp_document_info(document);
+    self->path = g_strdup(path);
     self->done = done;
     self->data = data;
     send_save(self, false);

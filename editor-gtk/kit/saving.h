@@ -9,5 +9,7 @@ G_DECLARE_FINAL_TYPE(TpSaving, tp_saving, TP, SAVING, GObject)
 
 typedef void (*TpSaved)(void *data, bool saved);
 
-/* `done` may be NULL. It runs once and later, unless the saving is dropped first. */
-TpSaving *tp_saving_begin(TpToolWindow *window, TpDocumentId document, TpSaved done, void *data);
+/* `path` is NULL, or the new file of a scene. `done` may be NULL. It runs once and later, unless
+ * the saving is dropped first. */
+TpSaving *tp_saving_begin(TpToolWindow *window, TpDocumentId document, const char *path,
+                          TpSaved done, void *data);

@@ -46,3 +46,49 @@ GSubprocess *tp_spawn(const char *const *arguments, const TpSpawning *spawning, 
         g_subprocess_launcher_take_stderr_fd(launcher, dup(spawning->error_fd));
     return g_subprocess_launcher_spawnv(launcher, (const char *const *)command, error);
 }
+
+typedef struct {
+    GWeakRef owner;
+    TpSpawnFinished finished;
+} Run;
+
+static char *text_of(GBytes *bytes)
+{
+    size_t size = bytes ? g_bytes_get_size(bytes) : 0;
+    return g_strstrip(g_utf8_make_valid(size ? g_bytes_get_data(bytes, NULL) : "", (gssize)size));
+}
+
+static void on_finished(GObject *process, GAsyncResult *result, void *data)
+{
+    g_autofree Run *run = data;
+    g_autoptr(GObject) owner = g_weak_ref_get(&run->owner);
+    g_weak_ref_clear(&run->owner);
+    g_autoptr(GBytes) output = NULL;
+    g_autoptr(GBytes) messages = NULL;
+    bool succeeded =
+        g_subprocess_communicate_finish(G_SUBPROCESS(process), result, &output, &messages, NULL) &&
+        g_subprocess_get_successful(G_SUBPROCESS(process));
+    g_autofree char *output_text = text_of(output);
+    g_autofree char *failure = text_of(messages);
+    if (owner)
+        run->finished(owner, output_text,
+                      succeeded  ? NULL
+                      : *failure ? failure
+                                 : "the program failed without a word");
+}
+
+void tp_spawn_for_output(const char *const *arguments, void *owner, TpSpawnFinished finished)
+{
+    g_autoptr(GError) error = NULL;
+    TpSpawning spawning = {.flags =
+                               G_SUBPROCESS_FLAGS_STDOUT_PIPE | G_SUBPROCESS_FLAGS_STDERR_PIPE};
+    g_autoptr(GSubprocess) process = tp_spawn(arguments, &spawning, &error);
+    if (!process) {
+        finished(owner, "", error->message);
+        return;
+    }
+    Run *run = g_new(Run, 1);
+    g_weak_ref_init(&run->owner, owner);
+    run->finished = finished;
+    g_subprocess_communicate_async(process, NULL, NULL, on_finished, run);
+}

@@ -16,3 +16,9 @@ typedef struct {
 /* `arguments` ends in NULL and starts with a program's name, such as "tephra-logd". The program is
  * looked for beside this one, installed or in the build tree, and then on the PATH. */
 GSubprocess *tp_spawn(const char *const *arguments, const TpSpawning *spawning, GError **error);
+
+/* `failure` is NULL if the program succeeded, and else says why not. Both texts are UTF-8. */
+typedef void (*TpSpawnFinished)(void *owner, const char *output, const char *failure);
+
+/* `finished` runs once, unless `owner`, a GObject, goes first. */
+void tp_spawn_for_output(const char *const *arguments, void *owner, TpSpawnFinished finished);

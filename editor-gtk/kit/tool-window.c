@@ -3,11 +3,17 @@
 #include "connection-page.h"
 #include "departure.h"
 #include "fields/value-entry.h"
+#include "new-project.h"
+#include "preferences.h"
+#include "recovery-bar.h"
 #include "saving.h"
+#include "window-menus.h"
 
 #define INTERRUPT_PATIENCE_MS 2000
 
 typedef struct {
+    GtkPopoverMenuBar *menus;
+    GtkWidget *middle;
     AdwWindowTitle *title;
     GtkWidget *start_tools;
     GtkWidget *end_tools;
@@ -15,6 +21,7 @@ typedef struct {
     GtkButton *play;
     GtkWidget *save;
     GtkWidget *stalled;
+    GtkWidget *recovery;
     AdwToastOverlay *toasts;
     GtkStack *pages;
     AdwBin *content;
@@ -22,10 +29,11 @@ typedef struct {
 
     TpConnection *connection;
     TpDeparture *departure; /* while one is under way */
-    char *next_project;     /* where it leads; NULL to close */
+    char *next_project;     /* where it leads; "" for the start page, NULL to close */
     TpSaving *saving;       /* the last */
     GtkNativeDialog *chooser;
     AdwToast *toast; /* weak */
+    GArray *catalogue;
 } TpToolWindowPrivate;
 
 static GtkBuildableIface *parent_buildable;
@@ -74,12 +82,16 @@ static void update_title(TpToolWindow *self)
     const char *tool = g_get_application_name();
     g_autofree char *title = g_strconcat(unsaved ? "• " : "", game ? game->name : tool, NULL);
     g_autofree char *full = g_strjoin(" – ", title, game ? tool : NULL, NULL);
+    JsonNode *about = game ? tp_connection_about(state->connection) : NULL;
+    bool edits_scene = own_document(self) == TP_DOCUMENT_SCENE;
+    adw_window_title_set_subtitle(state->title, !game         ? ""
+                                                : edits_scene ? tp_answer_text(about, "scene")
+                                                              : tool);
     if (g_strcmp0(gtk_window_get_title(GTK_WINDOW(self)), full) == 0)
         return;
 
     gtk_window_set_title(GTK_WINDOW(self), full);
     adw_window_title_set_title(state->title, title);
-    adw_window_title_set_subtitle(state->title, game ? tool : "");
     g_autofree char *folder = game ? g_filename_display_name(game->project) : NULL;
     gtk_widget_set_tooltip_text(GTK_WIDGET(state->title), folder);
     if (unsaved)
@@ -100,6 +112,7 @@ static void on_status_changed(TpToolWindow *self)
     bool attached = tp_connection_state(state->connection) == TP_CONNECTION_ATTACHED;
     TpMode mode = tp_connection_status(state->connection)->mode;
     bool locked = mode != TP_MODE_EDIT && tp_document_info(own_document(self))->locked_in_play;
+    enable(self, "leave", attached);
     enable(self, "save", attached);
     enable(self, "undo", attached && !locked);
     enable(self, "redo", attached && !locked);
@@ -125,16 +138,28 @@ static void on_state_changed(TpToolWindow *self)
     bool attached = tp_connection_state(state->connection) == TP_CONNECTION_ATTACHED;
     g_clear_object(&state->departure);
     g_clear_object(&state->saving);
+    if (attached)
+        tp_recent_projects_add(tp_connection_project(state->connection));
     gtk_stack_set_visible_child(state->pages,
                                 GTK_WIDGET(attached ? state->content : state->unattached));
     gtk_widget_set_visible(state->start_tools, attached);
     gtk_widget_set_visible(state->end_tools, attached);
 }
 
-/* What is being typed counts as part of the work. Returns false if it is refused. */
-static bool commit_draft(void *self)
+/* In a floating window too. NULL if the user is not in one. */
+static TpValueEntry *focused_entry(void *self)
 {
-    TpValueEntry *entry = tp_value_entry_focused(self);
+    g_autoptr(GList) windows = gtk_window_list_toplevels();
+    for (GList *each = windows; each; each = each->next) {
+        if (gtk_window_is_active(each->data) && tp_value_entry_focused(each->data))
+            return tp_value_entry_focused(each->data);
+    }
+    return tp_value_entry_focused(self);
+}
+
+bool tp_tool_window_commit_draft(TpToolWindow *self)
+{
+    TpValueEntry *entry = focused_entry(self);
     return !entry || tp_value_entry_commit(entry);
 }
 
@@ -145,7 +170,9 @@ static void on_departed(TpToolWindow *window, bool may_leave)
     TpToolWindowPrivate *state = state_of(window);
     g_autofree char *project = g_steal_pointer(&state->next_project);
     g_clear_object(&state->departure);
-    if (may_leave && project)
+    if (may_leave && project && !*project)
+        tp_connection_leave(state->connection);
+    else if (may_leave && project)
         tp_connection_open(state->connection, project, NULL);
     else if (may_leave)
         gtk_window_destroy(GTK_WINDOW(window));
@@ -163,8 +190,8 @@ static void depart(TpToolWindow *self, const char *next_project)
         on_departed(self, true);
         return;
     }
-    commit_draft(self);
-    state->departure = tp_departure_begin(self, own_document(self), on_departed);
+    tp_tool_window_commit_draft(self);
+    state->departure = tp_departure_begin(self, on_departed);
 }
 
 static gboolean close_request(GtkWindow *window)
@@ -231,19 +258,44 @@ static void open_project(GSimpleAction *action, GVariant *parameter, void *self)
     gtk_native_dialog_show(state->chooser);
 }
 
-static void save(GSimpleAction *action, GVariant *parameter, void *self)
+static void on_project_made(void *self, const char *folder)
+{
+    depart(self, folder);
+}
+
+static void new_project(GSimpleAction *action, GVariant *parameter, void *self)
+{
+    tp_new_project_dialog_open(self, on_project_made);
+}
+
+static void leave_project(GSimpleAction *action, GVariant *parameter, void *self)
+{
+    depart(self, "");
+}
+
+static void restart(GSimpleAction *action, GVariant *with_edits, void *self)
+{
+    tp_recovery_bar_restart(state_of(self)->recovery, g_variant_get_boolean(with_edits));
+}
+
+void tp_tool_window_save(TpToolWindow *self, const char *path)
 {
     g_clear_object(&state_of(self)->saving);
-    if (commit_draft(self))
-        state_of(self)->saving = tp_saving_begin(self, own_document(self), NULL, NULL);
+    if (tp_tool_window_commit_draft(self))
+        state_of(self)->saving = tp_saving_begin(self, own_document(self), path, NULL, NULL);
     else
         tp_tool_window_toast(self, "Not saved: correct the marked field, or press Escape in it");
+}
+
+static void save(GSimpleAction *action, GVariant *parameter, void *self)
+{
+    tp_tool_window_save(self, NULL);
 }
 
 /* Undo and redo: the action's name is the command's. */
 static void move_in_history(GSimpleAction *action, GVariant *parameter, void *self)
 {
-    TpValueEntry *entry = tp_value_entry_focused(self);
+    TpValueEntry *entry = focused_entry(self);
     if (entry && tp_value_entry_drop_draft(entry))
         return;
     g_autoptr(JsonObject) arguments = json_object_new();
@@ -259,21 +311,41 @@ static void control_play(GSimpleAction *action, GVariant *parameter, void *self)
     const char *command = g_action_get_name(G_ACTION(action));
     if (g_str_equal(command, "play-pause"))
         command = tp_connection_status(connection)->mode == TP_MODE_PLAYING ? "pause" : "play";
-    commit_draft(self);
+    tp_tool_window_commit_draft(self);
     tp_connection_send(connection, command, NULL, NULL, NULL);
 }
 
-static void show_about(GSimpleAction *action, GVariant *parameter, void *self)
-{
-    adw_show_about_window(self, "application-name", g_get_application_name(), "application-icon",
-                          "applications-games", "version", TP_VERSION, NULL);
-}
-
 static const GActionEntry actions[] = {
-    {"open", open_project},       {"save", save},         {"undo", move_in_history},
-    {"redo", move_in_history},    {"step", control_play}, {"stop", control_play},
-    {"play-pause", control_play}, {"about", show_about},
+    {"new", new_project},
+    {"open", open_project},
+    {"leave", leave_project},
+    {"restart", restart, "b"},
+    {"save", save},
+    {"undo", move_in_history},
+    {"redo", move_in_history},
+    {"play-pause", control_play},
+    {"step", control_play},
+    {"stop", control_play},
 };
+
+static const TpActionInfo rows[] = {
+    {"win.new", "New Project…", NULL, "File/project"},
+    {"win.open", "Open a Project…", "<Control>o", "File/project", .eager = true},
+    {"win.save", "Save", "<Control>s", "File/save", .eager = true},
+    {"win.leave", "Close the Project", NULL, "File/last"},
+    {"window.close", "Quit", "<Control>q|<Control>w", "File/last", .eager = true},
+    {"win.undo", "Undo", "<Control>z", "Edit/history", .eager = true},
+    {"win.redo", "Redo", "<Control><Shift>z|<Control>y", "Edit/history", .eager = true},
+    {"win.play-pause", "Play or Pause", "F5", "Game/play", .eager = true},
+    {"win.step", "Step One Frame", "F6", "Game/play", .eager = true},
+    {"win.stop", "Stop", "F8", "Game/play", .eager = true},
+};
+
+void tp_tool_window_list_actions(TpToolWindow *self, GtkWidget *widget, const char *title,
+                                 const char *reveal)
+{
+    tp_catalogue_add(state_of(self)->catalogue, widget, title, reveal);
+}
 
 /* The widget */
 
@@ -295,6 +367,15 @@ static void buildable_init(GtkBuildableIface *interface)
     interface->add_child = add_child;
 }
 
+static void constructed(GObject *object)
+{
+    G_OBJECT_CLASS(tp_tool_window_parent_class)->constructed(object);
+    TpToolWindowPrivate *state = state_of(object);
+    tp_catalogue_add(state->catalogue, GTK_WIDGET(object), NULL, NULL);
+    tp_window_menus_add(GTK_APPLICATION_WINDOW(object), state->catalogue, state->menus,
+                        state->middle);
+}
+
 static void dispose(GObject *object)
 {
     TpToolWindowPrivate *state = state_of(object);
@@ -309,12 +390,14 @@ static void dispose(GObject *object)
 
 static void finalize(GObject *object)
 {
+    g_array_unref(state_of(object)->catalogue);
     g_object_unref(state_of(object)->connection);
     G_OBJECT_CLASS(tp_tool_window_parent_class)->finalize(object);
 }
 
 static void tp_tool_window_class_init(TpToolWindowClass *class)
 {
+    G_OBJECT_CLASS(class)->constructed = constructed;
     G_OBJECT_CLASS(class)->dispose = dispose;
     G_OBJECT_CLASS(class)->finalize = finalize;
     GTK_WINDOW_CLASS(class)->close_request = close_request;
@@ -322,6 +405,8 @@ static void tp_tool_window_class_init(TpToolWindowClass *class)
     GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(class);
     gtk_widget_class_set_template_from_resource(widget_class, "/tephra/kit/tool-window.ui");
     gtk_widget_class_bind_template_child_private(widget_class, TpToolWindow, title);
+    gtk_widget_class_bind_template_child_private(widget_class, TpToolWindow, menus);
+    gtk_widget_class_bind_template_child_private(widget_class, TpToolWindow, middle);
     gtk_widget_class_bind_template_child_private(widget_class, TpToolWindow, start_tools);
     gtk_widget_class_bind_template_child_private(widget_class, TpToolWindow, end_tools);
     gtk_widget_class_bind_template_child_private(widget_class, TpToolWindow, end);
@@ -340,12 +425,20 @@ static void tp_tool_window_init(TpToolWindow *self)
     state->connection = g_object_new(TP_TYPE_CONNECTION, NULL);
     gtk_widget_init_template(GTK_WIDGET(self));
     g_action_map_add_action_entries(G_ACTION_MAP(self), actions, G_N_ELEMENTS(actions), self);
+    state->catalogue = tp_catalogue_new();
+    tp_actions_offer(GTK_WIDGET(self), rows, G_N_ELEMENTS(rows));
+    tp_window_menus_offer(GTK_APPLICATION_WINDOW(self));
+    state->recovery = tp_recovery_bar_new(state->connection);
+    gtk_box_insert_child_after(GTK_BOX(gtk_widget_get_parent(state->stalled)), state->recovery,
+                               state->stalled);
     adw_bin_set_child(state->unattached, GTK_WIDGET(tp_connection_page_new(state->connection)));
 
     g_signal_connect_object(state->connection, "state-changed", G_CALLBACK(on_state_changed), self,
                             G_CONNECT_SWAPPED);
     g_signal_connect_object(state->connection, "status-changed", G_CALLBACK(on_status_changed),
                             self, G_CONNECT_SWAPPED);
+    g_signal_connect_object(state->connection, "about-changed", G_CALLBACK(update_title), self,
+                            G_CONNECT_SWAPPED);
     g_signal_connect_object(state->connection, "failed", G_CALLBACK(tp_tool_window_toast), self,
                             G_CONNECT_SWAPPED);
 }

@@ -3,8 +3,9 @@
  *
  *   win.save, win.undo, win.redo                    on the tool's own document
  *   win.play-pause, win.step, win.stop
- *   win.open, win.about
+ *   win.new, win.open, win.leave, win.restart       on the project
  *
+ * and those of "window-menus.h".
  * A subclass's template adds children of the types "content" and "end" (of the header bar).
  * They show while a game is attached. */
 #pragma once
@@ -20,12 +21,24 @@ G_DECLARE_DERIVABLE_TYPE(TpToolWindow, tp_tool_window, TP, TOOL_WINDOW, AdwAppli
 struct _TpToolWindowClass {
     AdwApplicationWindowClass parent_class;
     TpDocumentId document;
+    bool asks_to_quit; /* a game that it started, even if nothing is unsaved */
 };
 
 TpConnection *tp_tool_window_connection(TpToolWindow *self);
 
 /* `text` is not markup. */
 void tp_tool_window_toast(TpToolWindow *self, const char *text);
+
+/* Lists the actions that `widget` offers under a title, for a widget that may be out of the window.
+ * `reveal` is the detailed action that shows it. Call it while the window is being made. */
+void tp_tool_window_list_actions(TpToolWindow *self, GtkWidget *widget, const char *title,
+                                 const char *reveal);
+
+/* Commits what is being typed, in any window of the tool. Returns false if it is refused. */
+bool tp_tool_window_commit_draft(TpToolWindow *self);
+
+/* Saves the tool's document; under another name unless `path` is NULL. */
+void tp_tool_window_save(TpToolWindow *self, const char *path);
 
 /* Closes without a question, as for Ctrl+C in the terminal. A game with unsaved work runs on. */
 void tp_tool_window_interrupt(TpToolWindow *self);

@@ -1,0 +1,13 @@
+/* The part of a tool's window that is about the tool and not the game: its menus, and the actions
+ * win.palette, win.shortcuts, win.theme, win.text-editor and win.about. */
+#pragma once
+
+#include "catalogue.h"
+
+/* Once all of the window's widgets have offered their actions. `catalogue` lasts as long as the
+ * window. The palette opens below `anchor`. */
+void tp_window_menus_add(GtkApplicationWindow *window, GArray *catalogue, GtkPopoverMenuBar *bar,
+                         GtkWidget *anchor);
+
+/* Before that. */
+void tp_window_menus_offer(GtkApplicationWindow *window);
