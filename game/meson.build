@@ -35,7 +35,9 @@ import('pkgconfig').generate(
   libraries: ['-L${libdir}', '-ltephra', '-lm'],
   requires: json_glib)
 
-executable('tephra', files('cli/ctl.c', 'cli/main.c', 'cli/run.c'),
+executable('tephra', files('cli/ctl.c', 'cli/main.c', 'cli/new.c', 'cli/run.c'),
+  gnome.compile_resources('templates', '../data/templates/templates.gresource.xml',
+    source_dir: meson.project_source_root() / 'data/templates', c_name: 'tp_templates'),
   dependencies: tephra,
   install: true,
   install_rpath: '$ORIGIN/../' + get_option('libdir'))

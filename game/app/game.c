@@ -3,6 +3,7 @@
 #include "app/input.h"
 #include "audio/audio.h"
 #include "edit/commands.h"
+#include "edit/prefabs.h"
 #include "ui/layout.h"
 #include <tephra/log.h>
 #include <tephra/profiler.h>
@@ -26,7 +27,7 @@ static bool report(const TpDiagnostics *diagnostics, GError **error)
 static bool use_tables(void *context, TpMaterialTables *tables, GError **error)
 {
     TpGame *game = context;
-    const TpStage *stages[] = {&game->scene->stage, game->play.stage};
+    const TpStage *stages[] = {&(game->outer_scene ?: game->scene)->stage, game->play.stage};
     for (size_t i = 0; i < G_N_ELEMENTS(stages); i++) {
         if (stages[i] && stages[i]->sand && !tp_sand_set_tables(stages[i]->sand, tables, error))
             return false;
@@ -71,11 +72,28 @@ bool tp_game_open_scene(TpGame *game, const char *path, GError **error)
     g_autoptr(TpSceneDocument) scene = load_scene(game, path, true, diagnostics);
     if (!finish_scene(game, scene, diagnostics, error))
         return false;
+    tp_game_close_prefab(game);
     tp_document_clear(game->scene->base);
     tp_documents_add(game->documents, scene->base, "scene");
     tp_scene_document_free(game->scene);
     game->scene = g_steal_pointer(&scene);
     tp_assets_forget(game->database);
+    return true;
+}
+
+bool tp_game_open_prefab(TpGame *game, const char *path, GError **error)
+{
+    g_autoptr(TpDiagnostics) diagnostics = tp_diagnostics_new();
+    game->assets.unknown_material = TP_SEVERITY_WARNING;
+    g_autoptr(TpSceneDocument) prefab =
+        tp_prefab_document_load(game->store, game->project, path, diagnostics);
+    game->assets.unknown_material = TP_SEVERITY_ERROR;
+    if (!finish_scene(game, prefab, diagnostics, error))
+        return false;
+    tp_game_close_prefab(game);
+    tp_documents_add(game->documents, prefab->base, "prefab");
+    game->outer_scene = game->scene;
+    game->scene = g_steal_pointer(&prefab);
     return true;
 }
 
@@ -259,6 +277,7 @@ void tp_game_free(TpGame *game)
         leave_documents(game);
 
     tp_scene_document_free(game->scene);
+    tp_scene_document_free(game->outer_scene);
     tp_material_document_free(game->materials);
     tp_documents_free(game->documents);
     tp_views_free(game->views);
@@ -304,7 +323,7 @@ void tp_game_changed(TpGame *game)
         .mode = tp_game_mode(game),
         .world = tp_world_id(tp_game_stage(game)->world),
         .frame = game->play.frame,
-        .scene_unsaved = tp_document_unsaved(game->scene->base),
+        .scene_unsaved = tp_game_scene_unsaved(game),
         .scene_revision = tp_document_revision(game->scene->base),
         .materials_unsaved = game->materials->unsaved,
         .materials_revision = tp_document_revision(game->materials->base),

@@ -65,10 +65,12 @@ typedef struct TpGame {
     TpDocuments *documents; /* these two, and any others that are open */
     TpMaterialDocument *materials;
     TpSceneDocument *scene;
+    TpSceneDocument *outer_scene; /* while `scene` is a prefab; see edit/prefabs.h */
     TpPlay play;
 
     uint64_t metered_frame; /* the last that the profiler was told of */
     bool window_stale;
+    bool window_on_loan; /* a tool asked for it, and closing it only hides it */
     char *title;
     bool quit_when_alone;
     bool discards_on_quit; /* unsaved edits, which otherwise stay in the journals */
@@ -113,6 +115,9 @@ bool tp_game_run_queued_steps(TpGame *game, int64_t budget_us, GError **error);
 /* Whether the graphics device had been lost. If so, the game has been put on its feet again
  * (recovery.c). */
 bool tp_game_recover(TpGame *game);
+
+/* Gives a headless game a window, for which its graphics start again; or hides the window. */
+bool tp_game_show_window(TpGame *game, bool shown, GError **error);
 
 /* The loop (loop.c) */
 

@@ -44,7 +44,9 @@ static void take_input(TpGame *game)
 {
     TP_ZONE_AS(TP_ZONE_STAGE, "input");
     const TpInput *input = tp_platform_poll(game->platform);
-    if (input->quit)
+    if (input->quit && game->window_on_loan)
+        tp_platform_show_window(game->platform, false);
+    else if (input->quit)
         tp_game_quit(game);
     game->window_stale |= input->exposed;
     TpShown *shown = tp_graphics_window_shown(game->graphics);

@@ -30,6 +30,7 @@ bool tp_game_play(TpGame *game, bool paused, GError **error)
         play->stage = tp_stage_copy(&game->scene->stage, &game->sand, error);
         if (!play->stage)
             return false;
+        g_clear_pointer(&game->scene->play_edits, tp_play_edits_free);
         tp_log_info("playing %s with seed %" PRIu64, game->scene->scene->path, game->sand.seed);
     }
     play->paused = paused;

@@ -9,15 +9,20 @@
 /* A device that is lost again and again would keep the whole desktop stuttering. */
 #define MAX_LOSSES 3
 
-static void restart_graphics(TpGame *game, const GError *loss)
+static void drop_pictures(TpGame *game)
 {
-    const TpStage *stages[] = {&game->scene->stage, game->play.stage};
+    const TpStage *stages[] = {&(game->outer_scene ?: game->scene)->stage, game->play.stage};
     for (size_t i = 0; i < G_N_ELEMENTS(stages); i++) {
         if (stages[i] && stages[i]->sand)
             tp_sand_drop_picture(stages[i]->sand);
     }
     tp_views_drop_canvases(game->views);
     tp_graphics_drop_device(game->graphics);
+}
+
+static void restart_graphics(TpGame *game, const GError *loss)
+{
+    drop_pictures(game);
     bool give_up = ++game->device_losses == MAX_LOSSES;
     tp_platform_drop_device(game->platform, give_up ? loss : NULL);
 
@@ -53,5 +58,31 @@ bool tp_game_recover(TpGame *game)
     if (replay && !tp_game_play(game, paused, &error))
         tp_log_error("cannot play again: %s", error->message);
     tp_game_changed(game);
+    return true;
+}
+
+/* A device is made for a window or for none. */
+static bool open_window(TpGame *game, GError **error)
+{
+    if (game->play.stage && game->sand.backend == TP_SAND_GPU)
+        return tp_fail(error, TP_ERROR_STATE,
+                       "the sand in play is on a device that has no window; stop first");
+    drop_pictures(game);
+    tp_platform_drop_device(game->platform, NULL);
+    game->window_on_loan = tp_platform_open_window(game->platform, error);
+    TpDevice *device = tp_platform_device(game->platform, NULL);
+    game->device_name = device ? tp_device_info(device)->name : NULL;
+    if (game->sand.backend == TP_SAND_GPU) {
+        game->sand.device = device;
+        game->sand.backend = device ? TP_SAND_GPU : TP_SAND_CPU;
+    }
+    return game->window_on_loan;
+}
+
+bool tp_game_show_window(TpGame *game, bool shown, GError **error)
+{
+    if (!tp_platform_has_window(game->platform))
+        return !shown || open_window(game, error);
+    tp_platform_show_window(game->platform, shown);
     return true;
 }

@@ -8,6 +8,7 @@
 
 int tp_cli_run(int argc, char **argv);
 int tp_cli_ctl(int argc, char **argv);
+int tp_cli_new(int argc, char **argv);
 
 /* Parses and removes the options, and "--". Prints a message and returns false on wrong usage. */
 bool tp_cli_parse(const char *operands, const char *summary, const GOptionEntry *entries, int *argc,

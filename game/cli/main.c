@@ -10,6 +10,7 @@
 
 static const char usage[] = "Usage: tephra COMMAND [OPTION...]\n"
                             "\n"
+                            "  new DIR             make a project\n"
                             "  run PROJECT         run a game\n"
                             "  ctl COMMAND [JSON]  send a command to a running game\n"
                             "  list                list the running games\n"
@@ -116,7 +117,11 @@ static int dispatch(int argc, char **argv)
     static const struct {
         const char *name;
         int (*run)(int argc, char **argv);
-    } subcommands[] = {{"run", tp_cli_run}, {"ctl", tp_cli_ctl}, {"list", list}, {"check", check}};
+    } subcommands[] = {{"new", tp_cli_new},
+                       {"run", tp_cli_run},
+                       {"ctl", tp_cli_ctl},
+                       {"list", list},
+                       {"check", check}};
 
     if (argc < 2) {
         fputs(usage, stderr);

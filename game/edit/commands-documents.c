@@ -1,5 +1,6 @@
 /* Commands on whole documents: the scene and the material set. */
 #include "edit/handlers.h"
+#include "edit/prefabs.h"
 
 #include <tephra/log.h>
 
@@ -14,7 +15,7 @@ static bool command_scene_open(TpCall *call, GError **error)
     TpGame *game = call->game;
     if (!check_not_playing(game, "open a scene", error))
         return false;
-    if (tp_document_unsaved(game->scene->base) && !call->arguments.discard)
+    if (tp_game_scene_unsaved(game) && !call->arguments.discard)
         return tp_fail(error, TP_ERROR_STATE,
                        "%s has unsaved edits; save them, or open with \"discard\": true",
                        game->scene->scene->path);
@@ -30,9 +31,8 @@ static void warn_of_comments(TpCall *call, const char *files)
     g_string_append_c(call->result, '}');
 }
 
-static bool command_scene_save(TpCall *call, GError **error)
+static bool save_document(TpCall *call, TpSceneDocument *document, GError **error)
 {
-    TpSceneDocument *document = call->game->scene;
     const TpScene *scene = document->scene;
     bool had_edits = tp_document_unsaved(document->base) || call->arguments.path;
     bool had_comments = scene->has_comments;
@@ -43,9 +43,22 @@ static bool command_scene_save(TpCall *call, GError **error)
     else
         tp_log_info("%s has no edits to save%s", scene->path,
                     call->game->play.stage ? "; changes made in play are not kept" : "");
-    if (had_comments && !scene->has_comments)
+    if (had_comments && !scene->has_comments) {
+        g_string_truncate(call->result, 0);
         warn_of_comments(call, scene->path);
+    }
     return true;
+}
+
+/* With a prefab open: that, and the scene behind it. */
+static bool command_scene_save(TpCall *call, GError **error)
+{
+    TpGame *game = call->game;
+    if (!save_document(call, game->scene, error))
+        return false;
+    return !game->outer_scene || (tp_prefab_file_changed(game, game->scene->scene->path, error) &&
+                                  (!tp_document_unsaved(game->outer_scene->base) ||
+                                   save_document(call, game->outer_scene, error)));
 }
 
 static bool command_material_list(TpCall *call, GError **error)

@@ -1,5 +1,6 @@
 /* Commands about the game as a whole: its status, play control and screenshots. */
 #include "edit/handlers.h"
+#include "edit/prefabs.h"
 
 #include <inttypes.h>
 #include <unistd.h>
@@ -21,13 +22,18 @@ static bool command_status(TpCall *call, GError **error)
     write_text(out, "backend", tp_backend_name(tp_platform_backend(game->platform)));
     write_text(out, "sand", game->sand.backend == TP_SAND_GPU ? "gpu" : "cpu");
     g_string_append_printf(out, ", \"unsaved\": %s, \"materialsUnsaved\": %s",
-                           tp_document_unsaved(game->scene->base) ? "true" : "false",
+                           tp_game_scene_unsaved(game) ? "true" : "false",
                            game->materials->unsaved ? "true" : "false");
     g_autoptr(GArray) recoverable = tp_documents_recoverable(game->documents);
     g_string_append_printf(out, ", \"recoverable\": %s", recoverable->len ? "true" : "false");
     write_text(out, "name", tp_server_name(game->server));
     write_text(out, "project", game->project->folder);
-    write_text(out, "scene", game->scene->scene->path);
+    write_text(out, "scene", (game->outer_scene ?: game->scene)->scene->path);
+    if (game->outer_scene) {
+        write_text(out, "prefab", game->scene->scene->path);
+        g_string_append_printf(out, ", \"prefabUnsaved\": %s",
+                               tp_document_unsaved(game->scene->base) ? "true" : "false");
+    }
     write_text(out, "device", game->device_name);
     g_string_append_printf(out, ", \"world\": %u, \"tools\": %u}", tp_world_id(call->stage->world),
                            tp_server_tool_count(game->server));

@@ -1,5 +1,6 @@
 /* Commands that serve every kind of document: undo, transactions and recovery. */
 #include "edit/handlers.h"
+#include "edit/prefabs.h"
 
 #include <string.h>
 #include <tephra/log.h>
@@ -30,7 +31,10 @@ static const char *named_document(const TpCall *call)
 
 static TpDocument *chosen_document(const TpCall *call, GError **error)
 {
-    return tp_documents_find(call->game->documents, named_document(call) ?: "scene", error);
+    /* An open prefab stands in for the scene. */
+    const char *name = named_document(call) ?: "scene";
+    return strcmp(name, "scene") == 0 ? call->game->scene->base
+                                      : tp_documents_find(call->game->documents, name, error);
 }
 
 static bool command_document_list(TpCall *call, GError **error)
@@ -210,8 +214,28 @@ static bool open_edited_scene(TpGame *game, GError **error)
         g_free(newest);
         newest = g_strdup(item->file);
     }
-    return !newest || tp_document_history(game->scene->base)->steps->len > 0 ||
+    return !newest || game->outer_scene || tp_document_history(game->scene->base)->steps->len > 0 ||
            tp_game_open_scene(game, newest, error);
+}
+
+/* After the scene, which then waits behind it. */
+static bool recover_prefab(TpGame *game, bool force, unsigned *edits, GError **error)
+{
+    g_autoptr(GArray) list = tp_documents_recoverable(game->documents);
+    g_autofree char *newest = NULL;
+    for (guint i = 0; !game->outer_scene && i < list->len; i++) {
+        const TpRecoverable *item = &g_array_index(list, TpRecoverable, i);
+        if (strcmp(item->document, "prefab") == 0) {
+            g_free(newest);
+            newest = g_strdup(item->file);
+        }
+    }
+    unsigned more = 0;
+    bool recovered =
+        !newest || (tp_game_open_prefab(game, newest, error) &&
+                    tp_documents_recover(game->documents, "prefab", force, &more, error));
+    *edits += more;
+    return recovered;
 }
 
 static bool command_scene_recover(TpCall *call, GError **error)
@@ -225,9 +249,10 @@ static bool command_scene_recover(TpCall *call, GError **error)
         return tp_fail(error, TP_ERROR_STATE, "cannot recover the scene during play; stop first");
 
     unsigned edits = 0;
+    bool force = ((const HistoryArguments *)call->own)->force;
     if ((chosen == game->scene->base && !open_edited_scene(game, error)) ||
-        !tp_documents_recover(game->documents, name, ((const HistoryArguments *)call->own)->force,
-                              &edits, error))
+        !tp_documents_recover(game->documents, name, force, &edits, error) ||
+        (!name && !recover_prefab(game, force, &edits, error)))
         return false;
     if (edits > 0)
         tp_log_info("recovered %u unsaved edit%s", edits, edits == 1 ? "" : "s");

@@ -260,7 +260,8 @@ bool tp_call_run(TpCall *call, GError **error)
     const TpCommand *command = call->command;
     if (command->traits & TP_NEEDS_SAND && !call->stage->sand)
         return tp_fail(error, TP_ERROR_STATE,
-                       "%s has no sand; give it some with \"sand\": {\"size\": [512, 256]}",
+                       "%s has no sand; add some in its settings, or with scene.set {\"sand\": "
+                       "{\"size\": [512, 256]}}",
                        call->game->scene->scene->path);
     TP_ZONE_OF(tp_zone_id(TP_ZONE_COMMAND, command->name, NULL, 0));
     if (!(command->traits & TP_CHANGES))
@@ -271,7 +272,12 @@ bool tp_call_run(TpCall *call, GError **error)
         has_label(call) ? g_strdup(call->arguments.label) : plain_label(command->name);
     const char *merge = call->arguments.merge;
     guint begun = tp_documents_begin(documents, label, merge && *merge ? merge : NULL);
-    return tp_documents_end(documents, begun, command->handler(call, error), error);
+    bool is_play_edit = call->request && call->stage == call->game->play.stage &&
+                        (command->traits & TP_EDITS) == TP_EDITS &&
+                        strcmp(command->name, "transaction") != 0;
+    bool done =
+        is_play_edit ? tp_call_run_in_play(call, label, error) : command->handler(call, error);
+    return tp_documents_end(documents, begun, done, error);
 }
 
 static bool run(TpCall *call, const char *name, const char *arguments, GError **error)

@@ -105,6 +105,10 @@ bool tp_call_read(TpCall *call, const char *command, JsonNode *arguments, GError
 bool tp_call_run(TpCall *call, GError **error);
 void tp_call_clear(TpCall *call);
 
+/* Runs the handler of an edit that a tool makes to the play world, and remembers it for play.keep.
+ */
+bool tp_call_run_in_play(TpCall *call, const char *label, GError **error);
+
 /* What the undo history calls the command's step, unless the caller gave a "label". Without either,
  * "sand.fill" makes "Fill sand". */
 void tp_call_label(TpCall *call, const char *format, ...) G_GNUC_PRINTF(2, 3);

@@ -1,5 +1,7 @@
 #include "edit/scene-document.h"
 
+#include "edit/scene-settings.h"
+
 #include <string.h>
 #include <tephra/files.h>
 #include <tephra/log.h>
@@ -18,6 +20,13 @@ static bool apply_edit(void *context, const TpEdit *edit, TpSide side, GError **
         if (change->kind == TP_CHANGE_ENTITY) {
             TpEntityState state = {change->key, tp_state_text(change->state[side])};
             g_array_append_val(states, state);
+        } else if (change->kind == TP_CHANGE_SETTINGS) {
+            g_autoptr(JsonNode) settings =
+                tp_json_from_text(tp_state_text(change->state[side]) ?: "", -1, error);
+            if (!settings || !tp_scene_settings_apply(document, settings, error))
+                return false;
+        } else if (!change->state[side]) {
+            continue; /* cells that only the undo of a resize needs */
         } else if (!document->stage.sand) {
             return tp_fail(error, TP_ERROR_STATE,
                            "the edit changes cells, but the scene has no sand");
@@ -72,18 +81,9 @@ static char *checksum_on_disk(const char *folder, const char *path)
     return bytes ? g_compute_checksum_for_bytes(G_CHECKSUM_MD5, bytes) : NULL;
 }
 
-TpSceneDocument *tp_scene_document_load(TpStore *store, const TpProject *project, const char *path,
-                                        TpDiagnostics *diagnostics)
+/* Takes the scene, which may be NULL. */
+static TpSceneDocument *new_document(TpScene *scene, const TpProject *project, const char *checksum)
 {
-    g_autoptr(GError) error = NULL;
-    g_autofree char *clean = tp_path_resolve(project->folder, path, NULL, NULL);
-    if (clean && !check_place(clean, &error)) {
-        tp_diagnostics_add_error(diagnostics, NULL, 0, error);
-        return NULL;
-    }
-    /* Taken first, so that a change during the load counts as one. */
-    g_autofree char *checksum = checksum_on_disk(project->folder, clean);
-    TpScene *scene = tp_scene_load(store, project, path, diagnostics);
     if (!scene)
         return NULL;
     tp_update_transforms(scene->world);
@@ -104,10 +104,33 @@ TpSceneDocument *tp_scene_document_load(TpStore *store, const TpProject *project
     return document;
 }
 
+TpSceneDocument *tp_scene_document_load(TpStore *store, const TpProject *project, const char *path,
+                                        TpDiagnostics *diagnostics)
+{
+    g_autoptr(GError) error = NULL;
+    g_autofree char *clean = tp_path_resolve(project->folder, path, NULL, NULL);
+    if (clean && !check_place(clean, &error)) {
+        tp_diagnostics_add_error(diagnostics, NULL, 0, error);
+        return NULL;
+    }
+    /* Taken first, so that a change during the load counts as one. */
+    g_autofree char *checksum = checksum_on_disk(project->folder, clean);
+    return new_document(tp_scene_load(store, project, path, diagnostics), project, checksum);
+}
+
+TpSceneDocument *tp_prefab_document_load(TpStore *store, const TpProject *project, const char *path,
+                                         TpDiagnostics *diagnostics)
+{
+    g_autofree char *clean = tp_path_resolve(project->folder, path, NULL, NULL);
+    g_autofree char *checksum = checksum_on_disk(project->folder, clean);
+    return new_document(tp_prefab_open(store, project, path, diagnostics), project, checksum);
+}
+
 bool tp_scene_document_load_sand(TpSceneDocument *document, TpSandDesc desc,
                                  TpDiagnostics *diagnostics)
 {
     TpScene *scene = document->scene;
+    document->sand = desc;
     if (!scene->has_sand)
         return true;
     g_autoptr(GError) error = NULL;
@@ -133,6 +156,7 @@ void tp_scene_document_free(TpSceneDocument *document)
     if (!document)
         return;
     tp_document_free(document->base);
+    tp_play_edits_free(document->play_edits);
     tp_pixels_free(document->stage.pixels);
     g_clear_pointer(&document->stage.sand, tp_sand_free);
     tp_scene_free(document->scene);
@@ -219,6 +243,9 @@ bool tp_scene_document_save(TpSceneDocument *document, const char *path, bool ov
     if (!target)
         return false;
     bool is_own = strcmp(target, scene->path) == 0;
+    if (!is_own && scene->is_prefab)
+        return tp_fail(error, TP_ERROR_STATE,
+                       "a prefab is open, and is saved only under its own name");
     if (!is_own && !check_new_path(document, target, overwrite, error))
         return false;
     if (is_own && !tp_document_unsaved(document->base)) {
@@ -230,8 +257,9 @@ bool tp_scene_document_save(TpSceneDocument *document, const char *path, bool ov
     Saving saving = {document, is_own && !overwrite};
     scene->before_save = before_save;
     scene->before_save_context = &saving;
-    bool saved =
-        update_cells(document, error) && tp_scene_save(scene, target, document->cells, error);
+    bool saved = scene->is_prefab ? tp_prefab_save_opened(scene, error)
+                                  : update_cells(document, error) &&
+                                        tp_scene_save(scene, target, document->cells, error);
     scene->before_save = NULL;
     scene->before_save_context = NULL;
     g_autofree char *checksum = saving.checksum;
@@ -258,8 +286,10 @@ bool tp_scene_document_dump(const TpSceneDocument *document, const TpStage *stag
 static void note(const TpSceneDocument *document, const TpStage *stage, TpEdit *edit,
                  TpEntity entity, bool existed)
 {
-    if (stage != &document->stage)
+    if (stage != &document->stage) {
+        tp_play_edits_note(document->play_edits, entity, existed);
         return;
+    }
     TpIdBuffer buffer;
     char *before = existed ? tp_entity_capture(stage->world, entity) : NULL;
     tp_edit_add(edit, TP_CHANGE_ENTITY, tp_id(stage->world, entity, buffer),
@@ -278,9 +308,27 @@ void tp_scene_note_new_entity(const TpSceneDocument *document, const TpStage *st
     note(document, stage, edit, entity, false);
 }
 
+/* A prefab is one tree, so what an edit leaves without a parent goes under its root. */
+static void gather_under_root(TpSceneDocument *document, const TpEdit *edit)
+{
+    TpWorld *world = document->stage.world;
+    TpEntity root = tp_prefab_root(document->scene, world);
+    tp_world_begin_write(world);
+    for (guint i = 0; i < edit->changes->len; i++) {
+        const TpChange *change = tp_edit_change(edit, i);
+        TpEntity entity = change->kind == TP_CHANGE_ENTITY ? tp_find_id(world, change->key) : 0;
+        if (entity && entity != root && !tp_parent(world, entity))
+            tp_set_parent(world, entity, root, NULL);
+    }
+    tp_update_transforms(world);
+    tp_world_end_write(world);
+}
+
 void tp_scene_record(TpSceneDocument *document, const TpStage *stage, TpEdit *edit,
                      const char *merge)
 {
+    if (document->scene->is_prefab)
+        gather_under_root(document, edit);
     for (guint i = 0; i < edit->changes->len; i++) {
         TpChange *change = &g_array_index(edit->changes, TpChange, i);
         if (change->kind != TP_CHANGE_ENTITY)

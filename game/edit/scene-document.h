@@ -11,6 +11,7 @@
 
 #include "app/stage.h"
 #include "edit/document.h"
+#include "edit/play-edits.h"
 #include <tephra/scene.h>
 
 typedef struct {
@@ -25,11 +26,18 @@ typedef struct {
      * change. */
     GBytes *cells;
     uint64_t cells_revision;
+
+    TpSandDesc sand;         /* for a grid that is added or resized */
+    TpPlayEdits *play_edits; /* of the last play; or NULL */
 } TpSceneDocument;
 
 /* Loads the scene's entities. It has no sand until the next call. */
 TpSceneDocument *tp_scene_document_load(TpStore *store, const TpProject *project, const char *path,
                                         TpDiagnostics *diagnostics);
+
+/* The same for a prefab, which is then saved as one. */
+TpSceneDocument *tp_prefab_document_load(TpStore *store, const TpProject *project, const char *path,
+                                         TpDiagnostics *diagnostics);
 
 /* Makes the scene's sand, if it has any, from `desc` and the scene's size and cells. */
 bool tp_scene_document_load_sand(TpSceneDocument *document, TpSandDesc desc,

@@ -195,6 +195,27 @@ void tp_platform_drop_device(TpPlatform *platform, const GError *refusal)
     g_clear_pointer(&platform->device, tp_device_free);
 }
 
+bool tp_platform_open_window(TpPlatform *platform, GError **error)
+{
+    if (start_video(platform, error) && start_device(platform, error))
+        return true;
+    g_clear_pointer(&platform->surface.window, SDL_DestroyWindow);
+    if (platform->video_started)
+        SDL_QuitSubSystem(SDL_INIT_VIDEO);
+    platform->video_started = false;
+    return false;
+}
+
+void tp_platform_show_window(TpPlatform *platform, bool shown)
+{
+    if (shown) {
+        SDL_ShowWindow(platform->surface.window);
+        SDL_RaiseWindow(platform->surface.window);
+    } else {
+        SDL_HideWindow(platform->surface.window);
+    }
+}
+
 bool tp_platform_has_window(const TpPlatform *platform)
 {
     return platform->surface.window != NULL;

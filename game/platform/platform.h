@@ -45,6 +45,10 @@ const GError *tp_platform_lost(const TpPlatform *platform);
  * another, in the same window, or fails with `refusal` if that is not NULL. */
 void tp_platform_drop_device(TpPlatform *platform, const GError *refusal);
 
+/* For a headless platform that has no device. On failure it stays headless. */
+bool tp_platform_open_window(TpPlatform *platform, GError **error);
+void tp_platform_show_window(TpPlatform *platform, bool shown);
+
 bool tp_platform_has_window(const TpPlatform *platform);
 
 /* Whether drawing to the window is of any use: there is one, it is not minimised, and the

@@ -99,6 +99,11 @@ static bool change_edition(TpScene *scene, uint32_t edition, GHashTable *sources
            tp_diagnostics_add_error(diagnostics, scene->path, 0, error);
 }
 
+bool tp_scene_uses_prefab(const TpScene *scene, const char *path)
+{
+    return g_hash_table_contains(scene->prefabs->sources, path);
+}
+
 bool tp_scene_follow_prefab(TpScene *scene, const char *path, TpDiagnostics *diagnostics)
 {
     TpPrefabs *prefabs = scene->prefabs;

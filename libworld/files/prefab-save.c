@@ -106,10 +106,11 @@ static bool write_prefab(const TpScene *scene, const TpWorld *world, TpEntity ro
         return false;
     }
     g_autofree char *file = g_build_filename(scene->project->folder, clean, NULL);
-    return tp_file_save(file, out->str, out->len, error);
+    return (!scene->before_save || scene->before_save(scene->before_save_context, out, error)) &&
+           tp_file_save(file, out->str, out->len, error);
 }
 
-bool tp_prefab_save_opened(const TpScene *scene, GError **error)
+bool tp_prefab_save_opened(TpScene *scene, GError **error)
 {
     const TpWorld *world = scene->world;
     TpEntity root = tp_prefab_root(scene, world);
@@ -124,7 +125,9 @@ bool tp_prefab_save_opened(const TpScene *scene, GError **error)
                            "%s: not saved: a prefab has one root; move '%s' under '%s'",
                            scene->path, tp_name(world, top), tp_name(world, root));
     }
-    return write_prefab(scene, world, root, scene->path, error);
+    bool saved = write_prefab(scene, world, root, scene->path, error);
+    scene->has_comments &= !saved;
+    return saved;
 }
 
 bool tp_prefab_save(const TpScene *scene, const TpWorld *world, TpEntity root, const char *path,

@@ -8,11 +8,15 @@
 #define PROJECT_FILE "project.json"
 #define PROJECT_VERSION 1
 
-TP_SETTINGS(TpProject, TP_FIELD(name), TP_FIELD(scene, .initial_text = "scenes/main.json"),
-            TP_FIELD(backend, .choices = "gl|vulkan"),
-            TP_FIELD(effects, .choices = TP_EFFECTS_LEVELS));
+TP_SETTINGS(TpProject, TP_FIELD(name),
+            TP_FIELD(scene, .initial_text = "scenes/main.json", .asset = "scene",
+                     .help = "The one that the game starts in"),
+            TP_FIELD(backend, .choices = "gl|vulkan", .help = "From the next start of the game"),
+            TP_FIELD(effects, .choices = TP_EFFECTS_LEVELS,
+                     .help = "How much lights, shading and bloom may cost"));
 
-TP_SETTINGS(TpProjectWindow, TP_FIELD(size, .initial = {1280, 720}, .min = 1, .max = 16384),
+TP_SETTINGS(TpProjectWindow,
+            TP_FIELD(size, .initial = {1280, 720}, .min = 1, .max = 16384, .unit = "px"),
             TP_FIELD(fullscreen), TP_FIELD(vsync, .initial = 1));
 
 static bool resolve_scene(TpProject *project, const TpReading *reading, JsonNode *node)
@@ -88,6 +92,27 @@ TpProject *tp_project_load(const char *folder, TpDiagnostics *diagnostics)
     if (!json || !read_project(project, &reading, tp_json_root(json)))
         return NULL;
     return g_steal_pointer(&project);
+}
+
+bool tp_project_set(TpProject *project, JsonNode *changes, GError **error)
+{
+    g_autoptr(TpDiagnostics) diagnostics = tp_diagnostics_new();
+    TpReading reading = {.diagnostics = diagnostics, .strict = true};
+    read_project(project, &reading, changes);
+    if (!tp_diagnostics_check(diagnostics, error))
+        return false;
+    g_autofree char *scene = g_build_filename(project->folder, project->scene, NULL);
+    return !tp_json_member(changes, "scene") || g_file_test(scene, G_FILE_TEST_IS_REGULAR) ||
+           tp_fail(error, TP_ERROR_NOT_FOUND, "scene: there is no file %s", project->scene);
+}
+
+void tp_project_write(const TpProject *project, GString *out)
+{
+    g_string_append_c(out, '{');
+    tp_fields_write(NULL, TP_TYPE(TpProject), project, NULL, out);
+    g_string_append(out, ", \"window\": {");
+    tp_fields_write(NULL, TP_TYPE(TpProjectWindow), &project->window, NULL, out);
+    g_string_append(out, "}}");
 }
 
 bool tp_project_save(const TpProject *project, GError **error)

@@ -13,11 +13,16 @@
 
 #define ID_LENGTH 8
 
-TP_SETTINGS(TpScene, TP_FIELD(physics, .choices = "arcade|rigid"),
-            TP_FIELD(gravity, .initial = {0, -600}));
+TP_SETTINGS(TpScene,
+            TP_FIELD(physics, .choices = "arcade|rigid",
+                     .help = "Arcade bodies never rotate; rigid ones do"),
+            TP_FIELD(gravity, .initial = {0, -600}, .unit = "px/s²"));
 
-TP_SETTINGS(TpSceneSand, TP_FIELD(size, .initial = {512, 256}, .min = 1, .max = 16384),
-            TP_FIELD(edges, .choices = "wall|void|wrap"), TP_FIELD(cells), TP_FIELD(checksum));
+TP_SETTINGS(TpSceneSand,
+            TP_FIELD(size, .initial = {512, 256}, .min = 1, .max = 16384, .unit = "cells",
+                     .help = "Cells are kept from the bottom left"),
+            TP_FIELD(edges, .choices = "wall|void|wrap", .help = "What lies beyond the grid"),
+            TP_FIELD(cells), TP_FIELD(checksum));
 
 TpScene *tp_scene_new(TpStore *store, const TpProject *project, const char *path, GError **error)
 {

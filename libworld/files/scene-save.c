@@ -220,3 +220,13 @@ bool tp_scene_dump(const TpScene *scene, const TpWorld *world, const char *file,
     bool saved;
     return save_contents(&(Contents){scene, world, NULL, sand}, file, cells, NULL, &saved, error);
 }
+
+bool tp_scene_release_cells(const char *folder, const char *path, char **cells, GError **error)
+{
+    g_autofree char *name = has_json_extension(path) ? tp_cells_path(path) : NULL;
+    g_autofree char *file = name ? g_build_filename(folder, name, NULL) : NULL;
+    g_autoptr(GBytes) bytes = file ? tp_cells_load(file, NULL, NULL) : NULL;
+    g_autofree char *checksum = bytes ? tp_cells_checksum(bytes) : NULL;
+    *cells = bytes ? g_steal_pointer(&name) : NULL;
+    return !bytes || tp_cells_hand_down(folder, path, checksum, error);
+}

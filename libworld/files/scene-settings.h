@@ -1,9 +1,6 @@
-/* The declarations by which a scene's settings are read and written. */
+/* What reading and writing a scene agree on. */
 #pragma once
 
 #include <tephra/scene.h>
 
 #define TP_SCENE_VERSION 1
-
-TP_EXTERN_TYPE(TpScene);
-TP_EXTERN_TYPE(TpSceneSand);

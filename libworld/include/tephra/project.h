@@ -1,7 +1,7 @@
 /* A project: a folder with a project.json. */
 #pragma once
 
-#include <tephra/diagnostics.h>
+#include <tephra/json.h>
 #include <tephra/reflect.h>
 
 typedef enum {
@@ -47,6 +47,17 @@ typedef struct {
 /* `folder` may also be the path of the project.json itself. Returns NULL after adding at least one
  * error to `diagnostics`. */
 TpProject *tp_project_load(const char *folder, TpDiagnostics *diagnostics);
+
+/* The declarations of their settings. */
+TP_EXTERN_TYPE(TpProject);
+TP_EXTERN_TYPE(TpProjectWindow);
+
+/* Reads the members of `changes`, which is shaped as the file is, over the project. An unknown name
+ * or a scene that does not exist is refused, and the project may then be partly changed. */
+bool tp_project_set(TpProject *project, JsonNode *changes, GError **error);
+
+/* Appends the settings as an object on one line. */
+void tp_project_write(const TpProject *project, GString *out);
 
 bool tp_project_save(const TpProject *project, GError **error);
 

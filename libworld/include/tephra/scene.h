@@ -58,6 +58,10 @@ typedef struct TpScene {
     GString *unknown_in_sand;
 } TpScene;
 
+/* The declarations of their settings. */
+TP_EXTERN_TYPE(TpScene);
+TP_EXTERN_TYPE(TpSceneSand);
+
 /* An empty scene that belongs at `path`. */
 TpScene *tp_scene_new(TpStore *store, const TpProject *project, const char *path, GError **error);
 
@@ -99,6 +103,10 @@ void tp_scene_write_world(const TpScene *scene, const TpWorld *world, GString *o
 void tp_scene_set_aside(TpScene *scene, const TpType *types);
 void tp_scene_revive(TpScene *scene, TpWorld *copy, TpDiagnostics *diagnostics);
 
+/* For a scene that is to be deleted: gives copies of it that share its cells their own, and sets
+ * `cells` to the path of its file of them, if it has one. */
+bool tp_scene_release_cells(const char *folder, const char *path, char **cells, GError **error);
+
 /* Prefabs */
 
 /* Loads a prefab, JSON or XML, only to report its problems. Returns false if one was an error. */
@@ -126,7 +134,9 @@ char *tp_prefab_adopted_id(const TpWorld *world, TpEntity root, TpEntity entity)
 TpScene *tp_prefab_open(TpStore *store, const TpProject *project, const char *path,
                         TpDiagnostics *diagnostics);
 TpEntity tp_prefab_root(const TpScene *scene, const TpWorld *world);
-bool tp_prefab_save_opened(const TpScene *scene, GError **error);
+bool tp_prefab_save_opened(TpScene *scene, GError **error);
+
+bool tp_scene_uses_prefab(const TpScene *scene, const char *path);
 
 /* Reads a prefab's file again. If it differs, the instances in the scene's own world follow it and
  * keep their overrides. On an error nothing has changed. `path` is clean. */
