@@ -2,16 +2,24 @@
 
 #include <tephra/fields.h>
 
+/* Without the file of cells, which only saving names. */
+static TpType grid_type(void)
+{
+    TpType grid = *TP_TYPE(TpSceneSand);
+    grid.name = "sand";
+    grid.field_count = (uint32_t)(tp_type_find_field(&grid, "cells") - grid.fields);
+    return grid;
+}
+
 char *tp_scene_settings_capture(const TpScene *scene)
 {
     GString *out = g_string_new("{");
     tp_fields_write(NULL, TP_TYPE(TpScene), scene, NULL, out);
     tp_json_write_key(out, "sand");
     if (scene->has_sand) {
-        /* The base has no size and no such edges, and the same file: so just those are written. */
-        TpSceneSand base = {.edges = UINT32_MAX, scene->sand.cells, scene->sand.checksum};
+        TpType grid = grid_type();
         g_string_append_c(out, '{');
-        tp_fields_write(NULL, TP_TYPE(TpSceneSand), &scene->sand, &base, out);
+        tp_fields_write(NULL, &grid, &scene->sand, NULL, out);
     }
     g_string_append(out, scene->has_sand ? "}}" : "null}");
     return g_string_free(out, false);
@@ -50,14 +58,11 @@ static bool replace_sand(TpSceneDocument *document, const TpSceneSand *grid, GEr
     return true;
 }
 
-/* Leaves the file of cells out: only saving names that. */
 static bool read_settings(JsonNode *settings, TpScene *next, GError **error)
 {
     g_autoptr(TpDiagnostics) diagnostics = tp_diagnostics_new();
     TpReading reading = {.diagnostics = diagnostics, .strict = true};
-    TpType grid = *TP_TYPE(TpSceneSand);
-    grid.name = "sand";
-    grid.field_count = (uint32_t)(tp_type_find_field(&grid, "cells") - grid.fields);
+    TpType grid = grid_type();
     tp_fields_read(&reading, TP_TYPE(TpScene), settings, next, "sand", NULL);
     JsonNode *sand = tp_json_member(settings, "sand");
     if (sand) {

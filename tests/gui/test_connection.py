@@ -54,7 +54,7 @@ def test_no_graphics_has_a_page(desk, launch):
 
 def test_games_are_offered_and_a_dead_one_is_restarted(desk, launch):
     editor = launch(EDITOR)
-    editor.shows("No Game to Attach To")
+    editor.shows("Welcome to Tephra")
     desk.game(desk.project({"entities": []}, name="other"), "--edit")
     game = desk.game(desk.project(SCENE), "--edit")
 
@@ -124,6 +124,7 @@ def test_a_started_game_lasts_as_long_as_any_tool(desk, launch):
     tool.shows("lava")
 
     editor.keys("ctrl+q")
+    editor.press("Quit Game")
     editor.ends()
     tool.keys("F6")
     wait_for(lambda: Game(desk, "test").ctl("status")["frame"] == 1, "the step")
