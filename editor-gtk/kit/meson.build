@@ -1,5 +1,5 @@
 kit_sources = files(
-  'actions.c', 'catalogue.c', 'new-project.c', 'open-file.c', 'palette.c', 'preferences.c',
+  'actions.c', 'offers.c', 'new-project.c', 'open-file.c', 'palette.c', 'preferences.c',
   'questions.c', 'recovery-bar.c', 'start-lists.c', 'window-menus.c',
   'connection.c', 'connection-page.c', 'departure.c', 'documents.c', 'game-view.c', 'program.c',
   'saving.c', 'spawn.c', 'started-game.c', 'swatch.c', 'tool-window.c',

@@ -1,5 +1,5 @@
 /* The command palette: the actions that are enabled now, narrowed by the starts of their words. */
-#include "catalogue.h"
+#include "offers.h"
 
 G_DECLARE_FINAL_TYPE(TpPalette, tp_palette, TP, PALETTE, GtkPopover)
 
@@ -155,14 +155,14 @@ static void tp_palette_init(TpPalette *self)
     gtk_widget_init_template(GTK_WIDGET(self));
 }
 
-void tp_palette_open(GArray *catalogue, GtkWidget *window, GtkWidget *anchor)
+void tp_palette_open(GArray *offers, GtkWidget *window, GtkWidget *anchor)
 {
     if (TP_IS_PALETTE(gtk_widget_get_last_child(anchor)))
         return;
     TpPalette *self = g_object_new(tp_palette_get_type(), NULL);
     self->window = window;
-    for (unsigned i = 0; i < catalogue->len; i++) {
-        const TpOffer *offer = &g_array_index(catalogue, TpOffer, i);
+    for (unsigned i = 0; i < offers->len; i++) {
+        const TpOffer *offer = &g_array_index(offers, TpOffer, i);
         if (tp_offer_enabled(offer))
             gtk_list_box_append(self->list, new_row(offer));
     }

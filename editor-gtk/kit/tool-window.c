@@ -33,7 +33,7 @@ typedef struct {
     TpSaving *saving;       /* the last */
     GtkNativeDialog *chooser;
     AdwToast *toast; /* weak */
-    GArray *catalogue;
+    GArray *offers;
 } TpToolWindowPrivate;
 
 static GtkBuildableIface *parent_buildable;
@@ -344,7 +344,7 @@ static const TpActionInfo rows[] = {
 void tp_tool_window_list_actions(TpToolWindow *self, GtkWidget *widget, const char *title,
                                  const char *reveal)
 {
-    tp_catalogue_add(state_of(self)->catalogue, widget, title, reveal);
+    tp_offers_add(state_of(self)->offers, widget, title, reveal);
 }
 
 /* The widget */
@@ -371,9 +371,8 @@ static void constructed(GObject *object)
 {
     G_OBJECT_CLASS(tp_tool_window_parent_class)->constructed(object);
     TpToolWindowPrivate *state = state_of(object);
-    tp_catalogue_add(state->catalogue, GTK_WIDGET(object), NULL, NULL);
-    tp_window_menus_add(GTK_APPLICATION_WINDOW(object), state->catalogue, state->menus,
-                        state->middle);
+    tp_offers_add(state->offers, GTK_WIDGET(object), NULL, NULL);
+    tp_window_menus_add(GTK_APPLICATION_WINDOW(object), state->offers, state->menus, state->middle);
 }
 
 static void dispose(GObject *object)
@@ -390,7 +389,7 @@ static void dispose(GObject *object)
 
 static void finalize(GObject *object)
 {
-    g_array_unref(state_of(object)->catalogue);
+    g_array_unref(state_of(object)->offers);
     g_object_unref(state_of(object)->connection);
     G_OBJECT_CLASS(tp_tool_window_parent_class)->finalize(object);
 }
@@ -425,7 +424,7 @@ static void tp_tool_window_init(TpToolWindow *self)
     state->connection = g_object_new(TP_TYPE_CONNECTION, NULL);
     gtk_widget_init_template(GTK_WIDGET(self));
     g_action_map_add_action_entries(G_ACTION_MAP(self), actions, G_N_ELEMENTS(actions), self);
-    state->catalogue = tp_catalogue_new();
+    state->offers = tp_offers_new();
     tp_actions_offer(GTK_WIDGET(self), rows, G_N_ELEMENTS(rows));
     tp_window_menus_offer(GTK_APPLICATION_WINDOW(self));
     state->recovery = tp_recovery_bar_new(state->connection);

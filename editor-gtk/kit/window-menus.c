@@ -6,16 +6,15 @@
 typedef struct {
     GtkWidget *window;
     GtkWidget *anchor;
-    GArray *catalogue;
+    GArray *offers;
 } Menus;
 
 static void run_offer(GSimpleAction *action, GVariant *parameter, void *data)
 {
     Menus *menus = data;
     unsigned index = g_variant_get_uint32(parameter);
-    if (index < menus->catalogue->len &&
-        g_array_index(menus->catalogue, TpOffer, index).row->action)
-        tp_offer_run(&g_array_index(menus->catalogue, TpOffer, index), menus->window);
+    if (index < menus->offers->len && g_array_index(menus->offers, TpOffer, index).row->action)
+        tp_offer_run(&g_array_index(menus->offers, TpOffer, index), menus->window);
 }
 
 static void open_palette(GSimpleAction *action, GVariant *parameter, void *data)
@@ -23,13 +22,13 @@ static void open_palette(GSimpleAction *action, GVariant *parameter, void *data)
     Menus *menus = data;
     if (!gtk_window_is_active(GTK_WINDOW(menus->window)))
         gtk_window_present(GTK_WINDOW(menus->window));
-    tp_palette_open(menus->catalogue, menus->window, menus->anchor);
+    tp_palette_open(menus->offers, menus->window, menus->anchor);
 }
 
 static void show_shortcuts(GSimpleAction *action, GVariant *parameter, void *data)
 {
     Menus *menus = data;
-    GtkWindow *shortcuts = tp_catalogue_shortcuts_window(menus->catalogue);
+    GtkWindow *shortcuts = tp_offers_shortcuts_window(menus->offers);
     g_object_set(shortcuts, "transient-for", menus->window, "modal", TRUE, "destroy-with-parent",
                  TRUE, NULL);
     gtk_window_present(shortcuts);
@@ -91,7 +90,7 @@ void tp_window_menus_offer(GtkApplicationWindow *window)
     tp_actions_offer(GTK_WIDGET(window), rows, G_N_ELEMENTS(rows));
 }
 
-void tp_window_menus_add(GtkApplicationWindow *window, GArray *catalogue, GtkPopoverMenuBar *bar,
+void tp_window_menus_add(GtkApplicationWindow *window, GArray *offers, GtkPopoverMenuBar *bar,
                          GtkWidget *anchor)
 {
     static const GActionEntry entries[] = {
@@ -100,12 +99,12 @@ void tp_window_menus_add(GtkApplicationWindow *window, GArray *catalogue, GtkPop
         {"text-editor", choose_text_editor}, {"about", show_about},
     };
     Menus *menus = g_new(Menus, 1);
-    *menus = (Menus){GTK_WIDGET(window), anchor, catalogue};
+    *menus = (Menus){GTK_WIDGET(window), anchor, offers};
     g_object_set_data_full(G_OBJECT(window), "menus", menus, g_free);
     g_action_map_add_action_entries(G_ACTION_MAP(window), entries, G_N_ELEMENTS(entries), menus);
 
     g_autofree char *theme = tp_preference("theme");
     apply_theme(G_SIMPLE_ACTION(g_action_map_lookup_action(G_ACTION_MAP(window), "theme")), theme);
-    g_autoptr(GMenuModel) model = tp_catalogue_menus(catalogue, menus->window);
+    g_autoptr(GMenuModel) model = tp_offers_menus(offers, menus->window);
     gtk_popover_menu_bar_set_menu_model(bar, model);
 }

@@ -2,11 +2,11 @@
  * win.palette, win.shortcuts, win.theme, win.text-editor and win.about. */
 #pragma once
 
-#include "catalogue.h"
+#include "offers.h"
 
-/* Once all of the window's widgets have offered their actions. `catalogue` lasts as long as the
+/* Once all of the window's widgets have offered their actions. `offers` lasts as long as the
  * window. The palette opens below `anchor`. */
-void tp_window_menus_add(GtkApplicationWindow *window, GArray *catalogue, GtkPopoverMenuBar *bar,
+void tp_window_menus_add(GtkApplicationWindow *window, GArray *offers, GtkPopoverMenuBar *bar,
                          GtkWidget *anchor);
 
 /* Before that. */

@@ -11,19 +11,19 @@ typedef struct {
 } TpOffer;
 
 /* An array of TpOffer. */
-GArray *tp_catalogue_new(void);
+GArray *tp_offers_new(void);
 
 /* Adds what `widget` and those within it offer, unless it is there already. A window's own come
- * first. `group` may be NULL. The strings and widgets outlive the catalogue. */
-void tp_catalogue_add(GArray *catalogue, GtkWidget *widget, const char *group, const char *reveal);
+ * first. `group` may be NULL. The strings and widgets outlive the array. */
+void tp_offers_add(GArray *offers, GtkWidget *widget, const char *group, const char *reveal);
 
 bool tp_offer_enabled(const TpOffer *offer);
 void tp_offer_run(const TpOffer *offer, GtkWidget *window);
 
 /* An item for what is not the window's own activates "win.offer" with its index. */
-GMenuModel *tp_catalogue_menus(GArray *catalogue, GtkWidget *window);
+GMenuModel *tp_offers_menus(GArray *offers, GtkWidget *window);
 
-GtkWindow *tp_catalogue_shortcuts_window(GArray *catalogue);
+GtkWindow *tp_offers_shortcuts_window(GArray *offers);
 
 /* The command palette (palette.c): opens a popover below `anchor`. */
-void tp_palette_open(GArray *catalogue, GtkWidget *window, GtkWidget *anchor);
+void tp_palette_open(GArray *offers, GtkWidget *window, GtkWidget *anchor);

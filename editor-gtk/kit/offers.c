@@ -1,10 +1,10 @@
-#include "catalogue.h"
+#include "offers.h"
 
 #include <string.h>
 
 static const char *const menus[] = {"File", "Edit", "View", "Game", "Help"};
 
-GArray *tp_catalogue_new(void)
+GArray *tp_offers_new(void)
 {
     return g_array_new(FALSE, FALSE, sizeof(TpOffer));
 }
@@ -19,27 +19,27 @@ static const char *menu_of(const TpActionInfo *row)
     return NULL;
 }
 
-static bool has_owner(GArray *catalogue, GtkWidget *owner)
+static bool has_owner(GArray *offers, GtkWidget *owner)
 {
-    for (unsigned i = 0; i < catalogue->len; i++) {
-        if (g_array_index(catalogue, TpOffer, i).owner == owner)
+    for (unsigned i = 0; i < offers->len; i++) {
+        if (g_array_index(offers, TpOffer, i).owner == owner)
             return true;
     }
     return false;
 }
 
-void tp_catalogue_add(GArray *catalogue, GtkWidget *widget, const char *group, const char *reveal)
+void tp_offers_add(GArray *offers, GtkWidget *widget, const char *group, const char *reveal)
 {
     GPtrArray *rows = tp_actions_offered(widget);
-    unsigned count = rows && !has_owner(catalogue, widget) ? rows->len : 0;
+    unsigned count = rows && !has_owner(offers, widget) ? rows->len : 0;
     for (unsigned i = 0; i < count; i++) {
         const TpActionInfo *row = rows->pdata[i];
         TpOffer offer = {widget, row, group ?: menu_of(row) ?: "General", reveal};
-        g_array_insert_val(catalogue, GTK_IS_WINDOW(widget) ? i : catalogue->len, offer);
+        g_array_insert_val(offers, GTK_IS_WINDOW(widget) ? i : offers->len, offer);
     }
     for (GtkWidget *child = gtk_widget_get_first_child(widget); child;
          child = gtk_widget_get_next_sibling(child))
-        tp_catalogue_add(catalogue, child, group, reveal);
+        tp_offers_add(offers, child, group, reveal);
 }
 
 /* GTK tells only an actionable widget whether an action is enabled. */
@@ -78,14 +78,14 @@ static GMenuItem *new_item(const TpOffer *offer, unsigned index, GtkWidget *wind
 }
 
 /* Sections are in the order of their first rows, but one that is called "last" comes last. */
-static GMenu *new_menu(GArray *catalogue, const char *name, GtkWidget *window)
+static GMenu *new_menu(GArray *offers, const char *name, GtkWidget *window)
 {
     GMenu *menu = g_menu_new();
     g_autoptr(GHashTable) sections =
         g_hash_table_new_full(g_str_hash, g_str_equal, NULL, g_object_unref);
     int place = 0;
-    for (unsigned i = 0; i < catalogue->len; i++) {
-        const TpOffer *offer = &g_array_index(catalogue, TpOffer, i);
+    for (unsigned i = 0; i < offers->len; i++) {
+        const TpOffer *offer = &g_array_index(offers, TpOffer, i);
         if (menu_of(offer->row) != name || !offer->row->action)
             continue;
         GMenu *section = g_hash_table_lookup(sections, offer->row->menu);
@@ -101,11 +101,11 @@ static GMenu *new_menu(GArray *catalogue, const char *name, GtkWidget *window)
     return menu;
 }
 
-GMenuModel *tp_catalogue_menus(GArray *catalogue, GtkWidget *window)
+GMenuModel *tp_offers_menus(GArray *offers, GtkWidget *window)
 {
     GMenu *bar = g_menu_new();
     for (unsigned i = 0; i < G_N_ELEMENTS(menus); i++) {
-        g_autoptr(GMenu) menu = new_menu(catalogue, menus[i], window);
+        g_autoptr(GMenu) menu = new_menu(offers, menus[i], window);
         g_menu_append_submenu(bar, menus[i], G_MENU_MODEL(menu));
     }
     return G_MENU_MODEL(bar);
@@ -123,23 +123,23 @@ static void add_shortcut(GString *xml, const TpActionInfo *row)
     g_string_append(xml, shortcut);
 }
 
-GtkWindow *tp_catalogue_shortcuts_window(GArray *catalogue)
+GtkWindow *tp_offers_shortcuts_window(GArray *offers)
 {
     g_autoptr(GString) xml =
         g_string_new("<interface><object class='GtkShortcutsWindow' id='window'><child>"
                      "<object class='GtkShortcutsSection'><property name='max-height'>12</property>"
                      "<property name='section-name'>shortcuts</property>");
     g_autoptr(GHashTable) written = g_hash_table_new(g_str_hash, g_str_equal);
-    for (unsigned first = 0; first < catalogue->len; first++) {
-        const TpOffer *leader = &g_array_index(catalogue, TpOffer, first);
+    for (unsigned first = 0; first < offers->len; first++) {
+        const TpOffer *leader = &g_array_index(offers, TpOffer, first);
         if (!leader->row->keys || !g_hash_table_add(written, (char *)leader->group))
             continue;
         g_autofree char *group = g_markup_printf_escaped(
             "<child><object class='GtkShortcutsGroup'><property name='title'>%s</property>",
             leader->group);
         g_string_append(xml, group);
-        for (unsigned i = first; i < catalogue->len; i++) {
-            const TpOffer *offer = &g_array_index(catalogue, TpOffer, i);
+        for (unsigned i = first; i < offers->len; i++) {
+            const TpOffer *offer = &g_array_index(offers, TpOffer, i);
             if (offer->row->keys && g_str_equal(offer->group, leader->group))
                 add_shortcut(xml, offer->row);
         }
