@@ -146,11 +146,11 @@ class Game:
 
 
 class Tool:
-    """A `tephra ctl -` that stays attached to the only game."""
+    """A `tephra ctl -` that stays attached to the only game, or to the one of that name."""
 
-    def __init__(self, desk):
-        self.process = desk.start(TEPHRA, "ctl", "-", stdin=subprocess.PIPE,
-                                  stdout=subprocess.PIPE, text=True)
+    def __init__(self, desk, name=None):
+        self.process = desk.start(TEPHRA, "ctl", *(("--attach", name) if name else ()), "-",
+                                  stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True)
 
     def send(self, line):
         self.process.stdin.write(line + "\n")

@@ -91,8 +91,6 @@ static bool run_line(Session *session, char *line)
     g_autofree char *result = stay_attached(session, &error)
                                   ? call(session->client, command, g_strchug(arguments), &error)
                                   : NULL;
-    if (result && strcmp(command, "quit") == 0 && tp_client_gone(session->client))
-        g_clear_pointer(&session->client, tp_client_free);
     if (result) {
         puts(result);
     } else {

@@ -72,16 +72,30 @@ static bool delete_left(const TpLeftJournal *left, GError **error)
     return claimed;
 }
 
-/* Journals whose edits are all in their files are deleted on the way. */
+/* One whose edits are all in its file has only a history to give, and only to that very file. */
+static bool is_of_use(const TpDocuments *documents, guint index)
+{
+    const TpLeftJournal *left = documents->left->pdata[index];
+    const TpDocument *document = find_open(documents, left);
+    if (document && standing_of(document, left) == AS_AFTER)
+        tp_history_take(left->history,
+                        &(TpHistoryEvent){TP_EVENT_SAVED, .file = left->history->file,
+                                          .text = document->history->fingerprint});
+    if (!left->document || tp_history_unsaved(left->history))
+        return true;
+    for (guint newer = index + 1; newer < documents->left->len; newer++) {
+        if (is_of(documents->left->pdata[newer], left->document, left->history->file))
+            return false;
+    }
+    return document && document->history->steps->len == 0 && standing_of(document, left) != CHANGED;
+}
+
 static void look_for_left(TpDocuments *documents)
 {
     documents->left = tp_journals_left(documents->folder, documents->left);
     for (guint i = documents->left->len; i-- > 0;) {
-        const TpLeftJournal *left = documents->left->pdata[i];
-        const TpDocument *document = find_open(documents, left);
-        if (left->document && (!tp_history_unsaved(left->history) ||
-                               (document && standing_of(document, left) == AS_AFTER))) {
-            delete_left(left, NULL);
+        if (!is_of_use(documents, i)) {
+            delete_left(documents->left->pdata[i], NULL);
             g_ptr_array_remove_index(documents->left, i);
         }
     }
@@ -99,7 +113,7 @@ GArray *tp_documents_recoverable(TpDocuments *documents)
     GArray *list = g_array_new(FALSE, FALSE, sizeof(TpRecoverable));
     for (guint i = 0; i < documents->left->len; i++) {
         const TpLeftJournal *left = documents->left->pdata[i];
-        if (!left->document)
+        if (!left->document || !tp_history_unsaved(left->history))
             continue;
         const TpDocument *document = find_open(documents, left);
         TpRecoverable item = {
@@ -130,7 +144,8 @@ static bool resume(TpDocument *document, TpLeftJournal *left, TpJournal **journa
 {
     g_autoptr(TpEdit) edit = tp_history_unsaved_edit(left->history);
     g_clear_pointer(&left->history->saving, g_free);
-    if (!tp_journal_rewrite(*journal, left->history, error) || !apply_whole(document, edit, error))
+    if (!tp_journal_rewrite(*journal, left->history, error) ||
+        (edit->changes->len > 0 && !apply_whole(document, edit, error)))
         return false;
     tp_journal_delete(document->journal);
     document->journal = g_steal_pointer(journal);
@@ -145,6 +160,8 @@ static bool lay_over(TpDocument *document, const TpLeftJournal *left, GError **e
 {
     const TpDocumentDesc *desc = &document->desc;
     g_autoptr(TpEdit) edit = tp_history_unsaved_edit(left->history);
+    if (edit->changes->len == 0)
+        return true;
     if (desc->adapt && !desc->adapt(desc->owner, edit, error))
         return false;
     for (guint i = 0; desc->capture && i < edit->changes->len; i++) {
@@ -162,7 +179,7 @@ static bool recover(TpDocument *document, TpLeftJournal *left, GError **error)
     if (!journal)
         return false;
     bool resumes = document->history->steps->len == 0 && !tp_history_unsaved(document->history) &&
-                   standing_of(document, left) == AS_BEFORE;
+                   (!tp_history_unsaved(left->history) || standing_of(document, left) == AS_BEFORE);
     if (resumes ? resume(document, left, &journal, error) : lay_over(document, left, error)) {
         tp_journal_delete(journal);
         return true;

@@ -11,6 +11,17 @@ TpMessage *tp_message_new(TpMessageKind kind, size_t size)
     return message;
 }
 
+TpDecoding tp_message_decode_command(const TpMessage *message, const char **arguments)
+{
+    size_t name_size = strlen(message->text) + 1;
+    if (message->kind != TP_MESSAGE_COMMAND || name_size > message->size)
+        return TP_DECODED_CORRUPT;
+    *arguments = message->text + name_size;
+    bool is_text = g_utf8_validate(message->text, -1, NULL) &&
+                   g_utf8_validate_len(*arguments, message->size - name_size, NULL);
+    return is_text ? TP_DECODED : TP_DECODED_NOT_TEXT;
+}
+
 static size_t whole_size(const TpMessage *message)
 {
     return sizeof *message + message->size;

@@ -42,6 +42,15 @@ typedef struct {
 TpMessage *tp_message_new(TpMessageKind kind, size_t size);
 
 typedef enum {
+    TP_DECODED,
+    TP_DECODED_NOT_TEXT, /* a command, but not in UTF-8 */
+    TP_DECODED_CORRUPT,  /* nothing that a tool would send */
+} TpDecoding;
+
+/* The command's name is the message's text, and `arguments` follow it. */
+TpDecoding tp_message_decode_command(const TpMessage *message, const char **arguments);
+
+typedef enum {
     TP_RING_QUIET,
     TP_RING_WAKE, /* the other end has something to do */
     TP_RING_CORRUPT,

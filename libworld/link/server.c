@@ -305,18 +305,18 @@ TpToolId tp_request_tool(const TpRequest *request)
 static void handle_command(TpServer *server, Tool *tool)
 {
     TpMessage *message = tp_receiver_take(&tool->channel.receiver);
-    size_t name_size = strlen(message->text) + 1;
-    if (message->kind != TP_MESSAGE_COMMAND || name_size > message->size) {
+    const char *arguments;
+    TpDecoding decoding = tp_message_decode_command(message, &arguments);
+    if (decoding == TP_DECODED_CORRUPT) {
         tool->channel.corrupt = true;
         g_free(message);
         return;
     }
     TpRequest *request = g_new(TpRequest, 1);
-    *request = (TpRequest){server, tool->id, message, .arguments = message->text + name_size};
+    *request = (TpRequest){server, tool->id, message, arguments};
     g_queue_push_head(&server->requests, request);
     tool->request = request;
-    if (!g_utf8_validate(message->text, -1, NULL) ||
-        !g_utf8_validate_len(request->arguments, message->size - name_size, NULL)) {
+    if (decoding == TP_DECODED_NOT_TEXT) {
         answer(request, TP_MESSAGE_ERROR, TP_ERROR_INVALID, "the command is not UTF-8 text");
         return;
     }

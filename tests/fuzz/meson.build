@@ -3,6 +3,7 @@ fuzz_targets = {
   'scene': [files('scene.c', 'properties.c') + file_test_components, world],
   'prefab': [files('prefab.c', 'properties.c') + file_test_components, world],
   'sand': [files('sand.c'), tephra],
+  'command': [files('command.c'), [tephra, declare_dependency(include_directories: world_internals)]],
 }
 
 foreach name, target : fuzz_targets

@@ -13,8 +13,8 @@ SCENE = """{ // The first level.
   "sand": {"size": [32, 32]},
   "entities": [
     {"id": "a", "name": "assets/art/crate.png", "prefab": "prefabs/crate.json"},
-    {"id": "b", "components": {"Sprite": {"file": "crate"}, "Text": {"text": "assets/art/crate.png"},
-                               "Door": {"icon": "assets/art/crate.png"}}},
+    {"id": "b", "components": {"Sprite": {"file": "crate"},
+      "Text": {"text": "assets/art/crate.png"}, "Door": {"icon": "assets/art/crate.png"}}},
     {"id": "c", "prefab": "prefabs\\\\Cart.xml"}
   ]}"""
 CART = """<!-- file="assets/art/crate.png" -->

@@ -183,7 +183,14 @@ def test_recovery_opens_the_scene_that_was_edited(desk):
     assert game.ctl("status")["scene"] == "scenes/copy.json"
     assert [entity["id"] for entity in game.ctl("entity.list")] == ["x", "y"]
     game.ctl("scene.save")
-    assert not restart(game, project).ctl("status")["recoverable"]
+    kill(game)
+
+    # With nothing unsaved there is still a history to bring back.
+    game = desk.game(project, "--edit", "--scene", "scenes/copy.json")
+    assert not game.ctl("status")["recoverable"]
+    assert game.ctl("scene.recover") == {"edits": 0}
+    assert labels(game) == ["Create an entity"] * 2
+    game.ctl("quit")
     assert journals(desk) == []
 
 

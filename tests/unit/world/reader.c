@@ -1,7 +1,9 @@
 #include "components.h"
 #include "ecs/storage.h"
+#include <sys/wait.h>
 #include <tephra/json.h>
 #include <tephra/reader-columns.h>
+#include <unistd.h>
 
 static TpReader *reader_of(TpWorld *world)
 {
@@ -121,21 +123,13 @@ static void test_other_version(void)
     g_assert_nonnull(strstr(error->message, "version 41, and this tool reads version 1"));
 }
 
-typedef struct {
-    TpWorld *world;
-    TpEntity entity;
-    atomic_bool stop;
-} Churn;
-
 /* In each write the entity's name, caption and health all become the same number, while rows move
  * and texts are collected around it. */
-static void *churn(void *data)
+static void churn_until_exit(TpWorld *world, TpEntity entity, pid_t reader)
 {
-    Churn *state = data;
-    TpWorld *world = state->world;
-    TpEntity entity = state->entity;
+    int status;
     TpStore *store = tp_world_store(world);
-    for (int round = 1; !state->stop; round++) {
+    for (int round = 1; round % 64 || waitpid(reader, &status, WNOHANG) == 0; round++) {
         char number[16];
         g_snprintf(number, sizeof number, "%d", round % 1000000);
         TpEntity others[20];
@@ -152,7 +146,7 @@ static void *churn(void *data)
         if (round % 256 == 0)
             g_usleep(50);
     }
-    return NULL;
+    g_assert_cmpint(status, ==, 0);
 }
 
 static JsonNode *field_of(JsonNode *entity, const char *component, const char *field)
@@ -160,20 +154,13 @@ static JsonNode *field_of(JsonNode *entity, const char *component, const char *f
     return tp_json_member(tp_json_member(tp_json_member(entity, "components"), component), field);
 }
 
-static void test_never_torn(void)
+static void read_while_churned(TpReader *reader, uint32_t world, TpEntity entity)
 {
-    g_autoptr(TestWorld) world = test_world_new(0);
-    g_autoptr(TpReader) reader = reader_of(world);
-    Churn state = {world, tp_create(world, TP_TYPES(TP_ID(Health), TP_ID(Label)))};
-    tp_set_name(world, state.entity, "100");
-    tp_get(world, state.entity, Label)->caption = tp_text(tp_world_store(world), "100");
-    uint32_t id = tp_world_id(world);
-
-    GThread *writer = g_thread_new("writer", churn, &state);
+    unsigned wanted = g_test_slow() ? 2000000 : 5000;
     int64_t last = -1;
-    for (unsigned distinct = 0, reads = 0; distinct < 20 || reads < 5000; reads++) {
+    for (unsigned distinct = 0, reads = 0; distinct < 20 || reads < wanted; reads++) {
         g_autoptr(JsonNode) json = NULL;
-        TpReadResult result = tp_reader_entity(reader, id, state.entity, &json);
+        TpReadResult result = tp_reader_entity(reader, world, entity, &json);
         if (result == TP_READ_BUSY)
             continue;
         g_assert_cmpint(result, ==, TP_READ_OK);
@@ -184,8 +171,22 @@ static void test_never_torn(void)
         distinct += points != last;
         last = points;
     }
-    state.stop = true;
-    g_thread_join(writer);
+}
+
+/* The reader is a process of its own. */
+static void test_never_torn(void)
+{
+    g_autoptr(TestWorld) world = test_world_new(0);
+    TpEntity entity = tp_create(world, TP_TYPES(TP_ID(Health), TP_ID(Label)));
+    tp_set_name(world, entity, "100");
+    tp_get(world, entity, Label)->caption = tp_text(tp_world_store(world), "100");
+    pid_t reader = fork();
+    g_assert_cmpint(reader, >=, 0);
+    if (reader == 0) {
+        read_while_churned(reader_of(world), tp_world_id(world), entity);
+        _exit(0);
+    }
+    churn_until_exit(world, entity, reader);
 }
 
 /* What a reader sees in the middle of a write is as good as rubbish, and must not crash it. */
