@@ -16,6 +16,7 @@ struct TpGraphics {
     TpShown window_shown;
     TpEffectsLevel effects;
     TpDrawList *view_marks; /* of the picture in hand */
+    GArray *body_quads;     /* likewise */
 };
 
 TpGraphics *tp_graphics_new(TpPlatform *platform, TpAssets *assets, TpLayout *layout)
@@ -25,6 +26,7 @@ TpGraphics *tp_graphics_new(TpPlatform *platform, TpAssets *assets, TpLayout *la
     graphics->assets = assets;
     graphics->layout = layout;
     graphics->view_marks = tp_draw_list_new();
+    graphics->body_quads = g_array_new(false, false, sizeof(TpQuad));
     return graphics;
 }
 
@@ -41,6 +43,7 @@ void tp_graphics_free(TpGraphics *graphics)
         return;
     tp_graphics_drop_device(graphics);
     tp_draw_list_free(graphics->view_marks);
+    g_array_unref(graphics->body_quads);
     g_free(graphics);
 }
 
@@ -125,7 +128,7 @@ static bool draw_moment(TpGraphics *graphics, TpCanvas *canvas, const TpStage *s
         .look = {graphics->effects, heat},
         .screen = &screen,
     };
-    g_autoptr(GArray) shapes = g_array_new(false, false, sizeof(TpQuad));
+    GArray *shapes = g_array_set_size(graphics->body_quads, 0);
     tp_pixels_draw(stage->pixels, tp_camera_visible(camera), shapes);
     hook.shapes = shapes;
     return tp_renderer_draw(graphics->renderer, canvas, &picture, error);

@@ -36,6 +36,8 @@ typedef struct {
     uint32_t *colors;    /* for one row of chunks, and then its traits */
     bool has_traits;     /* so far, it has coloured the second picture too */
     uint32_t *sprinkled; /* for each chunk, the first particle in it plus 1, while colouring */
+    uint32_t *links;     /* for each particle, the next in its chunk plus 1 */
+    uint32_t link_room;
 } Cpu;
 
 static const TpSandKernel *choose_kernel(bool portable)
@@ -69,6 +71,7 @@ static void cpu_stop(TpSand *sand)
     g_free(cpu->stirring);
     g_free(cpu->colors);
     g_free(cpu->sprinkled);
+    g_free(cpu->links);
     g_free(cpu);
 }
 
@@ -318,7 +321,11 @@ static bool cpu_was_idle(const TpSand *sand)
 static uint32_t *chain_particles(Cpu *cpu, Grid grid)
 {
     uint32_t high = ledger_at(grid, POOL_HIGH);
-    uint32_t *next = g_new(uint32_t, high + 1);
+    if (high > cpu->link_room) {
+        cpu->link_room = MAX(high, 2 * cpu->link_room);
+        cpu->links = g_renew(uint32_t, cpu->links, cpu->link_room);
+    }
+    uint32_t *next = cpu->links;
     for (uint32_t slot = 0; slot < high; slot++) {
         uint32_t x = particle_word(grid, slot, PARTICLE_X) >> 8;
         if (x == 0)
@@ -358,7 +365,7 @@ static bool cpu_color(TpSand *sand, TpCommands *commands, TpSandArea chunks, GEr
 {
     Cpu *cpu = sand->state;
     Sweep sweep = sweep_of(sand);
-    g_autofree uint32_t *next = chain_particles(cpu, &sweep.view);
+    const uint32_t *next = chain_particles(cpu, &sweep.view);
     cpu->has_traits = sand->picture_traits != NULL;
     if (sand->picture_is_new) {
         sand->picture_is_new = false;

@@ -11,6 +11,7 @@ unit_tests += [
   {'name': 'rhi-validation', 'sources': files('validation.c'), 'dependencies': graphics_kit},
   {'name': 'pictures', 'sources': files('pictures.c', 'scene.c'), 'dependencies': graphics_kit},
   {'name': 'drawings', 'sources': files('drawings.c', 'scene.c'), 'dependencies': devices},
+  {'name': 'allocations', 'sources': files('allocations.c'), 'dependencies': tephra},
   {'name': 'view', 'sources': files('view.c'), 'dependencies': tephra},
   {'name': 'lighting', 'sources': files('lighting.c'), 'dependencies': devices},
   {'name': 'platform', 'sources': files('platform.c'), 'dependencies': tephra},
