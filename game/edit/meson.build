@@ -13,6 +13,7 @@ command_sets = [
   'pixels',
   'look',
   'input',
+  'assets',
   'view',
   'watch',
 ]

@@ -51,3 +51,5 @@ TP_COMPONENT(
     UiList, TP_FIELD(scroll, .min = 0, .unit = "px"), TP_FIELD(spacing, .initial = 4, LENGTH),
     TP_FIELD(row, .asset = "prefab", .help = "In play, the list has one of these for each entity"),
     TP_FIELD(with, .help = "The component or tag that those entities have; empty for Transform"));
+
+TP_COMPONENT(UiRow);

@@ -138,13 +138,12 @@ static float cost_of_step(TpRect from, TpRect to, TpUiWay way)
 
 /* In `list`, or anywhere if that is NULL. Rows that are scrolled out of sight count only from
  * within their list. */
-static TpNode *neighbour(const TpInteraction *ui, const TpNode *focus, TpRect from, TpUiWay way,
-                         const TpNode *list)
+static TpNode *neighbour(const TpInteraction *ui, TpRect from, TpUiWay way, const TpNode *list)
 {
     TpNode *best = NULL;
     float least = INFINITY;
     for (TpNode *node = ui->first; node < ui->end; node++) {
-        if (node == focus || !tp_ui_can_focus(ui, node))
+        if (!tp_ui_can_focus(ui, node))
             continue;
         float cost = cost_of_step(from, target_of(node), way);
         bool counts = list ? tp_node_holds(list, node)
@@ -161,12 +160,12 @@ static void step_focus(TpInteraction *ui, const TpNode *focus, TpUiWay way)
 {
     TpRect from = target_of(focus);
     const TpNode *list = list_around(focus);
-    TpNode *next = list ? neighbour(ui, focus, from, way, list) : NULL;
-    next = next ?: neighbour(ui, focus, from, way, NULL);
+    TpNode *next = list ? neighbour(ui, from, way, list) : NULL;
+    next = next ?: neighbour(ui, from, way, NULL);
     /* Past the last item of a menu comes the first. */
     if (!next && !list && way <= TP_UI_WAY_DOWN) {
         from.y = way == TP_UI_WAY_DOWN ? -from.height : ui->layout->area.height;
-        next = neighbour(ui, focus, from, way, NULL);
+        next = neighbour(ui, from, way, NULL);
     }
     if (next)
         move_focus(ui, next);

@@ -53,19 +53,13 @@ void tp_layout_free(TpLayout *layout)
 
 /* Listing */
 
-/* 0 if it is no widget. */
-static TpTypeId first_widget_type(const TpWorld *world, TpEntity entity)
+bool tp_is_widget(const TpWorld *world, TpEntity entity)
 {
     for (const TpTypeId *type = WIDGET_TYPES; *type; type++) {
         if (tp_get_id(world, entity, *type, tp_store_type(tp_world_store(world), *type)->size))
-            return *type;
+            return true;
     }
-    return 0;
-}
-
-bool tp_is_widget(const TpWorld *world, TpEntity entity)
-{
-    return first_widget_type(world, entity) != 0;
+    return false;
 }
 
 static const UiWidget *widget_of(const TpWorld *world, TpEntity entity)
@@ -74,14 +68,16 @@ static const UiWidget *widget_of(const TpWorld *world, TpEntity entity)
                ?: tp_store_type(tp_world_store(world), TP_ID(UiWidget))->defaults;
 }
 
-/* Entities that are no widgets may group widgets, at the top of the tree only. */
+bool tp_is_shown(const TpWorld *world, TpEntity entity)
+{
+    while (entity && !tp_has(world, entity, Hidden))
+        entity = tp_parent(world, entity);
+    return !entity;
+}
+
 static bool is_shown_root(const TpWorld *world, TpEntity entity)
 {
-    for (TpEntity each = entity; each; each = tp_parent(world, each)) {
-        if (tp_has(world, each, Hidden) || (each != entity && tp_is_widget(world, each)))
-            return false;
-    }
-    return true;
+    return !tp_is_widget(world, tp_parent(world, entity)) && tp_is_shown(world, entity);
 }
 
 static bool is_behind(const TpWorld *world, TpEntity first, TpEntity second)

@@ -73,6 +73,9 @@ TpNode *tp_layout_find(const TpLayout *layout, TpEntity entity);
 /* Whether it has one of the UI's components. */
 bool tp_is_widget(const TpWorld *world, TpEntity entity);
 
+/* Whether neither it nor an ancestor is Hidden. */
+bool tp_is_shown(const TpWorld *world, TpEntity entity);
+
 static inline bool tp_node_holds(const TpNode *outer, const TpNode *node)
 {
     return node >= outer && node < outer + outer->count;

@@ -99,7 +99,13 @@ typedef struct {
     float spacing;
     TpText row;
     TpText with; /* "" for every entity with a Transform */
+
+    bool has_warned;
 } UiList;
+
+/* Marks such a row, which goes when its subject does. */
+typedef struct {
+} UiRow;
 
 TP_EXTERN_TYPE(UiWidget);
 TP_EXTERN_TYPE(UiPanel);
@@ -109,6 +115,7 @@ TP_EXTERN_TYPE(UiButton);
 TP_EXTERN_TYPE(UiSlider);
 TP_EXTERN_TYPE(UiTabs);
 TP_EXTERN_TYPE(UiList);
+TP_EXTERN_TYPE(UiRow);
 
 /* The first entity of that name in the tree under `root`, or anywhere if that is 0. */
 TpEntity tp_ui_find(TpGame *game, TpEntity root, const char *name);
