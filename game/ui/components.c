@@ -15,7 +15,7 @@ TP_COMPONENT(UiWidget, TP_FIELD(anchor, .choices = ANCHORS, .initial = TP_UI_CEN
              TP_FIELD(focus, .help = "Takes the keyboard and gamepad whenever nothing has them"),
              TP_FIELD(subject, .help = "What it is about: the source of its events"));
 
-TP_COMPONENT(UiPanel, TP_FIELD(color, .initial = {22, 24, 32, 230}),
+TP_COMPONENT(UiPanel, TP_FIELD(color, .initial = {36, 39, 51, 240}),
              TP_FIELD(layout, .choices = "free|row|column", .initial = TP_UI_COLUMN),
              TP_FIELD(padding, .initial = {16, 16}, LENGTH),
              TP_FIELD(spacing, .initial = 8, LENGTH), TP_FIELD(radius, .initial = 10, LENGTH),
@@ -37,7 +37,7 @@ TP_COMPONENT(UiImage,
              TP_FIELD(smooth, .help = "Blends the texture's pixels when it is scaled"),
              TP_FIELD(stretch, .help = "Else it keeps its proportions"));
 
-TP_COMPONENT(UiButton, TP_FIELD(color, .initial = {58, 63, 80, 255}),
+TP_COMPONENT(UiButton, TP_FIELD(color, .initial = {66, 72, 92, 255}),
              TP_FIELD(padding, .initial = {20, 8}, LENGTH), TP_FIELD(radius, .initial = 6, LENGTH));
 
 TP_COMPONENT(UiSlider, TP_FIELD(value), TP_FIELD(min), TP_FIELD(max, .initial = 1),

@@ -191,6 +191,8 @@ static void paint_label(const Painter *painter)
     Text style = tp_node_text(painter->layout, node);
     if (node->text_size.x > node->rect.width || node->text_size.y > node->rect.height)
         clip_to(painter, tp_rect_overlap(node->clip, node->rect));
+    if (node->text_size.x > node->rect.width)
+        style.align = TP_ALIGN_LEFT;
     paint_text(painter, style, tp_text_string(painter->gatherer->store, style.text),
                tp_node_inside(node));
 }

@@ -113,7 +113,23 @@ static void find_roots(TpLayout *layout)
     g_array_sort_with_data(layout->roots, compare_roots, world);
 }
 
-static void list_tree(TpLayout *layout, TpEntity entity, bool disabled)
+static TpUiLayout layout_of(const TpNode *node)
+{
+    return node->list                   ? TP_UI_COLUMN
+           : node->panel && !node->tabs ? node->panel->layout
+                                        : TP_UI_FREE;
+}
+
+/* That a child of a column, or a page, may take. */
+static float width_within(const TpNode *node)
+{
+    if (layout_of(node) != TP_UI_COLUMN && !node->tabs)
+        return 0;
+    return fmaxf(
+        node->width - 2 * tp_node_padding(node).x - (node->list ? TP_UI_SCROLLBAR_WIDTH : 0), 0);
+}
+
+static void list_tree(TpLayout *layout, TpEntity entity, const TpNode *parent)
 {
     TpWorld *world = layout->world;
     TpNode node = {
@@ -134,7 +150,8 @@ static void list_tree(TpLayout *layout, TpEntity entity, bool disabled)
         layout->warned = true;
         return;
     }
-    node.disabled = disabled || node.widget->disabled;
+    node.disabled = node.widget->disabled || (parent && parent->disabled);
+    node.width = node.widget->size.x > 0 ? node.widget->size.x : parent ? width_within(parent) : 0;
     g_array_append_val(layout->memory, node);
 
     TpEntity page = 0;
@@ -146,10 +163,10 @@ static void list_tree(TpLayout *layout, TpEntity entity, bool disabled)
         if (node.tabs)
             page = pages++ <= tp_tabs_selected(layout, &node) ? child : page;
         else if (!tp_has(world, child, Hidden))
-            list_tree(layout, child, node.disabled);
+            list_tree(layout, child, &node);
     }
     if (page && !tp_has(world, page, Hidden))
-        list_tree(layout, page, node.disabled);
+        list_tree(layout, page, &node);
     g_array_index(layout->memory, TpNode, index).count = layout->memory->len - index;
 }
 
@@ -202,13 +219,6 @@ static TpVec2 measure_bar(TpLayout *layout, const TpNode *node)
         tab = larger(tab, measure_text(layout, node, &text));
     }
     return (TpVec2){(tab.x + 2 * TAB_PADDING.x) * (float)count, tab.y + 2 * TAB_PADDING.y};
-}
-
-static TpUiLayout layout_of(const TpNode *node)
-{
-    return node->list                   ? TP_UI_COLUMN
-           : node->panel && !node->tabs ? node->panel->layout
-                                        : TP_UI_FREE;
 }
 
 static float spacing_of(const TpNode *node)
@@ -378,7 +388,7 @@ void tp_layout_build(TpLayout *layout, TpWorld *world, const TpCamera *camera)
     find_roots(layout);
     g_array_set_size(layout->memory, 0);
     for (guint i = 0; i < layout->roots->len; i++)
-        list_tree(layout, g_array_index(layout->roots, TpEntity, i), false);
+        list_tree(layout, g_array_index(layout->roots, TpEntity, i), NULL);
     layout->nodes = layout->end = (TpNode *)layout->memory->data;
     if (layout->memory->len == 0)
         return;

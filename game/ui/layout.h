@@ -28,6 +28,7 @@ typedef struct TpNode {
     struct TpNode *parent;
     uint32_t count; /* of the nodes of its tree, which start with itself */
     bool disabled;
+    float width; /* if that is known before its contents are; else 0 */
     TpVec2 size; /* that it asks for */
     float extra; /* the height of a list's rows, or of a bar of tabs */
     TpVec2 text_size;

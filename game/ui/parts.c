@@ -40,7 +40,7 @@ Text tp_node_text(const TpLayout *layout, const TpNode *node)
         label->color,
         node->tabs ? TP_ALIGN_CENTER : label->align,
         TP_ANCHOR_MIDDLE,
-        wraps ? fmaxf(node->widget->size.x - 2 * tp_node_padding(node).x, 0) : 0,
+        wraps ? fmaxf(node->width - 2 * tp_node_padding(node).x, 0) : 0,
     };
 }
 

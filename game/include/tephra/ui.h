@@ -59,7 +59,7 @@ typedef struct {
     TpText font;
     float size;
     TpColor color;
-    uint32_t align; /* TpAlign; lines wrap at the UiWidget's width, if it gives one */
+    uint32_t align; /* TpAlign; lines wrap at a width that is given to it or to its column */
 } UiLabel;
 
 typedef struct {

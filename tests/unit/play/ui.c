@@ -161,6 +161,9 @@ static void test_text_sizes(Rig *rig, const void *data)
         "'UiLabel': {'text': 'one two three four'}, 'UiWidget': {'size': [110, 0]}");
     add(rig, "button", "",
         "'UiLabel': {'text': 'one two three four'}, 'UiButton': {'padding': [7, 3]}");
+    add(rig, "column", "", "'UiPanel': {'padding': [5, 5]}, 'UiWidget': {'size': [120, 0]}");
+    add(rig, "inner", "column", "'UiLabel': {'text': 'one two three four'}");
+    g_assert_cmpfloat(rect_of(rig, "inner").height, ==, rect_of(rig, "wrapped").height);
     TpRect line = rect_of(rig, "line");
     g_assert_cmpfloat(line.width, >, 150);
     g_assert_cmpfloat_with_epsilon(rect_of(rig, "wrapped").height, 2 * line.height, 2);
