@@ -208,6 +208,20 @@ static bool begin(Move *move, TpGame *game, const char *path, GError **error)
     return move->from != NULL;
 }
 
+/* NULL unless it is the file of an open scene or prefab that has been edited. */
+static char *unsaved_text(const TpGame *game, const char *file)
+{
+    const TpSceneDocument *open[] = {game->scene, game->outer_scene};
+    for (size_t i = 0; i < G_N_ELEMENTS(open) && open[i]; i++) {
+        if (strcmp(file, open[i]->scene->path) != 0 || !tp_document_unsaved(open[i]->base))
+            continue;
+        GString *text = g_string_new(NULL);
+        tp_scene_write(open[i]->scene, text);
+        return g_string_free(text, false);
+    }
+    return NULL;
+}
+
 static bool command_asset_uses(TpCall *call, GError **error)
 {
     g_auto(Move) move = {0};
@@ -217,18 +231,10 @@ static bool command_asset_uses(TpCall *call, GError **error)
     if (!files)
         return false;
 
-    const TpSceneDocument *open = call->game->scene;
     GString *out = g_string_append_c(call->result, '[');
     for (guint i = 0; i < files->len; i++) {
         const char *file = files->pdata[i];
-        g_autofree char *text = NULL;
-        if (strcmp(file, open->scene->path) == 0 && tp_document_unsaved(open->base)) {
-            GString *edited = g_string_new(NULL);
-            tp_scene_write(open->scene, edited);
-            text = g_string_free(edited, false);
-        } else {
-            text = read_text(&move, file, NULL);
-        }
+        g_autofree char *text = unsaved_text(call->game, file) ?: read_text(&move, file, NULL);
         if (has_extension(file, "c|h"))
             move.found = count_in_code(&move, text);
         else
@@ -291,7 +297,8 @@ static bool check_move(Move *move, GError **error)
     g_autofree char *cells = has_extension(from, "json") ? tp_cells_path(from) : NULL;
     bool has_cells = cells && exists(move, cells);
     if (lies_in(to, "prefabs") &&
-        (has_cells || lies_in(from, "scenes") || lies_in(move->game->scene->scene->path, from)))
+        (has_cells || lies_in(from, "scenes") ||
+         lies_in((move->game->outer_scene ?: move->game->scene)->scene->path, from)))
         return tp_fail(error, TP_ERROR_INVALID, "%s: that place is not for scenes", to);
     if (!has_cells)
         return true;

@@ -2,10 +2,13 @@
  * every value that is not a default, other entities by id, and the two hidden components as text.
  */
 #include "entry.h"
+#include "json-scan.h"
+#include "json-shapes.h"
 #include "kept.h"
 #include "references.h"
 #include "writer.h"
 
+#include <string.h>
 #include <tephra/log.h>
 
 char *tp_entity_capture(const TpWorld *world, TpEntity entity)
@@ -33,9 +36,12 @@ char *tp_entity_capture(const TpWorld *world, TpEntity entity)
     return g_string_free(out, false);
 }
 
+/* A state is read twice, to check it and to apply it, and only this much is kept in between: the
+ * trees of 100,000 states would take 400 MB, and most of the time. */
 typedef struct {
-    JsonNode *json; /* NULL for an entity that is not to exist */
-    TpEntry entry;
+    bool exists;
+    const char *parent_id; /* NULL for none */
+    double order;
     TpPrefabLink link;
     TpEntity entity;
     TpEntity parent;
@@ -48,7 +54,26 @@ typedef struct {
     const TpEntityState *states;
     Item *items;
     GHashTable *by_id; /* of the batch -> Item */
+    GStringChunk *parent_ids;
+    TpJsonScan scan;
+    TpJsonShapes *shapes;
+    JsonNode *parsed; /* the last state that had no shape */
 } Batch;
+
+/* Valid until the next call. The shapes take only text that has passed the scan. */
+static JsonNode *parse(Batch *batch, const char *state, bool is_scanned, GError **error)
+{
+    batch->scan.text = state;
+    batch->scan.length = strlen(state);
+    g_string_truncate(batch->scan.out, 0);
+    is_scanned = is_scanned ||
+                 (g_utf8_validate(state, -1, NULL) && tp_json_scan_document(&batch->scan, NULL));
+    JsonNode *shaped = is_scanned ? tp_json_shapes_read(batch->shapes, state) : NULL;
+    g_clear_pointer(&batch->parsed, json_node_unref);
+    if (!shaped)
+        batch->parsed = tp_json_from_text(state, -1, error);
+    return shaped ? shaped : batch->parsed;
+}
 
 static bool find_if_there(const TpReading *reading, JsonNode *node, const char *id,
                           TpEntity *entity)
@@ -58,9 +83,8 @@ static bool find_if_there(const TpReading *reading, JsonNode *node, const char *
 }
 
 /* After a restart, the scene that was loaded may not have used the link's prefab. */
-static bool read_link(Batch *batch, Item *item)
+static bool read_link(Batch *batch, JsonNode *node, Item *item)
 {
-    JsonNode *node = item->entry.members[TP_MEMBER_LINK];
     return !node ||
            (tp_fields_read(&batch->reading, TP_TYPE(TpPrefabLink), node, &item->link, NULL, NULL) &&
             tp_prefabs_get(batch->scene->prefabs, &batch->reading, node,
@@ -77,31 +101,34 @@ static bool read_item(Batch *batch, size_t index, GError **error)
     if (!state->state)
         return true;
 
-    item->json = tp_json_from_text(state->state, -1, error);
-    if (!item->json)
+    JsonNode *json = parse(batch, state->state, false, error);
+    if (!json)
         return false;
-    if (tp_entry_read(&batch->reading, item->json, TP_ENTRY_STATE, &item->entry, NULL) &&
-        read_link(batch, item))
-        tp_entry_apply(&batch->reading, &item->entry, NULL, 0, NULL);
-    if (!item->entry.name)
-        item->entry.name = "";
+    TpEntry entry;
+    if (tp_entry_read(&batch->reading, json, TP_ENTRY_STATE, &entry, NULL) &&
+        read_link(batch, entry.members[TP_MEMBER_LINK], item))
+        tp_entry_apply(&batch->reading, &entry, NULL, 0, NULL);
+    item->exists = true;
+    item->order = entry.order;
+    if (entry.parent && *entry.parent)
+        item->parent_id = g_string_chunk_insert_const(batch->parent_ids, entry.parent);
     return tp_diagnostics_check(batch->reading.diagnostics, error);
 }
 
 static bool check_parent(Batch *batch, size_t index, GError **error)
 {
-    const char *id = batch->items[index].entry.parent;
-    if (!id || !*id)
+    const char *id = batch->items[index].parent_id;
+    if (!id)
         return true;
     const Item *parent = g_hash_table_lookup(batch->by_id, id);
-    return (parent ? parent->json != NULL : tp_find_id(batch->world, id) != 0) ||
+    return (parent ? parent->exists : tp_find_id(batch->world, id) != 0) ||
            tp_fail(error, TP_ERROR_NOT_FOUND, "parent: no entity has the id '%s'", id);
 }
 
 static bool create_if_missing(Batch *batch, size_t index, GError **error)
 {
     Item *item = &batch->items[index];
-    if (!item->json || item->entity)
+    if (!item->exists || item->entity)
         return true;
     item->entity = tp_create(batch->world, NULL);
     if (!item->entity)
@@ -116,33 +143,37 @@ static bool create_if_missing(Batch *batch, size_t index, GError **error)
 static bool leave_parent(Batch *batch, size_t index, GError **error)
 {
     Item *item = &batch->items[index];
-    item->parent = item->entry.parent ? tp_find_id(batch->world, item->entry.parent) : 0;
-    return !item->json || tp_parent(batch->world, item->entity) == item->parent ||
+    item->parent = item->parent_id ? tp_find_id(batch->world, item->parent_id) : 0;
+    return !item->exists || tp_parent(batch->world, item->entity) == item->parent ||
            tp_set_parent(batch->world, item->entity, 0, error);
 }
 
 static bool join_parent(Batch *batch, size_t index, GError **error)
 {
     const Item *item = &batch->items[index];
-    if (!item->json)
+    if (!item->exists)
         return true;
     if (!tp_set_parent(batch->world, item->entity, item->parent, error))
         return false;
-    return tp_order(batch->world, item->entity) == item->entry.order ||
-           tp_set_order(batch->world, item->entity, item->entry.order) || tp_fail_arena_full(error);
+    return tp_order(batch->world, item->entity) == item->order ||
+           tp_set_order(batch->world, item->entity, item->order) || tp_fail_arena_full(error);
 }
 
 static bool fill(Batch *batch, size_t index, GError **error)
 {
     const Item *item = &batch->items[index];
     TpWorld *world = batch->world;
-    if (!item->json)
+    if (!item->exists)
         return true;
-    g_autoptr(GString) kept = g_string_new(tp_json_string(item->entry.members[TP_MEMBER_KEPT]));
+    TpEntry entry;
+    tp_entry_read(&batch->reading, parse(batch, batch->states[index].state, true, NULL),
+                  TP_ENTRY_STATE, &entry, NULL);
+    entry.name = entry.name ? entry.name : "";
+    g_autoptr(GString) kept = g_string_new(tp_json_string(entry.members[TP_MEMBER_KEPT]));
     bool is_linked = item->link.prefab.handle
                          ? tp_set_id(world, item->entity, TP_ID(TpPrefabLink), &item->link) != NULL
                          : tp_remove(world, item->entity, TpPrefabLink);
-    tp_entry_apply(&batch->reading, &item->entry, world, item->entity, kept);
+    tp_entry_apply(&batch->reading, &entry, world, item->entity, kept);
     if (!is_linked || !tp_kept_set(world, item->entity, kept->str))
         return tp_fail_arena_full(error);
     return tp_diagnostics_check(batch->reading.diagnostics, error);
@@ -150,7 +181,7 @@ static bool fill(Batch *batch, size_t index, GError **error)
 
 static bool destroy_if_unwanted(Batch *batch, size_t index, GError **error)
 {
-    if (!batch->items[index].json)
+    if (!batch->items[index].exists)
         tp_destroy(batch->world, batch->items[index].entity);
     return true;
 }
@@ -173,7 +204,17 @@ bool tp_entities_restore_exactly(TpScene *scene, TpWorld *world, const TpEntityS
         .find_entity = find_if_there,
         .context = world,
     };
-    Batch batch = {scene, world, reading, states, items, by_id};
+    g_autoptr(GStringChunk) parent_ids = g_string_chunk_new(256);
+    g_autoptr(GString) tidy = g_string_new(NULL);
+    Batch batch = {scene,
+                   world,
+                   reading,
+                   states,
+                   items,
+                   by_id,
+                   parent_ids,
+                   {.out = tidy, .is_unlimited = true},
+                   tp_json_shapes_new()};
     tp_prefabs_retry(scene->prefabs);
 
     bool fine = true;
@@ -183,7 +224,8 @@ bool tp_entities_restore_exactly(TpScene *scene, TpWorld *world, const TpEntityS
     }
     if (fine && diagnostics->items->len > 0)
         tp_log_warning("%s", ((const TpDiagnostic *)diagnostics->items->pdata[0])->message);
-    for (size_t i = 0; i < count; i++)
-        g_clear_pointer(&items[i].json, json_node_unref);
+    tp_json_scan_clear(&batch.scan);
+    tp_json_shapes_free(batch.shapes);
+    g_clear_pointer(&batch.parsed, json_node_unref);
     return fine;
 }
