@@ -155,7 +155,8 @@ TpEdit *tp_call_begin_edit(TpCall *call)
 
 bool tp_call_end_edit(TpCall *call, TpEdit *edit, bool made)
 {
-    tp_update_transforms(call->stage->world);
+    if (!call->leaves_transforms)
+        tp_update_transforms(call->stage->world);
     tp_world_end_write(call->stage->world);
     if (made)
         tp_scene_record(call->game->scene, call->stage, edit, call->arguments.merge);

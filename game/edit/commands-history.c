@@ -133,6 +133,15 @@ static bool read_part(const TpCall *whole, JsonNode *node, TpCall *part, GError 
                     name));
 }
 
+/* An update of the transforms visits the whole tree, so a run of commands that never look at them
+ * gets one at its end. */
+static bool can_wait(const TpCall *part, const TpCall *next)
+{
+    static const char blind[] = "entity.create|entity.set|entity.remove|entity.destroy";
+    return next && next->stage == part->stage && part->stage == &part->game->scene->stage &&
+           tp_names_find(blind, next->command->name) >= 0;
+}
+
 static bool run_parts(TpCall *call, GPtrArray *parts, GError **error)
 {
     g_autoptr(GString) result = g_string_new(NULL);
@@ -141,6 +150,7 @@ static bool run_parts(TpCall *call, GPtrArray *parts, GError **error)
     for (guint i = 0; i < parts->len; i++) {
         TpCall *part = parts->pdata[i];
         part->result = g_string_truncate(result, 0);
+        part->leaves_transforms = can_wait(part, i + 1 < parts->len ? parts->pdata[i + 1] : NULL);
         if (!tp_call_run(part, error)) {
             g_prefix_error(
                 error, "command %u of %u, %s%s: ", i + 1, parts->len, part->command->name,

@@ -177,13 +177,21 @@ bool tp_document_add_step(TpDocument *document, const TpEdit *edit, const char *
     return false;
 }
 
+/* Each run of edits to one document is taken back as one. */
 static void roll_back(TpDocuments *documents, guint begun)
 {
-    while (documents->recorded->len > begun) {
-        guint last = documents->recorded->len - 1;
-        const Recorded *recorded = &g_array_index(documents->recorded, Recorded, last);
-        take_back(recorded->document, recorded->edit, TP_BEFORE);
-        g_array_set_size(documents->recorded, last);
+    GArray *recorded = documents->recorded;
+    while (recorded->len > begun) {
+        const Recorded *all = &g_array_index(recorded, Recorded, 0);
+        TpDocument *document = all[recorded->len - 1].document;
+        guint first = recorded->len - 1;
+        while (first > begun && all[first - 1].document == document)
+            first--;
+        g_autoptr(TpEdit) run = tp_edit_new();
+        for (guint i = first; i < recorded->len; i++)
+            tp_edit_merge(run, all[i].edit, TP_AFTER);
+        g_array_set_size(recorded, first);
+        take_back(document, run, TP_BEFORE);
     }
 }
 

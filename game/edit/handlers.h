@@ -95,6 +95,7 @@ struct TpCall {
     JsonNode *json;     /* all of them as an object, without "world", "merge" and "label" */
     GString *result;    /* JSON; left empty for "{}" */
     TpRequest *request; /* NULL if no tool asked; a handler that answers by itself steals this */
+    bool leaves_transforms; /* out of date, for a later part of its transaction to update */
 };
 
 TpHandler tp_command_help;

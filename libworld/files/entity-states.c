@@ -105,9 +105,8 @@ static bool read_item(Batch *batch, size_t index, GError **error)
     if (!json)
         return false;
     TpEntry entry;
-    if (tp_entry_read(&batch->reading, json, TP_ENTRY_STATE, &entry, NULL) &&
-        read_link(batch, entry.members[TP_MEMBER_LINK], item))
-        tp_entry_apply(&batch->reading, &entry, NULL, 0, NULL);
+    if (tp_entry_read(&batch->reading, json, TP_ENTRY_STATE, &entry, NULL))
+        read_link(batch, entry.members[TP_MEMBER_LINK], item);
     item->exists = true;
     item->order = entry.order;
     if (entry.parent && *entry.parent)
