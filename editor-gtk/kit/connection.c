@@ -29,6 +29,7 @@ struct _TpConnection {
     char *details;
     char *project;
     char *name;
+    char *game_name; /* of the last game that it was attached to */
     GCancellable *connecting;
     TpStartedGame *started;
 
@@ -242,12 +243,16 @@ static TpReader *detach(TpConnection *self)
     return g_steal_pointer(&self->reader);
 }
 
+static void await_return(TpConnection *self);
+
 static void enter(TpConnection *self, TpConnectionState state, const char *details)
 {
     g_autoptr(TpReader) reader = state == TP_CONNECTION_ATTACHED ? NULL : detach(self);
     self->state = state;
     g_free(self->details);
     self->details = g_utf8_make_valid(details, -1);
+    if (state == TP_CONNECTION_GAME_ENDED)
+        await_return(self);
     g_signal_emit(self, state_signal, 0);
     g_signal_emit(self, status_signal, 0);
 }
@@ -299,6 +304,8 @@ static void attach(TpConnection *self, TpClient *client)
 
     g_free(self->project);
     self->project = g_strdup(game->project);
+    g_free(self->game_name);
+    self->game_name = g_strdup(game->name);
     tp_client_on_gone(client, on_gone, self);
     tp_reader_status(self->reader, &self->status);
     self->timer = g_timeout_add(POLL_MS, poll_arena, self);
@@ -306,6 +313,25 @@ static void attach(TpConnection *self, TpClient *client)
     tp_connection_ask(self, "material.list", NULL, self, on_material_names);
     tp_connection_refresh_about(self);
     enter(self, TP_CONNECTION_ATTACHED, "");
+}
+
+static void on_returned(GObject *source, GAsyncResult *result, void *data)
+{
+    g_autoptr(GError) error = NULL;
+    TpClient *client = tp_client_connect_finish(result, &error);
+    if (client)
+        attach(data, client);
+    else if (g_error_matches(error, TP_ERROR, TP_ERROR_TIMEOUT))
+        await_return(data);
+}
+
+/* Somebody may start the game again, from a terminal or in a debugger. */
+static void await_return(TpConnection *self)
+{
+    stop_connecting(self);
+    self->connecting = g_cancellable_new();
+    TpTarget target = {self->game_name, .wait_ms = G_MAXUINT, .patience_ms = PATIENCE_MS};
+    tp_client_connect_async(&target, self->connecting, on_returned, self);
 }
 
 static void look_for_game(TpConnection *self, unsigned wait_ms);
@@ -456,6 +482,7 @@ static void finalize(GObject *object)
     g_free(self->details);
     g_free(self->project);
     g_free(self->name);
+    g_free(self->game_name);
     G_OBJECT_CLASS(tp_connection_parent_class)->finalize(object);
 }
 

@@ -68,6 +68,11 @@ def test_games_are_offered_and_a_dead_one_is_restarted(desk, launch):
     editor.holds("Entity name", "Box")
     game.process.kill()
     editor.shows("The Game Has Ended")
+    game = desk.game(desk.root / "test", "--edit")
+    wait_for(lambda: game.ctl("status")["tools"] == 2, "the editor to attach again by itself")
+    editor.shows("Box")
+    game.process.kill()
+    editor.shows("The Game Has Ended")
     editor.click("Restart")
     editor.holds("Entity name", "Box")
     assert game.ctl("status")["pid"] != game.process.pid
