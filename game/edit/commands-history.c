@@ -210,6 +210,14 @@ static bool command_recovery_list(TpCall *call, GError **error)
     return true;
 }
 
+/* The edits to a file that has gone wait for it to return, and hold up no others. */
+static bool can_open(const TpGame *game, const TpRecoverable *item, const char *document)
+{
+    g_autofree char *file = g_build_filename(game->project->folder, item->file, NULL);
+    return strcmp(item->document, document) == 0 &&
+           (item->is_open || g_file_test(file, G_FILE_TEST_EXISTS));
+}
+
 /* A game starts with the project's first scene, which need not be the one that was being edited. */
 static bool open_edited_scene(TpGame *game, GError **error)
 {
@@ -217,7 +225,7 @@ static bool open_edited_scene(TpGame *game, GError **error)
     g_autofree char *newest = NULL;
     for (guint i = 0; i < list->len; i++) {
         const TpRecoverable *item = &g_array_index(list, TpRecoverable, i);
-        if (strcmp(item->document, "scene") != 0)
+        if (!can_open(game, item, "scene"))
             continue;
         if (item->is_open)
             return true;
@@ -235,7 +243,7 @@ static bool recover_prefab(TpGame *game, bool force, unsigned *edits, GError **e
     g_autofree char *newest = NULL;
     for (guint i = 0; !game->outer_scene && i < list->len; i++) {
         const TpRecoverable *item = &g_array_index(list, TpRecoverable, i);
-        if (strcmp(item->document, "prefab") == 0) {
+        if (can_open(game, item, "prefab")) {
             g_free(newest);
             newest = g_strdup(item->file);
         }

@@ -156,10 +156,8 @@ static char *rename_in_text(Move *move, const char *file, const char *text)
 {
     move->file = file;
     move->found = 0;
-    TpRenaming renaming = {rename_mention, move};
-    char *renamed = has_extension(file, "xml")
-                        ? tp_mentions_rename_in_xml(move->game->store, text, &renaming)
-                        : tp_mentions_rename_in_json(move->game->store, text, &renaming);
+    char *renamed =
+        tp_mentions_rename(move->game->store, file, text, &(TpRenaming){rename_mention, move});
     move->file = NULL;
     return renamed;
 }

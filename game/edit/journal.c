@@ -279,23 +279,28 @@ static GBytes *get_state(Cursor *cursor)
     return bytes ? g_bytes_new(bytes, size) : NULL;
 }
 
-/* Gives the next record's event to the history. One that belongs to a batch and ends the file is
- * taken only if `committed` has that batch. */
-static bool read_record(Cursor *file, TpLeftJournal *left, GHashTable *committed, bool *in_doubt)
+/* The record is broken if it fails its checksum, and the file too if it ends in the middle. */
+static Cursor get_record(Cursor *file)
 {
     uint64_t size = get_number(file);
     uint64_t sum = get_number(file);
     const char *data = get_bytes(file, size);
-    if (!data)
-        return false;
-    if (checksum(data, size) != sum) {
-        tp_log_warning(
-            "%s: the journal is damaged; only the edits before the damage can be recovered",
-            left->path);
+    return data && checksum(data, size) == sum ? (Cursor){data, data + size}
+                                               : (Cursor){.broken = true};
+}
+
+/* Gives the next record's event to the history. One that belongs to a batch and ends the file is
+ * taken only if `committed` has that batch. */
+static bool read_record(Cursor *file, TpLeftJournal *left, GHashTable *committed, bool *in_doubt)
+{
+    Cursor record = get_record(file);
+    if (record.broken) {
+        if (!file->broken)
+            tp_log_warning(
+                "%s: the journal is damaged; only the edits before the damage can be recovered",
+                left->path);
         return false;
     }
-
-    Cursor record = {data, data + size};
     TpHistoryEventKind kind = (TpHistoryEventKind)get_number(&record);
     uint64_t batch = get_number(&record);
     uint64_t number = get_number(&record);
@@ -310,7 +315,8 @@ static bool read_record(Cursor *file, TpLeftJournal *left, GHashTable *committed
     }
     if (kind == TP_EVENT_COMMIT)
         left->committed = number;
-    *in_doubt = batch && file->at == file->end && !g_hash_table_contains(committed, &batch);
+    Cursor rest = *file;
+    *in_doubt = batch && get_record(&rest).broken && !g_hash_table_contains(committed, &batch);
     return !record.broken && !*in_doubt &&
            tp_history_take(left->history, &(TpHistoryEvent){kind, number, text, path, edit});
 }

@@ -163,7 +163,7 @@ static const char *rename_in_tag(const TpStore *store, const TpRenaming *renamin
     return at;
 }
 
-char *tp_mentions_rename_in_xml(const TpStore *store, const char *text, const TpRenaming *renaming)
+static char *rename_in_xml(const TpStore *store, const char *text, const TpRenaming *renaming)
 {
     Splice splice = {text};
     for (const char *at = text; (at = strchr(at, '<'));) {
@@ -171,6 +171,15 @@ char *tp_mentions_rename_in_xml(const TpStore *store, const char *text, const Tp
                                           : rename_in_tag(store, renaming, at + 1, &splice);
     }
     return finish(&splice);
+}
+
+char *tp_mentions_rename(const TpStore *store, const char *path, const char *text,
+                         const TpRenaming *renaming)
+{
+    const char *extension = strrchr(path, '.');
+    return extension && g_ascii_strcasecmp(extension, ".xml") == 0
+               ? rename_in_xml(store, text, renaming)
+               : tp_mentions_rename_in_json(store, text, renaming);
 }
 
 char *tp_mentions_decode(GBytes *contents)
@@ -253,6 +262,35 @@ static void rename_path(char **path, const char *sort, const TpRenaming *renamin
     }
 }
 
+static void rename_in_sources(const TpStore *store, GHashTable *sources, const TpRenaming *renaming)
+{
+    g_autoptr(GList) paths = g_hash_table_get_keys(sources);
+    g_autoptr(GList) contents = g_hash_table_get_values(sources);
+    g_hash_table_steal_all(sources);
+    for (GList *path = paths, *bytes = contents; path; path = path->next, bytes = bytes->next) {
+        g_autofree char *text = tp_mentions_decode(bytes->data);
+        char *renamed = text ? tp_mentions_rename(store, path->data, text, renaming) : NULL;
+        if (renamed) {
+            g_bytes_unref(bytes->data);
+            bytes->data = g_bytes_new_take(renamed, strlen(renamed));
+        }
+        rename_path((char **)&path->data, "prefab", renaming);
+        g_hash_table_insert(sources, path->data, bytes->data);
+    }
+}
+
+/* Editions may share their sources. */
+static void rename_in_editions(const TpPrefabs *prefabs, const TpRenaming *renaming)
+{
+    g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
+    g_autoptr(GList) all =
+        g_list_prepend(g_hash_table_get_values(prefabs->editions), prefabs->sources);
+    for (GList *each = all; each; each = each->next) {
+        if (g_hash_table_add(seen, each->data))
+            rename_in_sources(prefabs->store, each->data, renaming);
+    }
+}
+
 bool tp_mentions_rename_in_scene(TpScene *scene, const TpRenaming *renaming)
 {
     rename_path(&scene->path, "scene", renaming);
@@ -267,6 +305,7 @@ bool tp_mentions_rename_in_scene(TpScene *scene, const TpRenaming *renaming)
         rename_path(&prefab->path, "prefab", renaming);
         g_hash_table_replace(prefabs->by_path, prefab->path, prefab);
     }
+    rename_in_editions(prefabs, renaming);
     bool fits = rename_in_world(scene->world, renaming);
     return (!prefabs->templates || rename_in_world(prefabs->templates, renaming)) && fits;
 }

@@ -1,6 +1,7 @@
 executable('bench-effects', 'effects.c',
   dependencies: tephra,
   c_args: '-DSANDBOX="@0@"'.format(meson.project_source_root() / 'data/samples/sandbox'))
+executable('bench-history', 'history.c', dependencies: tephra)
 executable('bench-link', 'link.c', 'link-game.c',
   dependencies: world,
   c_args: ['-DTEPHRA="@0@"'.format(meson.project_build_root() / 'game/tephra'),

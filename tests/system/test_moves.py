@@ -102,6 +102,23 @@ def test_histories_and_journals_follow(desk, project):
     assert texture(game, "y") == "assets/box.png"
 
 
+def test_an_open_prefab_follows_and_so_do_its_instances(desk, project):
+    game = desk.game(project, "--edit")
+    game.ctl("entity.destroy", id="c")
+    game.ctl("prefab.open", path="prefabs/crate.json")
+    root = game.ctl("entity.list")[0]["id"]
+    game.ctl("entity.set", id=root, components={"Sprite": {"size": [5, 5]}})
+    move(game, "prefabs/crate.json", "prefabs/box.json")
+    move(game, "assets/art/crate.png", "assets/box.png")
+    game.ctl("prefab.write")
+    game.ctl("prefab.close")
+    game.ctl("undo")
+    for entity in ("a", "c/1"):
+        sprite = game.ctl("entity.get", id=entity)["components"]["Sprite"]
+        assert (sprite["size"], sprite["textureName"]) == ([5, 5], "assets/box.png")
+    assert sorted(path.name for path in (project / "prefabs").iterdir()) == ["box.json", "cart.xml"]
+
+
 def test_a_refused_move_changes_nothing(desk, project):
     game = desk.game(project, "--edit")
     (project / "scenes/other.json").chmod(0o444)

@@ -194,6 +194,46 @@ def test_recovery_opens_the_scene_that_was_edited(desk):
     assert journals(desk) == []
 
 
+def test_a_long_drag_keeps_its_journal_short(desk):
+    project = desk.project(SCENE)
+    game = desk.game(project, "--edit")
+    do(game, ("entity.set", {"id": "a", "name": "x" * 200_000}), move("b", 1), ("scene.save", {}),
+       ("undo", {}), *[move("a", x, merge="drag") for x in range(1, 60)])
+    assert journals(desk)[0].stat().st_size < 12 << 20
+    lost, history = state(game), game.ctl("history")
+    game = restart(game, project)
+    game.ctl("scene.recover")
+    assert (state(game), game.ctl("history")) == (lost, history)
+
+
+def test_a_step_that_was_cut_short_comes_back_whole_or_not_at_all(desk):
+    project = desk.project(SCENE)
+    game = desk.game(project, "--edit")
+    do(game, move("a", 1), ("material.set", {"name": "sand", "density": 3}))
+    before = state(game)
+    do(game, transaction(move("a", 2), ("material.set", {"name": "sand", "density": 4})))
+    after = state(game)
+    kill(game)
+    written = {path: path.read_bytes() for path in journals(desk)}
+    commit = 56  # bytes of the record that ends each journal
+    for cuts, expected in [((0, commit), after), ((commit, commit), before),
+                           ((commit, commit + 9), before), ((1, 20), before)]:
+        for (path, data), cut in zip(written.items(), cuts):
+            path.write_bytes(data[:len(data) - cut])
+        game = desk.game(project, "--edit")
+        game.ctl("scene.recover")
+        assert state(game) == expected, cuts
+        kill(game)
+
+    for path, data in written.items():
+        path.write_bytes(data[:-80] + b"\xff" + data[-79:])
+    (path.parent / "stray.journal").write_text("rubbish")
+    game = desk.game(project, "--edit")
+    game.ctl("scene.recover")
+    assert state(game) == before
+    assert "the journal is damaged" in game.process.log.read_text()
+
+
 def test_a_journal_that_cannot_be_written_refuses_the_edit(desk):
     project = desk.project(SCENE)
     game = desk.game(project, "--edit")

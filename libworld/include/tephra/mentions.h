@@ -18,7 +18,10 @@ typedef struct {
  * was; NULL if none was. It takes broken text too. */
 char *tp_mentions_rename_in_json(const TpStore *store, const char *text,
                                  const TpRenaming *renaming);
-char *tp_mentions_rename_in_xml(const TpStore *store, const char *text, const TpRenaming *renaming);
+
+/* The same for JSON or XML, by the extension of `path`. */
+char *tp_mentions_rename(const TpStore *store, const char *path, const char *text,
+                         const TpRenaming *renaming);
 
 /* A file as the UTF-8 text that those two take; NULL if it is no text. */
 char *tp_mentions_decode(GBytes *contents);

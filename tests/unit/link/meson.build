@@ -7,6 +7,8 @@ foreach name : ['link', 'log', 'profile', 'ring']
   }
 endforeach
 
+unit_tests += {'name': 'history', 'sources': files('history.c'), 'dependencies': tephra}
+
 # Logs and crashes on demand, for tests/system/test_logger.py.
 executable('log-writer', 'log-writer.c', dependencies: world)
 
