@@ -139,12 +139,28 @@ static bool apply_whole(const TpDocument *document, const TpEdit *edit, GError *
     return false;
 }
 
+/* The same file may load as something else by now: a scene's prefabs or scripts may have changed.
+ */
+static bool adapt_if_needed(const TpDocumentDesc *desc, TpEdit *edit, GError **error)
+{
+    for (guint i = 0; desc->adapt && desc->capture && i < edit->changes->len; i++) {
+        const TpChange *change = tp_edit_change(edit, i);
+        if (!change->key || !change->state[TP_AFTER])
+            continue;
+        g_autoptr(GBytes) now = desc->capture(desc->owner, change);
+        if (!tp_state_equal(now, change->state[TP_BEFORE]))
+            return desc->adapt(desc->owner, edit, error);
+    }
+    return true;
+}
+
 /* The document goes on where the journal ends. Takes the journal, unless it fails. */
 static bool resume(TpDocument *document, TpLeftJournal *left, TpJournal **journal, GError **error)
 {
     g_autoptr(TpEdit) edit = tp_history_unsaved_edit(left->history);
     g_clear_pointer(&left->history->saving, g_free);
-    if (!tp_journal_rewrite(*journal, left->history, error) ||
+    if (!adapt_if_needed(&document->desc, edit, error) ||
+        !tp_journal_rewrite(*journal, left->history, error) ||
         (edit->changes->len > 0 && !apply_whole(document, edit, error)))
         return false;
     tp_journal_delete(document->journal);

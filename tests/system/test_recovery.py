@@ -172,6 +172,19 @@ def test_files_changed_meanwhile_are_not_overwritten(desk):
     assert (project / "scenes/main.sand").read_bytes() == b"theirs"
 
 
+def test_a_recovered_instance_follows_its_changed_prefab(desk):
+    prefab = {"prefabs/p.json": {"Transform": {}, "Sprite": {"layer": 1}}}
+    project = desk.project({"entities": [{"id": "a", "prefab": "prefabs/p.json"}]}, files=prefab)
+    game = desk.game(project, "--edit")
+    do(game, move("a", 7))
+    kill(game)
+    (project / "prefabs/p.json").write_text('{"Transform": {}, "Sprite": {"layer": 2}}')
+    game = desk.game(project, "--edit")
+    do(game, ("scene.recover", {}), ("scene.save", {}))
+    saved = json.loads((project / "scenes/main.json").read_text())["entities"][0]
+    assert saved["components"] == {"Transform": {"position": [7, 0]}}
+
+
 def test_recovery_opens_the_scene_that_was_edited(desk):
     project = desk.project(SCENE, files={"scenes/other.json": {}, "scenes/third.json": {}})
     game = desk.game(project, "--edit")
