@@ -50,12 +50,11 @@ static TpClient *attach(void)
     return client;
 }
 
-static void send_padded(TpChannel *channel, const char *name, const char *json, size_t size)
+static void send_padded(TpChannel *channel, const char *name, size_t size)
 {
     TpMessage *message = tp_message_new(TP_MESSAGE_COMMAND, size);
     memset(message->text, ' ', size);
     memcpy(message->text, name, strlen(name) + 1);
-    memcpy(message->text + strlen(name) + 1, json, strlen(json));
     tp_channel_send(channel, message);
 }
 
@@ -76,7 +75,7 @@ static void await_bell(TpChannel *channel)
 
 static void stream(TpChannel *channel, Report *report)
 {
-    send_padded(channel, "nothing", "", TP_RING_BYTES + g_random_int_range(0, 1 << 18));
+    send_padded(channel, "nothing", TP_RING_BYTES + g_random_int_range(0, 1 << 18));
     while (!tp_receiver_has_message(&channel->receiver)) {
         tell(channel, report);
         await_bell(channel);
@@ -92,7 +91,7 @@ static void flood(TpChannel *channel, Report *report)
 {
     g_autofree char *name = g_strnfill(TP_RING_BYTES / 2 + 1, 'x');
     for (int i = 0; i < 6; i++)
-        send_padded(channel, name, "", strlen(name) + 1);
+        send_padded(channel, name, strlen(name) + 1);
     for (;;) {
         if (tp_sender_flush(&channel->sender) == TP_RING_WAKE)
             tp_channel_ring(channel);
