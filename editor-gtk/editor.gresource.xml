@@ -7,6 +7,8 @@
     <file>panels/component-row.ui</file>
     <file>panels/console-row.ui</file>
     <file>panels/console.ui</file>
+    <file>panels/profiler.ui</file>
+    <file>panels/statistics.ui</file>
     <file>panels/entities.ui</file>
     <file>panels/entity-row.ui</file>
     <file>panels/inspector.ui</file>

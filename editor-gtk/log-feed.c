@@ -2,120 +2,180 @@
  * floods its log cannot crowd out input and drawing. */
 #include "log-feed.h"
 
-#include "kit/fields/value-text.h"
 #include "kit/spawn.h"
 
 #include <signal.h>
-#include <tephra/json.h>
 
-#define MAX_LINES 5000
 #define BATCH_MS 100
+
+/* An entry that comes again this soon in play is folded even if others lie between: several
+ * messages that each come once a frame would otherwise drown the rest. */
+#define FOLD_SECONDS 1
 
 struct _TpLogFeed {
     GObject parent_instance;
-    GListStore *lines;
-    GPtrArray *batch; /* TpLogLine, not yet in `lines` */
+    GPtrArray *lines;     /* TpLogLine */
+    GHashTable *latest;   /* the last of those for each likeness */
+    GHashTable *repeated; /* those that have changed since the last flush */
+    unsigned flushed;     /* how many of them the filter has seen */
+    uint64_t counts[TP_LOG_ERROR + 1];
+
+    GListStore *shown;
+    unsigned levels;
+    GStrv search;
+
     guint timer;
+    char *game, *project;
     GSubprocess *tail;
     GCancellable *reading;
 };
 
-G_DEFINE_FINAL_TYPE(TpLogLine, tp_log_line, G_TYPE_OBJECT)
 G_DEFINE_FINAL_TYPE(TpLogFeed, tp_log_feed, G_TYPE_OBJECT)
 
-/* Lines */
-
-static void line_finalize(GObject *object)
+static TpLogLevel level_of(const TpLogLine *line)
 {
-    TpLogLine *line = TP_LOG_LINE(object);
-    g_free(line->time);
-    g_free(line->message);
-    g_free(line->place);
-    g_free(line->trace);
-    G_OBJECT_CLASS(tp_log_line_parent_class)->finalize(object);
+    return MIN(line->level, TP_LOG_ERROR);
 }
 
-static void tp_log_line_class_init(TpLogLineClass *class)
+/* Filtering */
+
+/* Puts the lines from `first` on that pass in the place of the shown ones from `position` on. */
+static void show_from(TpLogFeed *self, unsigned first, unsigned position)
 {
-    G_OBJECT_CLASS(class)->finalize = line_finalize;
+    g_autoptr(GPtrArray) passed = g_ptr_array_new();
+    for (unsigned i = first; i < self->lines->len; i++) {
+        TpLogLine *line = self->lines->pdata[i];
+        if (self->levels & 1u << level_of(line) && tp_log_line_matches(line, self->search))
+            g_ptr_array_add(passed, line);
+    }
+    self->flushed = self->lines->len;
+    unsigned removed = g_list_model_get_n_items(G_LIST_MODEL(self->shown)) - position;
+    if (removed > 0 || passed->len > 0)
+        g_list_store_splice(self->shown, position, removed, passed->pdata, passed->len);
 }
 
-static void tp_log_line_init(TpLogLine *self)
+void tp_log_feed_filter(TpLogFeed *self, unsigned levels, const char *search)
 {
+    g_autofree char *folded = g_utf8_casefold(search, -1);
+    g_strfreev(self->search);
+    self->search = g_strsplit(folded, " ", -1);
+    self->levels = levels;
+    show_from(self, 0, 0);
 }
 
-static const char *text_of(JsonNode *object, const char *name)
+/* Keeping */
+
+/* Each run of neighbours in one change, so that the list keeps its place and its rows. */
+static void remove_shown(TpLogFeed *self, GHashTable *dropped)
 {
-    const char *text = tp_json_string(tp_json_member(object, name));
-    return text ? text : "";
+    GListModel *shown = G_LIST_MODEL(self->shown);
+    for (unsigned end = g_list_model_get_n_items(shown); end > 0;) {
+        unsigned start = end;
+        for (; start > 0; start--) {
+            g_autoptr(TpLogLine) line = g_list_model_get_item(shown, start - 1);
+            if (!g_hash_table_contains(dropped, line))
+                break;
+        }
+        if (start < end)
+            g_list_store_splice(self->shown, start, end - start, NULL, 0);
+        end = MAX(start, 1) - 1;
+    }
 }
 
-static char *time_of_day(JsonNode *stamp)
+/* A tenth at a time. The newer half is safe, so that old errors cannot shut out all else. */
+static void drop_old_lines(TpLogFeed *self)
 {
-    double seconds;
-    if (!tp_json_number(stamp, &seconds, NULL) || seconds < 0 || seconds > 1e11)
-        return g_strdup("");
-    g_autoptr(GDateTime) local = g_date_time_new_from_unix_local((gint64)seconds);
-    return local ? g_date_time_format(local, "%H:%M:%S") : g_strdup("");
-}
-
-static void read_trace(TpLogLine *line, JsonNode *calls)
-{
-    GString *trace = g_string_new(NULL);
-    for (unsigned i = 0; i < tp_array_length(calls); i++) {
-        JsonNode *call = tp_array_item(calls, i);
-        const char *function = text_of(call, "function");
-        const char *file = text_of(call, "file");
-        int64_t number = 0;
-        tp_json_integer(tp_json_member(call, "line"), 0, INT_MAX, &number, NULL);
-        g_string_append_printf(trace, "%s%s", i > 0 ? "\n" : "", *function ? function : "?");
-        if (*file)
-            g_string_append_printf(trace, "  %s", file);
-        if (!*file || number == 0)
-            continue;
-        g_string_append_printf(trace, ":%d", (int)number);
-        if (!line->place) {
-            g_autofree char *name = g_path_get_basename(file);
-            line->place = g_strdup_printf("%s:%d", name, (int)number);
+    GPtrArray *lines = self->lines;
+    unsigned excess = lines->len - TP_LOG_FEED_LINES * 9 / 10;
+    g_autoptr(GHashTable) dropped = g_hash_table_new_full(NULL, NULL, g_object_unref, NULL);
+    for (TpLogLevel level = 0; level <= TP_LOG_ERROR; level++) {
+        for (unsigned i = 0; i < lines->len - TP_LOG_FEED_LINES / 2; i++) {
+            if (g_hash_table_size(dropped) < excess && level_of(lines->pdata[i]) == level)
+                g_hash_table_add(dropped, g_object_ref(lines->pdata[i]));
         }
     }
-    line->trace = g_string_free(trace, FALSE);
-    if (!line->place)
-        line->place = g_strdup("");
+    self->lines = g_ptr_array_new_with_free_func(g_object_unref);
+    for (unsigned i = 0; i < lines->len; i++) {
+        TpLogLine *line = lines->pdata[i];
+        if (!g_hash_table_contains(dropped, line))
+            g_ptr_array_add(self->lines, g_object_ref(line));
+        else if (g_hash_table_lookup(self->latest, line->likeness) == line)
+            g_hash_table_remove(self->latest, line->likeness);
+    }
+    g_ptr_array_unref(lines);
+    self->flushed = self->lines->len;
+    remove_shown(self, dropped);
 }
 
-TpLogLine *tp_log_line_parse(const char *text)
+void tp_log_feed_flush(TpLogFeed *self)
 {
-    g_autoptr(JsonNode) entry = tp_json_from_text(text, -1, NULL);
-    TpLogLine *line = g_object_new(TP_TYPE_LOG_LINE, NULL);
-    bool is_entry = tp_log_level_parse(text_of(entry, "level"), &line->level);
-    if (!is_entry)
-        line->level = TP_LOG_ERROR;
-    line->message = g_utf8_make_valid(is_entry ? text_of(entry, "message") : text, -1);
-    line->time = time_of_day(tp_json_member(entry, "time"));
-    read_trace(line, tp_json_member(entry, "trace"));
-    return line;
+    g_clear_handle_id(&self->timer, g_source_remove);
+    GHashTableIter repeated;
+    g_hash_table_iter_init(&repeated, self->repeated);
+    for (void *line; g_hash_table_iter_next(&repeated, &line, NULL);)
+        g_signal_emit_by_name(line, "changed");
+    g_hash_table_remove_all(self->repeated);
+
+    show_from(self, self->flushed, g_list_model_get_n_items(G_LIST_MODEL(self->shown)));
+    if (self->lines->len > TP_LOG_FEED_LINES)
+        drop_old_lines(self);
+    memset(self->counts, 0, sizeof self->counts);
+    for (unsigned i = 0; i < self->lines->len; i++) {
+        const TpLogLine *line = self->lines->pdata[i];
+        self->counts[level_of(line)] += line->outdated ? 0 : line->count;
+    }
+    g_signal_emit_by_name(self, "changed");
 }
 
-/* The feed */
-
-static void hand_over(void *data)
+static void on_batch_due(void *self)
 {
-    TpLogFeed *self = data;
-    self->timer = 0;
-    unsigned count = g_list_model_get_n_items(G_LIST_MODEL(self->lines));
-    g_list_store_splice(self->lines, count, 0, self->batch->pdata, self->batch->len);
-    count += self->batch->len;
-    g_ptr_array_set_size(self->batch, 0);
-    if (count > MAX_LINES)
-        g_list_store_splice(self->lines, 0, count - MAX_LINES, NULL, 0);
+    TP_LOG_FEED(self)->timer = 0;
+    tp_log_feed_flush(self);
 }
 
-static void add_line(TpLogFeed *self, const char *text)
+static bool repeats(const TpLogFeed *self, const TpLogLine *line, const TpLogLine *earlier)
 {
-    g_ptr_array_add(self->batch, tp_log_line_parse(text));
+    return earlier && !earlier->outdated &&
+           (earlier == self->lines->pdata[self->lines->len - 1] ||
+            (earlier->frame > 0 && line->frame >= earlier->frame &&
+             line->time - earlier->time <= FOLD_SECONDS));
+}
+
+void tp_log_feed_add(TpLogFeed *self, const char *text)
+{
+    g_autoptr(TpLogLine) line = tp_log_line_parse(text, self->project);
+    TpLogLine *earlier = g_hash_table_lookup(self->latest, line->likeness);
+    if (repeats(self, line, earlier)) {
+        earlier->count++;
+        earlier->time = line->time;
+        earlier->frame = line->frame;
+        g_hash_table_add(self->repeated, earlier);
+    } else {
+        g_hash_table_replace(self->latest, line->likeness, line);
+        g_ptr_array_add(self->lines, g_steal_pointer(&line));
+    }
     if (!self->timer)
-        self->timer = g_timeout_add_once(BATCH_MS, hand_over, self);
+        self->timer = g_timeout_add_once(BATCH_MS, on_batch_due, self);
+}
+
+void tp_log_feed_clear(TpLogFeed *self)
+{
+    g_hash_table_remove_all(self->latest);
+    g_hash_table_remove_all(self->repeated);
+    g_ptr_array_set_size(self->lines, 0);
+    show_from(self, 0, 0);
+    tp_log_feed_flush(self);
+}
+
+/* Following */
+
+static void stop(TpLogFeed *self)
+{
+    g_cancellable_cancel(self->reading);
+    g_clear_object(&self->reading);
+    if (self->tail)
+        g_subprocess_send_signal(self->tail, SIGTERM);
+    g_clear_object(&self->tail);
 }
 
 static void on_line(GObject *stream, GAsyncResult *result, void *data)
@@ -126,32 +186,27 @@ static void on_line(GObject *stream, GAsyncResult *result, void *data)
     if (g_error_matches(error, G_IO_ERROR, G_IO_ERROR_CANCELLED))
         return;
     TpLogFeed *self = data;
-    add_line(self, text ? text : "tephra-logd has stopped: the console gets no more messages");
+    tp_log_feed_add(self, text ?: "tephra-logd has stopped: the console gets no more messages");
     if (text)
         g_data_input_stream_read_line_async(G_DATA_INPUT_STREAM(stream), G_PRIORITY_DEFAULT_IDLE,
                                             self->reading, on_line, self);
+    else
+        stop(self);
 }
 
-static void stop(TpLogFeed *self)
+void tp_log_feed_follow(TpLogFeed *self, const char *game, const char *project)
 {
-    g_cancellable_cancel(self->reading);
-    g_clear_object(&self->reading);
-    if (self->tail)
-        g_subprocess_send_signal(self->tail, SIGTERM);
-    g_clear_object(&self->tail);
-    g_clear_handle_id(&self->timer, g_source_remove);
-    g_ptr_array_set_size(self->batch, 0);
-}
-
-void tp_log_feed_follow(TpLogFeed *self, const char *game)
-{
+    if (self->tail && g_str_equal(game, self->game) && g_str_equal(project, self->project))
+        return;
     stop(self);
     tp_log_feed_clear(self);
-    if (!game)
-        return;
+    g_free(self->game);
+    g_free(self->project);
+    self->game = g_strdup(game);
+    self->project = g_strdup(project);
 
     const char *arguments[] = {"tephra-logd", "tail", "-f", "--json", "-n",
-                               "500",         "--",   game, NULL};
+                               "2000",        "--",   game, NULL};
     TpSpawning spawning = {
         .flags = G_SUBPROCESS_FLAGS_STDOUT_PIPE | G_SUBPROCESS_FLAGS_STDERR_MERGE,
         .tied = true,
@@ -159,7 +214,7 @@ void tp_log_feed_follow(TpLogFeed *self, const char *game)
     g_autoptr(GError) error = NULL;
     self->tail = tp_spawn(arguments, &spawning, &error);
     if (!self->tail) {
-        add_line(self, error->message);
+        tp_log_feed_add(self, error->message);
         return;
     }
     self->reading = g_cancellable_new();
@@ -171,30 +226,41 @@ void tp_log_feed_follow(TpLogFeed *self, const char *game)
 
 GListModel *tp_log_feed_lines(TpLogFeed *self)
 {
-    return G_LIST_MODEL(self->lines);
+    return G_LIST_MODEL(self->shown);
 }
 
-void tp_log_feed_clear(TpLogFeed *self)
+uint64_t tp_log_feed_count(TpLogFeed *self, TpLogLevel level)
 {
-    g_list_store_remove_all(self->lines);
+    return self->counts[level];
 }
 
 static void finalize(GObject *object)
 {
     TpLogFeed *self = TP_LOG_FEED(object);
     stop(self);
-    g_ptr_array_unref(self->batch);
-    g_object_unref(self->lines);
+    g_clear_handle_id(&self->timer, g_source_remove);
+    g_hash_table_unref(self->latest);
+    g_hash_table_unref(self->repeated);
+    g_ptr_array_unref(self->lines);
+    g_object_unref(self->shown);
+    g_strfreev(self->search);
+    g_free(self->game);
+    g_free(self->project);
     G_OBJECT_CLASS(tp_log_feed_parent_class)->finalize(object);
 }
 
 static void tp_log_feed_class_init(TpLogFeedClass *class)
 {
     G_OBJECT_CLASS(class)->finalize = finalize;
+    g_signal_new("changed", TP_TYPE_LOG_FEED, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE,
+                 0);
 }
 
 static void tp_log_feed_init(TpLogFeed *self)
 {
-    self->lines = g_list_store_new(TP_TYPE_LOG_LINE);
-    self->batch = g_ptr_array_new_with_free_func(g_object_unref);
+    self->lines = g_ptr_array_new_with_free_func(g_object_unref);
+    self->latest = g_hash_table_new(g_str_hash, g_str_equal);
+    self->repeated = g_hash_table_new(NULL, NULL);
+    self->shown = g_list_store_new(TP_TYPE_LOG_LINE);
+    self->levels = ~0u;
 }

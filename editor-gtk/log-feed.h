@@ -1,32 +1,35 @@
-/* A game's recent log entries, as `tephra-logd tail` prints them. */
+/* A game's recent log entries, from `tephra-logd tail`: folded, counted and filtered.
+ *
+ * Signal:
+ *   void changed(void)    the counts may differ */
 #pragma once
 
+#include "log-line.h"
+
 #include <gio/gio.h>
-#include <tephra/log.h>
 
-#define TP_TYPE_LOG_LINE (tp_log_line_get_type())
-G_DECLARE_FINAL_TYPE(TpLogLine, tp_log_line, TP, LOG_LINE, GObject)
-
-struct _TpLogLine {
-    GObject parent_instance;
-    TpLogLevel level;
-    char *time; /* of day, local; this and the other texts may be empty */
-    char *message;
-    char *place;   /* "FILE:LINE" of the innermost call that has one */
-    char *trace;   /* a call a line */
-    bool expanded; /* the user has opened the trace */
-};
-
-/* A line that is not an entry is the program's own complaint, and reads as an error. */
-TpLogLine *tp_log_line_parse(const char *text);
+/* Past this, the oldest of the least grave lines are dropped. */
+#define TP_LOG_FEED_LINES 5000
 
 #define TP_TYPE_LOG_FEED (tp_log_feed_get_type())
 G_DECLARE_FINAL_TYPE(TpLogFeed, tp_log_feed, TP, LOG_FEED, GObject)
 
-/* TpLogLine, oldest first. The oldest are dropped when there are thousands. */
+/* Starts afresh, unless it follows that game already: it goes on through a game's end and restart,
+ * so that a crash stays in sight. */
+void tp_log_feed_follow(TpLogFeed *self, const char *game, const char *project);
+
+/* The TpLogLine that pass the filter, oldest first. */
 GListModel *tp_log_feed_lines(TpLogFeed *self);
 
-/* Starts afresh with the game of that name, or stops if it is NULL. */
-void tp_log_feed_follow(TpLogFeed *self, const char *game);
+/* `levels` has the bit 1 << level for each that is shown. Crashes count as errors, here and below.
+ */
+void tp_log_feed_filter(TpLogFeed *self, unsigned levels, const char *search);
+
+/* Of the entries that are kept and not outdated, whatever the filter. */
+uint64_t tp_log_feed_count(TpLogFeed *self, TpLogLevel level);
 
 void tp_log_feed_clear(TpLogFeed *self);
+
+/* What the daemon's lines go through. They show after a moment, or at a flush. */
+void tp_log_feed_add(TpLogFeed *self, const char *text);
+void tp_log_feed_flush(TpLogFeed *self);

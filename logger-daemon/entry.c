@@ -1,9 +1,8 @@
 #include "entry.h"
 
-#include "log/text.h"
-
 #include <inttypes.h>
 #include <tephra/json.h>
+#include <tephra/log-text.h>
 
 /* The end of the year 9999, beyond which there are no dates to show. */
 #define LAST_TIME 253402300799.0
@@ -74,10 +73,8 @@ bool tp_entry_repeats(const TpEntry *entry, const TpEntry *earlier)
 
 void tp_append_escaped(GString *out, const char *text)
 {
-    size_t start = out->len;
-    size_t room = 4 * strlen(text);
-    g_string_set_size(out, start + room);
-    g_string_truncate(out, start + tp_log_escape(text, out->str + start, room));
+    g_autofree char *safe = tp_log_spell_out(text);
+    g_string_append(out, safe);
 }
 
 /* JSON lets DEL and the controls U+0080 to U+009F stand as they are, but terminals obey some. */

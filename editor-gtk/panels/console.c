@@ -1,42 +1,134 @@
-/* The game's log. It keeps to the newest entry until the user scrolls away from the end. */
+/* The game's log. It keeps to the newest entry until the user scrolls away from the end. While it
+ * is hidden the feed goes on, but the list has no model, and so makes and updates no rows. */
 #include "panels.h"
 
 #include "console-row.h"
+#include "figures.h"
+#include "kit/actions.h"
+#include "kit/open-file.h"
+#include "log-feed.h"
+
+#define LEVELS (TP_LOG_ERROR + 1)
 
 G_DECLARE_FINAL_TYPE(TpConsolePanel, tp_console_panel, TP, CONSOLE_PANEL, GtkBox)
 
 struct _TpConsolePanel {
     GtkBox parent_instance;
-    GtkDropDown *least_level; /* its rows are in the order of TpLogLevel */
+    GtkEditable *search;
+    GtkBox *levels;
     GtkAdjustment *scroll;
     GtkListView *list;
-    GtkFilterListModel *shown;
+    GtkMultiSelection *selection;
+    GtkLabel *empty;
+    GtkWidget *to_end;
+    GtkToggleButton *toggles[LEVELS];
+    GtkLabel *counts[LEVELS];
+
+    TpContext *context;
     TpLogFeed *feed;
+    bool following;
+    double scrolled_to;
+    guint scrolling; /* an idle source */
 };
 
 G_DEFINE_FINAL_TYPE(TpConsolePanel, tp_console_panel, GTK_TYPE_BOX)
 
-static gboolean is_grave_enough(void *line, void *level)
+static unsigned line_count(TpConsolePanel *self)
 {
-    return TP_LOG_LINE(line)->level >= GPOINTER_TO_UINT(level);
+    return g_list_model_get_n_items(G_LIST_MODEL(self->selection));
 }
 
-static void on_level_chosen(TpConsolePanel *self)
+/* Scrolling */
+
+static double distance_to_end(TpConsolePanel *self)
 {
-    void *level = GUINT_TO_POINTER(gtk_drop_down_get_selected(self->least_level)); /* NOLINT */
-    g_autoptr(GtkFilter) filter = GTK_FILTER(gtk_custom_filter_new(is_grave_enough, level, NULL));
-    gtk_filter_list_model_set_filter(self->shown, filter);
+    return gtk_adjustment_get_upper(self->scroll) - gtk_adjustment_get_page_size(self->scroll) -
+           gtk_adjustment_get_value(self->scroll);
 }
 
-static void on_clear(TpConsolePanel *self)
+static void set_following(TpConsolePanel *self, bool following)
 {
-    tp_log_feed_clear(self->feed);
+    self->following = following;
+    gtk_widget_set_visible(self->to_end, !following);
 }
 
-static void on_setup(GtkListItemFactory *factory, GtkListItem *item)
+static void scroll_to_end(void *data)
 {
-    gtk_list_item_set_activatable(item, FALSE);
-    gtk_list_item_set_child(item, g_object_new(TP_TYPE_CONSOLE_ROW, NULL));
+    TpConsolePanel *self = data;
+    self->scrolling = 0;
+    if (self->following && line_count(self) > 0)
+        gtk_widget_activate_action(GTK_WIDGET(self->list), "list.scroll-to-item", "u",
+                                   line_count(self) - 1);
+}
+
+/* The adjustment changes while the list is being laid out, when it cannot be scrolled. */
+static void keep_to_end(TpConsolePanel *self)
+{
+    self->scrolled_to = gtk_adjustment_get_value(self->scroll);
+    if (distance_to_end(self) < 1)
+        self->following = true;
+    if (self->feed && self->following && distance_to_end(self) >= 1 && !self->scrolling)
+        self->scrolling = g_idle_add_once(scroll_to_end, self);
+}
+
+/* A change of the list's size comes first, and has noted the value that it led to. */
+static void on_scrolled(TpConsolePanel *self)
+{
+    double value = gtk_adjustment_get_value(self->scroll);
+    if (distance_to_end(self) < 4)
+        set_following(self, true);
+    else if (value < self->scrolled_to)
+        set_following(self, false);
+    self->scrolled_to = value;
+}
+
+static void follow(TpConsolePanel *self)
+{
+    set_following(self, true);
+    keep_to_end(self);
+}
+
+/* The lines */
+
+static void show_counts(TpConsolePanel *self)
+{
+    if (!gtk_widget_get_mapped(GTK_WIDGET(self)))
+        return;
+    uint64_t total = 0;
+    for (TpLogLevel level = 0; level < LEVELS; level++) {
+        uint64_t count = tp_log_feed_count(self->feed, level);
+        g_autofree char *text = tp_figure_text(TP_FIGURE_COUNT, (double)count);
+        total += count;
+        if (g_str_equal(text, gtk_label_get_text(self->counts[level])))
+            continue;
+        gtk_label_set_text(self->counts[level], text);
+        const char *styles[] = {"flat", count ? tp_log_level_name(level) : NULL, NULL};
+        gtk_widget_set_css_classes(GTK_WIDGET(self->toggles[level]), styles);
+    }
+    gtk_label_set_text(self->empty,
+                       total ? "Nothing matches the filters" : "Nothing has been logged");
+    gtk_widget_set_visible(GTK_WIDGET(self->empty), line_count(self) == 0);
+    set_following(self, self->following);
+}
+
+static void on_filter_changed(TpConsolePanel *self)
+{
+    unsigned levels = 0;
+    for (TpLogLevel level = 0; level < LEVELS; level++)
+        levels |= (unsigned)gtk_toggle_button_get_active(self->toggles[level]) << level;
+    tp_log_feed_filter(self->feed, levels, gtk_editable_get_text(self->search));
+    show_counts(self);
+    follow(self);
+}
+
+static void on_stop_search(TpConsolePanel *self)
+{
+    gtk_editable_set_text(self->search, "");
+}
+
+static void on_setup(TpConsolePanel *self, GtkListItem *item)
+{
+    gtk_list_item_set_child(item, tp_console_row_new(self->context));
 }
 
 static void on_bind(GtkListItemFactory *factory, GtkListItem *item)
@@ -45,25 +137,77 @@ static void on_bind(GtkListItemFactory *factory, GtkListItem *item)
                             gtk_list_item_get_item(item));
 }
 
-/* The adjustment still describes the list as it was before these lines. */
-static void on_lines_changed(TpConsolePanel *self, guint position, guint removed, guint added)
+static void on_unbind(GtkListItemFactory *factory, GtkListItem *item)
 {
-    double below = gtk_adjustment_get_upper(self->scroll) - gtk_adjustment_get_value(self->scroll) -
-                   gtk_adjustment_get_page_size(self->scroll);
-    if (added > 0 && below < 8)
-        gtk_widget_activate_action(GTK_WIDGET(self->list), "list.scroll-to-item", "u",
-                                   g_list_model_get_n_items(G_LIST_MODEL(self->shown)) - 1);
+    tp_console_row_set_line(TP_CONSOLE_ROW(gtk_list_item_get_child(item)), NULL);
+}
+
+static void on_activate(TpConsolePanel *self, guint position)
+{
+    g_autoptr(TpLogLine) line = g_list_model_get_item(G_LIST_MODEL(self->selection), position);
+    if (line && line->line > 0)
+        tp_open_in_text_editor(tp_context_connection(self->context), line->file, line->line);
+}
+
+static void on_map(TpConsolePanel *self)
+{
+    gtk_multi_selection_set_model(self->selection, tp_log_feed_lines(self->feed));
+    show_counts(self);
+    follow(self);
+}
+
+static void on_unmap(TpConsolePanel *self)
+{
+    gtk_multi_selection_set_model(self->selection, NULL);
 }
 
 static void on_state_changed(TpConnection *connection, TpConsolePanel *self)
 {
     const TpGameInfo *game = tp_connection_game(connection);
-    tp_log_feed_follow(self->feed, game ? game->name : NULL);
+    if (game)
+        tp_log_feed_follow(self->feed, game->name, game->project);
 }
+
+/* Actions */
+
+static void copy_lines(GtkWidget *widget, const char *action, GVariant *parameter)
+{
+    TpConsolePanel *self = TP_CONSOLE_PANEL(widget);
+    g_autoptr(GtkBitset) selected =
+        gtk_selection_model_get_selection(GTK_SELECTION_MODEL(self->selection));
+    g_autoptr(GString) text = g_string_new(NULL);
+    for (unsigned i = 0; i < line_count(self); i++) {
+        g_autoptr(TpLogLine) line = g_list_model_get_item(G_LIST_MODEL(self->selection), i);
+        if (gtk_bitset_is_empty(selected) || gtk_bitset_contains(selected, i))
+            tp_log_line_write(line, text);
+    }
+    if (text->len > 0)
+        gdk_clipboard_set_text(gtk_widget_get_clipboard(widget), text->str);
+}
+
+static void clear_lines(GtkWidget *widget, const char *action, GVariant *parameter)
+{
+    tp_log_feed_clear(TP_CONSOLE_PANEL(widget)->feed);
+}
+
+static void begin_search(GtkWidget *widget, const char *action, GVariant *parameter)
+{
+    gtk_widget_grab_focus(GTK_WIDGET(TP_CONSOLE_PANEL(widget)->search));
+}
+
+static const TpActionInfo actions[] = {
+    {"console.search", "Search the Log", "<Control>f"},
+    {"console.copy", "Copy the Log", "<Control>c"},
+    {"console.clear", "Clear the Console", "<Control>l"},
+};
 
 static void dispose(GObject *object)
 {
-    g_clear_object(&TP_CONSOLE_PANEL(object)->feed);
+    TpConsolePanel *self = TP_CONSOLE_PANEL(object);
+    g_clear_handle_id(&self->scrolling, g_source_remove);
+    if (self->feed)
+        g_signal_handlers_disconnect_by_data(self->scroll, self);
+    g_clear_object(&self->feed);
     G_OBJECT_CLASS(tp_console_panel_parent_class)->dispose(object);
 }
 
@@ -71,33 +215,62 @@ static void tp_console_panel_class_init(TpConsolePanelClass *class)
 {
     G_OBJECT_CLASS(class)->dispose = dispose;
     GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(class);
+    gtk_widget_class_install_action(widget_class, "console.search", NULL, begin_search);
+    gtk_widget_class_install_action(widget_class, "console.copy", NULL, copy_lines);
+    gtk_widget_class_install_action(widget_class, "console.clear", NULL, clear_lines);
     gtk_widget_class_set_template_from_resource(widget_class, "/tephra/editor/panels/console.ui");
-    gtk_widget_class_bind_template_child(widget_class, TpConsolePanel, least_level);
+    gtk_widget_class_bind_template_child(widget_class, TpConsolePanel, search);
+    gtk_widget_class_bind_template_child(widget_class, TpConsolePanel, levels);
     gtk_widget_class_bind_template_child(widget_class, TpConsolePanel, scroll);
     gtk_widget_class_bind_template_child(widget_class, TpConsolePanel, list);
-    gtk_widget_class_bind_template_child(widget_class, TpConsolePanel, shown);
-    gtk_widget_class_bind_template_callback(widget_class, on_level_chosen);
-    gtk_widget_class_bind_template_callback(widget_class, on_clear);
+    gtk_widget_class_bind_template_child(widget_class, TpConsolePanel, selection);
+    gtk_widget_class_bind_template_child(widget_class, TpConsolePanel, empty);
+    gtk_widget_class_bind_template_child(widget_class, TpConsolePanel, to_end);
+    gtk_widget_class_bind_template_callback(widget_class, on_map);
+    gtk_widget_class_bind_template_callback(widget_class, on_unmap);
+    gtk_widget_class_bind_template_callback(widget_class, on_filter_changed);
+    gtk_widget_class_bind_template_callback(widget_class, on_stop_search);
+    gtk_widget_class_bind_template_callback(widget_class, on_scrolled);
+    gtk_widget_class_bind_template_callback(widget_class, keep_to_end);
+    gtk_widget_class_bind_template_callback(widget_class, follow);
     gtk_widget_class_bind_template_callback(widget_class, on_setup);
     gtk_widget_class_bind_template_callback(widget_class, on_bind);
+    gtk_widget_class_bind_template_callback(widget_class, on_unbind);
+    gtk_widget_class_bind_template_callback(widget_class, on_activate);
+}
+
+static void add_toggle(TpConsolePanel *self, TpLogLevel level, const char *name)
+{
+    GtkWidget *box = gtk_box_new(GTK_ORIENTATION_HORIZONTAL, 5);
+    self->counts[level] = GTK_LABEL(gtk_label_new(NULL));
+    gtk_box_append(GTK_BOX(box), gtk_image_new_from_icon_name(tp_log_level_icon(level)));
+    gtk_box_append(GTK_BOX(box), GTK_WIDGET(self->counts[level]));
+    void *toggle = g_object_new(GTK_TYPE_TOGGLE_BUTTON, "child", box, "active", TRUE,
+                                "tooltip-text", name, NULL);
+    gtk_accessible_update_property(toggle, GTK_ACCESSIBLE_PROPERTY_LABEL, name, -1);
+    g_signal_connect_swapped(toggle, "toggled", G_CALLBACK(on_filter_changed), self);
+    gtk_box_append(self->levels, toggle);
+    self->toggles[level] = toggle;
 }
 
 static void tp_console_panel_init(TpConsolePanel *self)
 {
+    static const char *const names[LEVELS] = {"Debug Messages", "Information", "Warnings",
+                                              "Errors"};
     gtk_widget_init_template(GTK_WIDGET(self));
-    gtk_accessible_update_property(
-        GTK_ACCESSIBLE(gtk_widget_get_first_child(GTK_WIDGET(self->least_level))),
-        GTK_ACCESSIBLE_PROPERTY_LABEL, "Log level", -1);
+    for (TpLogLevel level = 0; level < LEVELS; level++)
+        add_toggle(self, level, names[level]);
     self->feed = g_object_new(TP_TYPE_LOG_FEED, NULL);
-    gtk_filter_list_model_set_model(self->shown, tp_log_feed_lines(self->feed));
-    g_signal_connect_object(self->shown, "items-changed", G_CALLBACK(on_lines_changed), self,
-                            G_CONNECT_SWAPPED | G_CONNECT_AFTER);
+    g_signal_connect_object(self->feed, "changed", G_CALLBACK(show_counts), self,
+                            G_CONNECT_SWAPPED);
+    tp_actions_offer(GTK_WIDGET(self), actions, G_N_ELEMENTS(actions));
 }
 
 GtkWidget *tp_console_panel_new(TpContext *context)
 {
-    GtkWidget *self = g_object_new(tp_console_panel_get_type(), NULL);
+    TpConsolePanel *self = g_object_new(tp_console_panel_get_type(), NULL);
+    self->context = context;
     g_signal_connect_object(tp_context_connection(context), "state-changed",
                             G_CALLBACK(on_state_changed), self, 0);
-    return self;
+    return GTK_WIDGET(self);
 }

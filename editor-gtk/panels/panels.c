@@ -8,6 +8,8 @@ const TpPanelInfo tp_panels[] = {
     {tp_inspector_panel_new, {"inspector", "Inspector", TP_HOME_RIGHT}},
 
     {tp_console_panel_new, {"console", "Console", TP_HOME_BOTTOM}},
+    {tp_profiler_panel_new, {"profiler", "Profiler", TP_HOME_BOTTOM}},
+    {tp_statistics_panel_new, {"statistics", "Statistics", TP_HOME_BOTTOM}},
 
     {NULL},
 };

@@ -14,6 +14,8 @@ typedef struct {
 extern const TpPanelInfo tp_panels[];
 
 GtkWidget *tp_console_panel_new(TpContext *context);
+GtkWidget *tp_profiler_panel_new(TpContext *context);
+GtkWidget *tp_statistics_panel_new(TpContext *context);
 
 GtkWidget *tp_entities_panel_new(TpContext *context);
 GtkWidget *tp_inspector_panel_new(TpContext *context);

@@ -4,6 +4,7 @@
 #include <limits.h>
 #include <poll.h>
 #include <sys/stat.h>
+#include <tephra/log-text.h>
 #include <unistd.h>
 
 static const char *const level_names[] = {"debug", "info", "warning", "error", "fatal"};
@@ -59,6 +60,15 @@ size_t tp_log_escape(const char *text, char *out, size_t room)
         }
     }
     return length;
+}
+
+char *tp_log_spell_out(const char *text)
+{
+    size_t room = 4 * strlen(text);
+    char *out = g_malloc(room + 1);
+    size_t length = tp_log_escape(text, out, room);
+    out[length] = '\0';
+    return g_realloc(out, length + 1);
 }
 
 /* Whether it starts "FILE:LINE:". */

@@ -89,8 +89,11 @@ static void add_record(TpProfile *profile, TpProfileFrame *frame, const TpZoneRe
     g_array_append_vals(frame->records, record, 1);
     if (record->thread == TP_PROFILE_GPU)
         frame->gpu += record->duration;
-    else if (record->thread == 0)
-        frame->cpu += record->self;
+    if (record->thread != 0)
+        return;
+    TpZoneKind kind = tp_profile_name(profile, record->id)->kind;
+    frame->cpu += record->self;
+    frame->cpu_by_kind[kind < TP_ZONE_GPU ? kind : TP_ZONE_FUNCTION] += record->self;
 }
 
 static void read_frame(TpProfileReader *reader, uint64_t number, GArray *records)

@@ -59,7 +59,29 @@ const char *tp_zone_kind_name(TpZoneKind kind)
     return names[kind];
 }
 
+double tp_profile_counter(const TpProfileFrame *frame, TpZoneId id)
+{
+    for (guint i = frame->records->len; i-- > 0;) {
+        const TpZoneRecord *record = &g_array_index(frame->records, TpZoneRecord, i);
+        if (record->id == id && record->thread == TP_PROFILE_COUNTERS)
+            return record->value;
+    }
+    return NAN;
+}
+
 /* The table */
+
+TpProfileTimes tp_profile_times(const TpProfile *profile, unsigned first, unsigned count)
+{
+    TpProfileTimes times = {0};
+    for (unsigned i = first; i < first + count; i++) {
+        const TpProfileFrame *frame = tp_profile_frame(profile, i);
+        times.cpu += (double)frame->cpu / MILLISECOND / count;
+        times.gpu += (double)frame->gpu / MILLISECOND / count;
+        times.worst = MAX(times.worst, (double)frame->cpu / MILLISECOND);
+    }
+    return times;
+}
 
 static int compare_rows(const void *a, const void *b)
 {
@@ -139,19 +161,11 @@ static void write_counters(GString *out, const TpProfile *profile, const TpProfi
 
 void tp_profile_write_table(const TpProfile *profile, unsigned first, unsigned count, GString *out)
 {
-    double cpu = 0;
-    double gpu = 0;
-    int64_t worst = 0;
-    for (unsigned i = first; i < first + count; i++) {
-        const TpProfileFrame *frame = tp_profile_frame(profile, i);
-        cpu += (double)frame->cpu / count;
-        gpu += (double)frame->gpu / count;
-        worst = MAX(worst, frame->cpu);
-    }
+    TpProfileTimes times = tp_profile_times(profile, first, count);
     g_string_append_printf(out, "{\"frames\": %u", count);
-    write_number(out, "cpu", cpu / MILLISECOND);
-    write_number(out, "gpu", gpu / MILLISECOND);
-    write_number(out, "worst", (double)worst / MILLISECOND);
+    write_number(out, "cpu", times.cpu);
+    write_number(out, "gpu", times.gpu);
+    write_number(out, "worst", times.worst);
     g_string_append(out, ", \"counters\": {");
     if (count > 0)
         write_counters(out, profile, tp_profile_frame(profile, first + count - 1));
@@ -212,7 +226,7 @@ static void write_record(GString *out, const TpZoneName *name, const TpZoneRecor
     }
 }
 
-char *tp_profile_thread_name(unsigned thread)
+static char *thread_name(unsigned thread)
 {
     if (thread == 0 || thread == TP_PROFILE_GPU)
         return g_strdup(thread == 0 ? "Main thread" : "GPU");
@@ -245,7 +259,7 @@ void tp_profile_write_trace(const TpProfile *profile, unsigned first, unsigned c
         for (guint j = 0; j < frame->records->len; j++) {
             const TpZoneRecord *record = &g_array_index(frame->records, TpZoneRecord, j);
             if (!named[record->thread]) {
-                g_autofree char *name = tp_profile_thread_name(record->thread);
+                g_autofree char *name = thread_name(record->thread);
                 write_thread_name(out, record->thread, name);
                 named[record->thread] = true;
             }

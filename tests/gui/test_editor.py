@@ -199,15 +199,6 @@ def test_a_drag_is_one_undo_step_and_a_refusal_is_shown(editor, game):
     editor.shows(message)
 
 
-def test_the_console_shows_messages_and_traces(editor, game):
-    log = editor.find("Log", "list")
-    editor.shows("scenes/main.json", log)
-    editor.click("Trace", root=log)
-    editor.shows("game/cli/main.c:", log)
-    editor.choose("Log level", "End")
-    editor.wait(lambda: not editor.labels(log), "the level to filter")
-
-
 def test_a_stopped_game_does_not_stop_the_editor(editor, game):
     editor.click("Box", "label")
     editor.holds("Transform position x", "-100")

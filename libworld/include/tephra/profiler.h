@@ -67,7 +67,8 @@ typedef struct {
         number; /* counts the profiler's frames; a gap is frames that were overwritten unread */
     uint64_t step;
     int64_t start, end;
-    int64_t cpu;     /* what the main thread spent in zones, which leaves out its sleep */
+    int64_t cpu; /* what the main thread spent in zones, which leaves out its sleep */
+    int64_t cpu_by_kind[TP_ZONE_GPU];
     int64_t gpu;     /* grows over the next few frames, as the device finishes */
     GArray *records; /* TpZoneRecord; those of one thread are in the order of their ends */
 } TpProfileFrame;
@@ -92,8 +93,10 @@ static inline const TpProfileFrame *tp_profile_frame(const TpProfile *profile, u
     return g_ptr_array_index(profile->frames, index);
 }
 
+/* NaN if it had not been set by then. */
+double tp_profile_counter(const TpProfileFrame *frame, TpZoneId id);
+
 const char *tp_zone_kind_name(TpZoneKind kind);
-char *tp_profile_thread_name(unsigned thread);
 
 typedef struct TpProfileReader TpProfileReader;
 
@@ -119,6 +122,13 @@ typedef struct {
     double self;
     double worst; /* the greatest total of any frame */
 } TpProfileRow;
+
+typedef struct {
+    double cpu, gpu;
+    double worst; /* the greatest `cpu` of any frame */
+} TpProfileTimes;
+
+TpProfileTimes tp_profile_times(const TpProfile *profile, unsigned first, unsigned count);
 
 /* TpProfileRow for each zone that ran, by falling `self`. */
 GArray *tp_profile_table(const TpProfile *profile, unsigned first, unsigned count);

@@ -4,4 +4,6 @@ if adwaita.found()
   unit_tests += {'name': 'editor-text',
                  'sources': [files('text.c'), editor_logic, material_editor_logic],
                  'dependencies': kit, 'include_directories': material_editor_headers}
+  unit_tests += {'name': 'editor-watching', 'sources': [files('watching.c'), editor_logic],
+                 'dependencies': kit}
 endif

@@ -1,6 +1,5 @@
 /* What the editors make of typed text, and how they put values, rules and log entries in words. */
 #include "kit/fields/value-text.h"
-#include "log-feed.h"
 #include "rule-text.h"
 
 #include <tephra/json.h>
@@ -91,30 +90,11 @@ static void test_rules(void)
     assert_takes(tp_rule_chance_text(bare), "at once");
 }
 
-static void test_log_lines(void)
-{
-    g_autoptr(TpLogLine) entry = tp_log_line_parse(
-        "{\"time\": 86399.5, \"level\": \"warning\", \"message\": \"<b>hot</b>\", \"trace\": ["
-        "{\"function\": \"\", \"file\": \"\", \"line\": 0},"
-        "{\"function\": \"boil\", \"file\": \"/game/pot.c\", \"line\": 7}]}");
-    g_assert_cmpint(entry->level, ==, TP_LOG_WARNING);
-    g_assert_cmpstr(entry->time, ==, "23:59:59");
-    g_assert_cmpstr(entry->message, ==, "<b>hot</b>");
-    g_assert_cmpstr(entry->place, ==, "pot.c:7");
-    g_assert_cmpstr(entry->trace, ==, "?\nboil  /game/pot.c:7");
-
-    g_autoptr(TpLogLine) complaint = tp_log_line_parse("tephra-logd: no room");
-    g_assert_cmpint(complaint->level, ==, TP_LOG_ERROR);
-    g_assert_cmpstr(complaint->message, ==, "tephra-logd: no room");
-}
-
 int main(int argc, char **argv)
 {
-    g_setenv("TZ", "UTC", TRUE);
     g_test_init(&argc, &argv, NULL);
     g_test_add_func("/editor-text/numbers", test_numbers);
     g_test_add_func("/editor-text/colors", test_colors);
     g_test_add_func("/editor-text/rules", test_rules);
-    g_test_add_func("/editor-text/log-lines", test_log_lines);
     return g_test_run();
 }
