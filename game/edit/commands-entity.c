@@ -14,6 +14,39 @@ TpEntity tp_call_entity(const TpCall *call, GError **error)
     return entity;
 }
 
+GArray *tp_call_entities(const TpCall *call, GError **error)
+{
+    JsonNode *node = tp_json_member(call->json, "ids");
+    JsonArray *ids = JSON_NODE_HOLDS_ARRAY(node) ? json_node_get_array(node) : NULL;
+    g_autoptr(GArray) entities = g_array_new(FALSE, FALSE, sizeof(TpEntity));
+    for (guint i = 0; ids && i < json_array_get_length(ids); i++) {
+        const char *id = tp_json_string(json_array_get_element(ids, i));
+        TpEntity entity = id ? tp_find_id(call->stage->world, id) : 0;
+        if (id && !entity) {
+            tp_fail(error, TP_ERROR_NOT_FOUND, "there is no entity with the id '%s'", id);
+            return NULL;
+        }
+        ids = id ? ids : NULL;
+        g_array_append_val(entities, entity);
+    }
+    if (ids && entities->len > 0)
+        return g_steal_pointer(&entities);
+    tp_fail(error, TP_ERROR_INVALID, "ids: expected a list of one or more ids");
+    return NULL;
+}
+
+void tp_call_answer_ids(TpCall *call, GArray *entities)
+{
+    g_string_append(call->result, "{\"ids\": [");
+    for (guint i = 0; i < entities->len; i++) {
+        TpIdBuffer buffer;
+        tp_json_write_string(
+            g_string_append(call->result, i ? ", " : ""),
+            tp_id(call->stage->world, g_array_index(entities, TpEntity, i), buffer));
+    }
+    g_string_append(call->result, "]}");
+}
+
 static void write_id(TpCall *call, TpEntity entity)
 {
     TpIdBuffer buffer;
@@ -23,8 +56,9 @@ static void write_id(TpCall *call, TpEntity entity)
 
 /* Reading */
 
-static const TpType *find_type(const TpStore *store, const char *name, GError **error)
+const TpType *tp_call_type(const TpCall *call, const char *name, GError **error)
 {
+    const TpStore *store = call->game->store;
     const TpType *type = tp_store_find_type(store, name);
     if (type)
         return type;
@@ -51,7 +85,7 @@ static bool read_terms(const TpCall *call, const char *argument, TpTypeId *terms
         JsonNode *item = json_array_get_element(names, i);
         if (!tp_json_string(item))
             return tp_json_expected(item, "a component's name", error);
-        const TpType *type = find_type(call->game->store, tp_json_string(item), error);
+        const TpType *type = tp_call_type(call, tp_json_string(item), error);
         if (!type)
             return false;
         terms[i] = type->id;

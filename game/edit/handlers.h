@@ -124,6 +124,13 @@ TpEntity tp_call_entity(const TpCall *call, GError **error);
 bool tp_call_rect(const TpCall *call, TpSandRect *rect, GError **error);
 TpSandStroke tp_call_stroke(const TpCall *call);
 
+/* The entities that "ids" lists, as an array of TpEntity; and the answer {"ids": [...]}. */
+GArray *tp_call_entities(const TpCall *call, GError **error);
+void tp_call_answer_ids(TpCall *call, GArray *entities);
+
+/* The component of that name, or an error that suggests one. */
+const TpType *tp_call_type(const TpCall *call, const char *name, GError **error);
+
 /* These bracket a change to the stage's world. The edit is recorded if it was `made`, which is also
  * the result. */
 TpEdit *tp_call_begin_edit(TpCall *call);

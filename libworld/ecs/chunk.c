@@ -138,5 +138,6 @@ void tp_chunk_drop(TpWorld *world, TpArchetype *archetype)
         world->head.columns[*type][chunk->number] = NULL;
     g_array_append_val(world->free_chunks, chunk->number);
     tp_blocks_free(&store->blocks, chunk->block, archetype->block_size);
+    chunk->count = 0; /* tools still find it in the table, until its number is used again */
     tp_pool_free(&store->chunks, tp_arena_offset(&store->arena, chunk));
 }

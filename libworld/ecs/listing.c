@@ -4,6 +4,7 @@
 #include "ecs/reader-private.h"
 #include <inttypes.h>
 #include <tephra/json.h>
+#include <tephra/reader-views.h>
 
 /* Rows between two looks at the sequence. */
 #define CHECK_INTERVAL 256
@@ -12,6 +13,8 @@ typedef struct {
     TpListing *listing;
     GString *scratch;
     uint64_t since;
+    uint32_t first, end; /* of the slots to list */
+    uint32_t slots;      /* that the world has */
 } Output;
 
 static TpListing *listing_new(void)
@@ -68,7 +71,8 @@ static TpReadResult attempt_list(TpAttempt *attempt, void *context)
 {
     Output *output = context;
     start_afresh(attempt, output->listing);
-    for (uint32_t slot = 0; slot < attempt->world.record_count; slot++) {
+    output->slots = attempt->world.record_count;
+    for (uint32_t slot = output->first; slot < MIN(output->end, output->slots); slot++) {
         if (slot % CHECK_INTERVAL == 0 && !tp_attempt_holds(attempt))
             break;
         TpFoundRow found;
@@ -100,25 +104,36 @@ static TpReadResult attempt_changes(TpAttempt *attempt, void *context)
 }
 
 static TpReadResult read_listing(TpReader *reader, uint32_t world,
-                                 TpReadResult (*attempt)(TpAttempt *, void *), uint64_t since,
+                                 TpReadResult (*attempt)(TpAttempt *, void *), Output *output,
                                  TpListing **listing)
 {
     g_autoptr(TpListing) fresh = listing_new();
     g_autoptr(GString) scratch = g_string_new(NULL);
-    TpReadResult result = tp_reader_try(reader, world, attempt, &(Output){fresh, scratch, since});
+    output->listing = fresh;
+    output->scratch = scratch;
+    TpReadResult result = tp_reader_try(reader, world, attempt, output);
     *listing = result == TP_READ_OK ? g_steal_pointer(&fresh) : NULL;
     return result;
 }
 
 TpReadResult tp_reader_list(TpReader *reader, uint32_t world, TpListing **listing)
 {
-    return read_listing(reader, world, attempt_list, 0, listing);
+    return read_listing(reader, world, attempt_list, &(Output){.end = UINT32_MAX}, listing);
+}
+
+TpReadResult tp_reader_list_slots(TpReader *reader, uint32_t world, uint32_t first, uint32_t count,
+                                  TpListing **listing, uint32_t *slots)
+{
+    Output output = {.first = first, .end = first + MIN(count, UINT32_MAX - first)};
+    TpReadResult result = read_listing(reader, world, attempt_list, &output, listing);
+    *slots = output.slots;
+    return result;
 }
 
 TpReadResult tp_reader_changes(TpReader *reader, uint32_t world, uint64_t position,
                                TpListing **listing)
 {
-    return read_listing(reader, world, attempt_changes, position, listing);
+    return read_listing(reader, world, attempt_changes, &(Output){.since = position}, listing);
 }
 
 /* As JSON: {"position": N, "rows": [entity, parent, order, id, name, entity, ...]}. The rows are

@@ -14,6 +14,7 @@ world_sources += files(
   'reader.c',
   'reader-columns.c',
   'reader-entity.c',
+  'reader-views.c',
   'registry.c',
   'store.c',
   'texts.c',

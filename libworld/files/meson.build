@@ -1,5 +1,6 @@
 world_sources += files(
   'cells.c',
+  'copying.c',
   'diagnostics.c',
   'disk.c',
   'entity-edit.c',
@@ -16,6 +17,8 @@ world_sources += files(
   'kept.c',
   'loader.c',
   'mentions.c',
+  'moving.c',
+  'overrides.c',
   'paths.c',
   'prefab-edit.c',
   'prefab-follow.c',

@@ -90,7 +90,7 @@ static bool write_entity(TpWriter *writer, TpEntity entity, unsigned level, GStr
     return is_needed;
 }
 
-static bool write_prefab(const TpScene *scene, const TpWorld *world, TpEntity root,
+bool tp_prefab_overwrite(const TpScene *scene, const TpWorld *world, TpEntity root,
                          const char *clean, GError **error)
 {
     g_auto(TpWriter) writer = {.world = world, .prefabs = scene->prefabs, .tree = root};
@@ -125,7 +125,7 @@ bool tp_prefab_save_opened(TpScene *scene, GError **error)
                            "%s: not saved: a prefab has one root; move '%s' under '%s'",
                            scene->path, tp_name(world, top), tp_name(world, root));
     }
-    bool saved = write_prefab(scene, world, root, scene->path, error);
+    bool saved = tp_prefab_overwrite(scene, world, root, scene->path, error);
     scene->has_comments &= !saved;
     return saved;
 }
@@ -143,5 +143,5 @@ bool tp_prefab_save(const TpScene *scene, const TpWorld *world, TpEntity root, c
     g_autofree char *file = g_build_filename(scene->project->folder, clean, NULL);
     if (g_file_test(file, G_FILE_TEST_EXISTS))
         return tp_fail(error, TP_ERROR_EXISTS, "%s: not saved: the file exists already", clean);
-    return write_prefab(scene, world, root, clean, error);
+    return tp_prefab_overwrite(scene, world, root, clean, error);
 }

@@ -56,6 +56,10 @@ bool tp_scene_read(TpScene *scene, GBytes *bytes, TpDiagnostics *diagnostics);
 bool tp_entities_restore_exactly(TpScene *scene, TpWorld *world, const TpEntityState *states,
                                  size_t count, GError **error);
 
+/* Saves the tree under `root` at a clean path, whatever is there. */
+bool tp_prefab_overwrite(const TpScene *scene, const TpWorld *world, TpEntity root,
+                         const char *clean, GError **error);
+
 /* Instances */
 
 /* On every entity that was copied from a prefab. */

@@ -337,6 +337,13 @@ uint32_t tp_pixels_count(TpPixels *pixels, TpEntity entity)
     return body ? body->count : 0;
 }
 
+TpIVec2 tp_pixels_size(TpPixels *pixels, TpEntity entity)
+{
+    tp_pixels_refresh(pixels);
+    const TpPixelBody *body = tp_pixels_find(pixels, entity);
+    return body ? tp_map_bitmap(&body->map).size : (TpIVec2){0};
+}
+
 uint64_t tp_pixels_terrain_traces(const TpPixels *pixels)
 {
     return pixels->ground ? tp_ground_traces(pixels->ground) : 0;

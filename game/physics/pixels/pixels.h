@@ -47,6 +47,9 @@ void tp_pixels_watch(TpPixels *pixels, const TpPixelsWatch *watch);
 /* Appends a TpQuad for each run of pixels that the sand's own picture does not show. */
 void tp_pixels_draw(TpPixels *pixels, TpRect visible, GArray *instances);
 
+/* Of the box that the body's pixels lie in; zero if it has no body. */
+TpIVec2 tp_pixels_size(TpPixels *pixels, TpEntity entity);
+
 /* In a world that is only edited: corrects what tp_sand_count() gave to what it would be
  * with the bodies in the grid. */
 bool tp_pixels_correct_counts(TpPixels *pixels, const TpSandRect *rect, GArray *counts,

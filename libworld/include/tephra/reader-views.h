@@ -1,0 +1,29 @@
+/* Narrow reads for a tool's views of a large world. Each copies little, and so fits between two of
+ * the game's writes. See <tephra/reader.h>. */
+#pragma once
+
+#include <tephra/reader.h>
+#include <tephra/transform.h>
+
+/* The entities in `count` slots from `first`. `slots` is how many the world has. A list that is
+ * made piecemeal is right once it has followed the changes since its first piece's position. */
+TpReadResult tp_reader_list_slots(TpReader *reader, uint32_t world, uint32_t first, uint32_t count,
+                                  TpListing **listing, uint32_t *slots);
+
+/* Fills `slots`, an array of uint32_t, with those of the entities that have the component. */
+TpReadResult tp_reader_having(TpReader *reader, uint32_t world, TpTypeId type, GArray *slots);
+
+/* Fills `types`, an array of TpTypeId, with the entity's; hidden ones too. */
+TpReadResult tp_reader_types_of(TpReader *reader, uint32_t world, TpEntity entity, GArray *types);
+
+/* A missing Transform counts as the identity. */
+typedef struct {
+    Transform local;
+    Transform parent; /* in the world */
+    bool alive;
+    bool has_transform;
+} TpPlace;
+
+/* Where some entities are, all at one moment. */
+TpReadResult tp_reader_places(TpReader *reader, uint32_t world, const TpEntity *entities,
+                              size_t count, TpPlace *places);
