@@ -1,13 +1,19 @@
-/* What the editor's panels share: the game, its entities, the selection, and the edits that can be
- * made to it. Panels do not know of each other.
+/* What the editor's panels share: the game, its entities and the selection. Panels do not
+ * know of each other. "entity-edits.h" has the changes that they can make.
  *
- * Signal:
- *   void inspected-changed(void)    tp_context_inspected() may differ */
+ * Signals:
+ *   void entities-changed(void)     the world was written; tp_context_entities() has followed it
+ *   void inspected-changed(void)    tp_context_inspected() may differ
+ *   void rename-wanted(void)        the user asks to rename the primary entity
+ *   void framing-wanted(void)       the user asks to be shown the selection */
 #pragma once
 
 #include "entity-model.h"
 #include "kit/connection.h"
 #include "selection.h"
+
+/* Of a larger selection, only the last this many are read for the inspector. */
+#define TP_MAX_INSPECTED 64
 
 #define TP_TYPE_CONTEXT (tp_context_get_type())
 G_DECLARE_FINAL_TYPE(TpContext, tp_context, TP, CONTEXT, GObject)
@@ -18,29 +24,20 @@ TpConnection *tp_context_connection(TpContext *self);
 TpEntityModel *tp_context_entities(TpContext *self);
 TpSelection *tp_context_selection(TpContext *self);
 
-/* The selected entity as tp_reader_entity() gives it, or NULL if there is none. */
-JsonNode *tp_context_inspected(TpContext *self);
+/* The world that the entities are of; 0 if there is none. */
+uint32_t tp_context_world(TpContext *self);
 
-/* Where the selected entity is in the world at this moment. */
-typedef struct {
-    TpVec2 origin;
-    bool has_sprite;
-    TpVec2 corners[4]; /* of the sprite, in order round it */
-} TpOutline;
+/* The selected entities that exist, as JsonNode from tp_reader_entity(). The primary one is first.
+ */
+GPtrArray *tp_context_inspected(TpContext *self);
 
-/* TP_READ_GONE if nothing is selected, or it has no place. */
-TpReadResult tp_context_outline(TpContext *self, TpOutline *outline);
+/* The ids of the selected entities that exist, the primary one last. With `tops`, those that lie
+ * under another of them are left out. Free with g_strfreev(). */
+char **tp_context_selected(TpContext *self, bool tops);
 
-/* Selects what is drawn at a point of the world, or nothing. */
-void tp_context_pick(TpContext *self, TpVec2 point);
+/* Whether none of the entity's ancestors is selected. */
+bool tp_context_is_top(TpContext *self, const TpKnownEntity *known);
 
-/* Makes an entity with a place and nothing else, and selects it. */
-void tp_context_add_entity(TpContext *self);
-void tp_context_delete_selected(TpContext *self);
-
-/* These name their entity: a draft may be committed after the selection has moved on. */
-void tp_context_rename(TpContext *self, const char *id, const char *name);
-void tp_context_add_component(TpContext *self, const char *id, const char *component);
-void tp_context_remove_component(TpContext *self, const char *id, const char *component);
-void tp_context_set_field(TpContext *self, const char *id, const char *component, const char *field,
-                          JsonNode *value, const char *merge);
+/* Where in the world new entities go: the middle of the viewport. */
+TpVec2 tp_context_centre(TpContext *self);
+void tp_context_set_centre(TpContext *self, TpVec2 centre);

@@ -5,6 +5,7 @@
 #include "kit/actions.h"
 #include "kit/spawn.h"
 #include "panels/panels.h"
+#include "pick-sources.h"
 
 struct _TpEditorWindow {
     TpToolWindow parent_instance;
@@ -85,6 +86,9 @@ static void tp_editor_window_init(TpEditorWindow *self)
     g_action_map_add_action_entries(map, entries, G_N_ELEMENTS(entries), self);
     tp_actions_offer(widget, rows, G_N_ELEMENTS(rows));
     tp_entity_actions_add(map, widget, self->context);
+    tp_offer_pickers(self->context);
+    gtk_icon_theme_add_resource_path(gtk_icon_theme_get_for_display(gdk_display_get_default()),
+                                     "/tephra/editor/icons");
     gtk_widget_insert_action_group(widget, "editor", G_ACTION_GROUP(self->actions));
 
     for (const TpPanelInfo *panel = tp_panels; panel->create; panel++)

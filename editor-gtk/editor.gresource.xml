@@ -9,9 +9,25 @@
     <file>panels/console.ui</file>
     <file>panels/profiler.ui</file>
     <file>panels/statistics.ui</file>
-    <file>panels/entities.ui</file>
-    <file>panels/entity-row.ui</file>
+    <file>panels/hierarchy.ui</file>
     <file>panels/inspector.ui</file>
     <file>panels/viewport.ui</file>
+    <file>viewport/sand-palette.ui</file>
+    <file>icons/scalable/actions/tp-axes-symbolic.svg</file>
+    <file>icons/scalable/actions/tp-brush-symbolic.svg</file>
+    <file>icons/scalable/actions/tp-collider-symbolic.svg</file>
+    <file>icons/scalable/actions/tp-ellipse-symbolic.svg</file>
+    <file>icons/scalable/actions/tp-entity-symbolic.svg</file>
+    <file>icons/scalable/actions/tp-eraser-symbolic.svg</file>
+    <file>icons/scalable/actions/tp-fill-symbolic.svg</file>
+    <file>icons/scalable/actions/tp-line-symbolic.svg</file>
+    <file>icons/scalable/actions/tp-move-symbolic.svg</file>
+    <file>icons/scalable/actions/tp-particles-symbolic.svg</file>
+    <file>icons/scalable/actions/tp-pixels-symbolic.svg</file>
+    <file>icons/scalable/actions/tp-rectangle-symbolic.svg</file>
+    <file>icons/scalable/actions/tp-scale-symbolic.svg</file>
+    <file>icons/scalable/actions/tp-select-symbolic.svg</file>
+    <file>icons/scalable/actions/tp-snap-symbolic.svg</file>
+    <file>icons/scalable/actions/tp-tag-symbolic.svg</file>
   </gresource>
 </gresources>

@@ -1,32 +1,55 @@
-/* A world's entities as a flat list in tree order: a GListModel of TpEntityItem, and its own
- * GtkSelectionModel. The selection is an id, so it holds while the world is replaced by a copy, and
- * comes back with an entity that is restored.
- *
- * Signal:
- *   void selected(void)    another id was selected */
+/* What the editor knows of a world's entities: ids, names and the tree. It is a table by slot, so
+ * a change costs no search, and an entity no object. "entity-rows.h" lays it out for a list. */
 #pragma once
 
-#include <gtk/gtk.h>
 #include <tephra/reader.h>
 
-/* A row. Its properties are "label" (the name, or else the id), "named" and "indent" (pixels). */
-#define TP_TYPE_ENTITY_ITEM (tp_entity_item_get_type())
-G_DECLARE_FINAL_TYPE(TpEntityItem, tp_entity_item, TP, ENTITY_ITEM, GObject)
+typedef struct TpEntityModel TpEntityModel;
 
-#define TP_TYPE_ENTITY_MODEL (tp_entity_model_get_type())
-G_DECLARE_FINAL_TYPE(TpEntityModel, tp_entity_model, TP, ENTITY_MODEL, GObject)
+typedef struct {
+    TpEntity entity; /* 0 while the slot is free */
+    TpEntity parent;
+    double order;
+    char *id;
+    char *name; /* NULL if it has none */
 
-/* If the listing is `complete`, what it lacks is gone. Rows that are unchanged stay as they are. */
-void tp_entity_model_apply(TpEntityModel *self, const TpListing *listing, bool complete);
+    /* Private. */
+    bool sorted;
+    bool queued;
+    bool listed;
+} TpKnownEntity;
 
-void tp_entity_model_clear(TpEntityModel *self);
+TpEntityModel *tp_entity_model_new(void);
+void tp_entity_model_free(TpEntityModel *model);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(TpEntityModel, tp_entity_model_free)
 
-/* The handle for an id, which may be NULL; 0 if there is no such entity. */
-TpEntity tp_entity_model_find(TpEntityModel *self, const char *id);
+/* Takes in changes. The listing has all there is in the slots from `first` up to `end`, which may
+ * be none: what it lacks of those is gone. */
+void tp_entity_model_apply(TpEntityModel *model, const TpListing *listing, uint32_t first,
+                           uint32_t end);
 
-/* NULL selects nothing. The entity need not be listed yet. */
-void tp_entity_model_select(TpEntityModel *self, const char *id);
-const char *tp_entity_model_selected(TpEntityModel *self);
+void tp_entity_model_clear(TpEntityModel *model);
 
-/* GTK_INVALID_LIST_POSITION if the selected entity is not listed. */
-unsigned tp_entity_model_selected_position(TpEntityModel *self);
+/* Grows whenever something in the model changes. */
+uint64_t tp_entity_model_revision(const TpEntityModel *model);
+
+unsigned tp_entity_model_count(const TpEntityModel *model);
+
+/* The table, good until the next change. */
+const TpKnownEntity *tp_entity_model_slots(const TpEntityModel *model, uint32_t *count);
+
+/* NULL if there is no such entity. `id` may be NULL. */
+const TpKnownEntity *tp_entity_model_find(const TpEntityModel *model, const char *id);
+const TpKnownEntity *tp_entity_model_get(const TpEntityModel *model, TpEntity entity);
+
+/* The slots of all tp_entity_model_count() entities, such that siblings are in their order. */
+const uint32_t *tp_entity_model_sorted(TpEntityModel *model);
+
+/* Its name, or else its id. */
+static inline const char *tp_known_entity_label(const TpKnownEntity *known)
+{
+    return known->name ? known->name : known->id;
+}
+
+/* Whether the name or id holds `folded`, which is from g_utf8_casefold(). */
+bool tp_known_entity_matches(const TpKnownEntity *known, const char *folded);

@@ -1,8 +1,11 @@
 kit_sources = files(
   'actions.c', 'offers.c', 'new-project.c', 'open-file.c', 'palette.c', 'preferences.c',
   'questions.c', 'recovery-bar.c', 'start-lists.c', 'window-menus.c',
-  'connection.c', 'connection-page.c', 'departure.c', 'documents.c', 'game-view.c', 'program.c',
+  'connection.c', 'connection-page.c', 'departure.c', 'documents.c', 'program.c',
+  'game-input.c', 'game-view.c', 'nodes.c',
   'saving.c', 'spawn.c', 'started-game.c', 'swatch.c', 'tool-window.c',
+  'fields/bits-editor.c', 'fields/grid-editor.c', 'fields/lines-editor.c', 'fields/pick-editor.c',
+  'fields/pick-source.c', 'fields/rotation-editor.c',
   'fields/choice-editor.c', 'fields/color-editor.c', 'fields/field-editor.c',
   'fields/flags-editor.c', 'fields/form.c', 'fields/list-editor.c', 'fields/number-editor.c',
   'fields/text-editor.c', 'fields/toggle-editor.c', 'fields/value-entry.c', 'fields/value-text.c')

@@ -15,14 +15,23 @@ static int compare_names(const void *a, const void *b)
     return g_ascii_strcasecmp(*(const char *const *)a, *(const char *const *)b);
 }
 
+static bool some_lack(TpComponentPicker *self, const TpType *type)
+{
+    GPtrArray *entities = tp_context_inspected(self->context);
+    for (unsigned i = 0; i < entities->len; i++) {
+        if (!tp_json_member(tp_json_member(entities->pdata[i], "components"), type->name))
+            return true;
+    }
+    return false;
+}
+
 static void on_show(TpComponentPicker *self)
 {
     TpReader *reader = tp_connection_reader(tp_context_connection(self->context));
-    JsonNode *present = tp_json_member(tp_context_inspected(self->context), "components");
     g_autoptr(GPtrArray) names = g_ptr_array_new();
     for (unsigned id = 1; reader && id <= tp_reader_type_count(reader); id++) {
         const TpType *type = tp_reader_type(reader, id);
-        if (type && !(type->flags & TP_TYPE_HIDDEN) && !tp_json_member(present, type->name))
+        if (type && !(type->flags & (TP_TYPE_HIDDEN | TP_TYPE_RETIRED)) && some_lack(self, type))
             g_ptr_array_add(names, (char *)type->name);
     }
     g_ptr_array_sort(names, compare_names);
@@ -35,10 +44,10 @@ static void on_show(TpComponentPicker *self)
 static void on_row_activated(TpComponentPicker *self, guint position)
 {
     g_autoptr(GtkStringObject) name = g_list_model_get_item(G_LIST_MODEL(self->matches), position);
-    const char *id = tp_entity_model_selected(tp_context_entities(self->context));
-    if (!name || !id)
+    if (!name)
         return;
-    tp_context_add_component(self->context, id, gtk_string_object_get_string(name));
+    gtk_widget_activate_action(GTK_WIDGET(self), "inspector.add", "s",
+                               gtk_string_object_get_string(name));
     gtk_popover_popdown(GTK_POPOVER(self));
 }
 

@@ -1,4 +1,5 @@
-/* A popover that offers, with a search, the components that the selected entity lacks. */
+/* A popover that offers, with a search, the components that a selected entity lacks. It
+ * activates "inspector.add". */
 #pragma once
 
 #include "context.h"

@@ -2,8 +2,9 @@
 
 const TpPanelInfo tp_panels[] = {
     {tp_viewport_panel_new, {"viewport", "Scene", TP_HOME_CENTRE}},
+    {tp_game_panel_new, {"game", "Game", TP_HOME_CENTRE}},
 
-    {tp_entities_panel_new, {"hierarchy", "Hierarchy", TP_HOME_LEFT}},
+    {tp_hierarchy_panel_new, {"hierarchy", "Hierarchy", TP_HOME_LEFT}},
 
     {tp_inspector_panel_new, {"inspector", "Inspector", TP_HOME_RIGHT}},
 

@@ -17,6 +17,7 @@ GtkWidget *tp_console_panel_new(TpContext *context);
 GtkWidget *tp_profiler_panel_new(TpContext *context);
 GtkWidget *tp_statistics_panel_new(TpContext *context);
 
-GtkWidget *tp_entities_panel_new(TpContext *context);
+GtkWidget *tp_game_panel_new(TpContext *context);
+GtkWidget *tp_hierarchy_panel_new(TpContext *context);
 GtkWidget *tp_inspector_panel_new(TpContext *context);
 GtkWidget *tp_viewport_panel_new(TpContext *context);

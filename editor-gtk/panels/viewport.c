@@ -1,91 +1,180 @@
-/* The game's picture, with the selection outlined on it and a note on what play means for edits. */
+/* The scene: a bar of tools and options over the surface that they work on. */
 #include "panels.h"
 
-#include "kit/game-view.h"
-
-#include <adwaita.h>
+#include "entity-actions.h"
+#include "kit/actions.h"
+#include "kit/preferences.h"
+#include "play-note.h"
+#include "viewport/surface.h"
+#include "viewport/tool-button.h"
 
 #define ZOOM_STEP 1.5
-#define MARKER_RADIUS 7
 
-G_DECLARE_FINAL_TYPE(TpViewportPanel, tp_viewport_panel, TP, VIEWPORT_PANEL, AdwBin)
+G_DECLARE_FINAL_TYPE(TpViewportPanel, tp_viewport_panel, TP, VIEWPORT_PANEL, GtkBox)
 
 struct _TpViewportPanel {
-    AdwBin parent_instance;
+    GtkBox parent_instance;
+    GtkBox *tools;
+    GtkMenuButton *add;
+    GtkOverlay *overlay;
     TpGameView *view;
+    TpSandPalette *palette;
+    GtkLabel *place;
     GtkLabel *zoom;
-    GtkWidget *play_frame;
-    GtkLabel *mode;
 
-    TpContext *context;
-    bool outlined;
-    TpOutline outline;
+    TpSurface *surface;
+    GActionGroup *actions; /* "view" */
 };
 
-G_DEFINE_FINAL_TYPE(TpViewportPanel, tp_viewport_panel, ADW_TYPE_BIN)
+G_DEFINE_FINAL_TYPE(TpViewportPanel, tp_viewport_panel, GTK_TYPE_BOX)
 
-static void read_outline(TpViewportPanel *self)
+/* Tools */
+
+static TpTool *new_move_tool(TpWorkbench *workbench)
 {
-    TpOutline outline = {0};
-    TpReadResult result = tp_context_outline(self->context, &outline);
-    if (result == TP_READ_BUSY)
-        return;
-    if (self->outlined || result == TP_READ_OK)
-        gtk_widget_queue_draw(GTK_WIDGET(self->view));
-    self->outlined = result == TP_READ_OK;
-    self->outline = outline;
+    return tp_gizmo_tool_new(workbench, TP_GIZMO_MOVE);
 }
 
-/* During play the world runs ahead of the picture, and the outline is read with each frame. */
-static void on_inspected_changed(TpViewportPanel *self)
+static TpTool *new_rotate_tool(TpWorkbench *workbench)
 {
-    if (tp_connection_status(tp_context_connection(self->context))->mode != TP_MODE_PLAYING)
-        read_outline(self);
+    return tp_gizmo_tool_new(workbench, TP_GIZMO_ROTATE);
 }
 
-static void draw_outline(TpViewportPanel *self, GtkSnapshot *snapshot)
+static TpTool *new_scale_tool(TpWorkbench *workbench)
 {
-    if (!self->outlined)
-        return;
-    TpVec2 points[4];
-    graphene_rect_t area;
-    for (unsigned i = 0; i < 4; i++) {
-        points[i] = tp_game_view_to_widget(self->view, self->outline.corners[i]);
-        graphene_point_t point = {points[i].x, points[i].y};
-        if (i == 0)
-            area = (graphene_rect_t){.origin = point};
-        graphene_rect_expand(&area, &point, &area);
+    return tp_gizmo_tool_new(workbench, TP_GIZMO_SCALE);
+}
+
+static const struct {
+    TpTool *(*create)(TpWorkbench *workbench);
+    const char *icon;
+    TpActionInfo info;
+} tools[] = {
+    {tp_select_tool_new, "tp-select-symbolic", {"view.tool::select", "Select Tool", "q"}},
+    {new_move_tool, "tp-move-symbolic", {"view.tool::move", "Move Tool", "w"}},
+    {new_rotate_tool, "object-rotate-left-symbolic", {"view.tool::rotate", "Rotate Tool", "e"}},
+    {new_scale_tool, "tp-scale-symbolic", {"view.tool::scale", "Scale Tool", "r"}},
+    {tp_collider_tool_new, "tp-collider-symbolic", {"view.tool::collider", "Collider Tool", "c"}},
+    {tp_sand_tool_new, "tp-brush-symbolic", {"view.tool::sand", "Sand Brush", "b"}},
+};
+
+static void choose_tool(GSimpleAction *action, GVariant *state, void *data)
+{
+    TpViewportPanel *self = data;
+    g_autofree char *detailed = g_strconcat("view.tool::", g_variant_get_string(state, NULL), NULL);
+    for (unsigned i = 0; i < G_N_ELEMENTS(tools); i++) {
+        if (!g_str_equal(tools[i].info.action, detailed))
+            continue;
+        tp_surface_set_tool(self->surface, tools[i].create(tp_surface_workbench(self->surface)));
+        gtk_widget_set_visible(GTK_WIDGET(self->palette), tools[i].create == tp_sand_tool_new);
+        g_simple_action_set_state(action, state);
+        if (gtk_widget_get_mapped(GTK_WIDGET(self->view)))
+            gtk_widget_grab_focus(GTK_WIDGET(self->view));
     }
-    graphene_rect_inset(&area, -2 * MARKER_RADIUS, -2 * MARKER_RADIUS);
-    GtkWidget *view = GTK_WIDGET(self->view);
-    graphene_rect_t whole = {.size = {gtk_widget_get_width(view), gtk_widget_get_height(view)}};
-    if (!graphene_rect_intersection(&area, &whole, &area))
-        return;
-    graphene_rect_round_extents(&area, &area);
+}
 
-    cairo_t *cairo = gtk_snapshot_append_cairo(snapshot, &area);
-    if (self->outline.has_sprite) {
-        for (unsigned i = 0; i < 4; i++)
-            cairo_line_to(cairo, roundf(points[i].x), roundf(points[i].y));
-        cairo_close_path(cairo);
+/* Another game knows nothing of what the tool was waiting for. */
+static void renew_tool(TpViewportPanel *self)
+{
+    g_autoptr(GVariant) tool = g_action_group_get_action_state(self->actions, "tool");
+    g_action_group_change_action_state(self->actions, "tool", tool);
+}
+
+static void choose_shape(GSimpleAction *action, GVariant *shape, void *data)
+{
+    TpViewportPanel *self = data;
+    g_action_group_change_action_state(self->actions, "tool", g_variant_new_string("sand"));
+    tp_sand_palette_set_shape(self->palette, g_variant_get_int32(shape));
+}
+
+static void grow_brush(GSimpleAction *action, GVariant *direction, void *data)
+{
+    TpViewportPanel *self = data;
+    tp_sand_palette_grow(self->palette, g_variant_get_int32(direction));
+    gtk_widget_queue_draw(GTK_WIDGET(self->view));
+}
+
+static void add_tools(TpViewportPanel *self)
+{
+    for (unsigned i = 0; i < G_N_ELEMENTS(tools); i++) {
+        const TpActionInfo *info = &tools[i].info;
+        g_autofree char *tooltip =
+            g_strdup_printf("%s (%c)", info->title, g_ascii_toupper(info->keys[0]));
+        GtkWidget *button = tp_tool_button_new(tools[i].icon, info->title, tooltip);
+        gtk_actionable_set_detailed_action_name(GTK_ACTIONABLE(button), info->action);
+        gtk_box_append(self->tools, button);
+        tp_actions_offer(GTK_WIDGET(self), info, 1);
+    }
+}
+
+/* Options, which are remembered */
+
+static bool is_on(TpViewportPanel *self, const char *option)
+{
+    g_autoptr(GVariant) state = g_action_group_get_action_state(self->actions, option);
+    return g_variant_get_boolean(state);
+}
+
+static void apply_options(TpViewportPanel *self)
+{
+    g_autoptr(GVariant) size = g_action_group_get_action_state(self->actions, "grid-size");
+    tp_surface_set_options(self->surface, (TpSurfaceOptions){
+                                              .grid_size = MAX(g_variant_get_int32(size), 1),
+                                              .grid = is_on(self, "grid"),
+                                              .snap = is_on(self, "snap"),
+                                              .camera = is_on(self, "camera"),
+                                              .markers = is_on(self, "markers"),
+                                              .local_axes = is_on(self, "local-axes"),
+                                          });
+}
+
+static void set_option(GSimpleAction *action, GVariant *state, void *self)
+{
+    g_autofree char *key = g_strconcat("viewport-", g_action_get_name(G_ACTION(action)), NULL);
+    g_autofree char *text = g_variant_print(state, FALSE);
+    tp_preference_set(key, text);
+    g_simple_action_set_state(action, state);
+    apply_options(self);
+}
+
+static void recall_option(GAction *action)
+{
+    g_autofree char *key = g_strconcat("viewport-", g_action_get_name(action), NULL);
+    g_autofree char *text = tp_preference(key);
+    g_autoptr(GVariant) state =
+        text ? g_variant_parse(g_action_get_state_type(action), text, NULL, NULL, NULL) : NULL;
+    if (state)
+        g_simple_action_set_state(G_SIMPLE_ACTION(action), state);
+}
+
+static void switch_overlay(GSimpleAction *action, GVariant *state, void *data)
+{
+    TpViewportPanel *self = data;
+    const char *name = g_action_get_name(G_ACTION(action));
+    if (g_str_equal(name, "collision-grid")) {
+        const char *mode = g_variant_get_string(state, NULL);
+        tp_game_view_show(self->view, "grid", g_str_equal(mode, "bodies"));
+        tp_game_view_show(self->view, "pairs", g_str_equal(mode, "pairs"));
     } else {
-        cairo_arc(cairo, points[0].x, points[0].y, MARKER_RADIUS, 0, 2 * G_PI);
+        tp_game_view_show(self->view, name, g_variant_get_boolean(state));
     }
-
-    /* Light over dark, to stand out from any scene. */
-    cairo_set_line_join(cairo, CAIRO_LINE_JOIN_ROUND);
-    cairo_set_source_rgba(cairo, 0, 0, 0, 0.65);
-    cairo_set_line_width(cairo, 4.5);
-    cairo_stroke_preserve(cairo);
-    cairo_set_source_rgb(cairo, 1, 1, 1);
-    cairo_set_line_width(cairo, 2);
-    cairo_stroke(cairo);
-    cairo_destroy(cairo);
+    g_simple_action_set_state(action, state);
 }
 
-static void on_clicked(TpViewportPanel *self, double x, double y)
+/* Steering */
+
+static void steer(GSimpleAction *action, GVariant *parameter, void *data)
 {
-    tp_context_pick(self->context, (TpVec2){(float)x, (float)y});
+    TpViewportPanel *self = data;
+    const char *name = g_action_get_name(G_ACTION(action));
+    if (g_str_equal(name, "zoom-in"))
+        tp_game_view_zoom(self->view, ZOOM_STEP);
+    else if (g_str_equal(name, "zoom-out"))
+        tp_game_view_zoom(self->view, 1 / ZOOM_STEP);
+    else if (g_str_equal(name, "zoom-reset"))
+        tp_game_view_zoom(self->view, 1 / tp_game_view_camera(self->view).zoom);
+    else
+        tp_game_view_follow_camera(self->view);
 }
 
 static void on_zoom_changed(TpViewportPanel *self)
@@ -96,115 +185,115 @@ static void on_zoom_changed(TpViewportPanel *self)
     gtk_label_set_text(self->zoom, text);
 }
 
-static void on_status_changed(TpViewportPanel *self)
+static void on_pointed(TpViewportPanel *self, const char *place)
 {
-    const TpStatus *status = tp_connection_status(tp_context_connection(self->context));
-    gtk_widget_set_visible(self->play_frame, status->mode != TP_MODE_EDIT);
-    g_autofree char *mode = status->mode == TP_MODE_PAUSED
-                                ? g_strdup_printf("Paused at frame %u", status->frame)
-                                : g_strdup("Playing");
-    if (!g_str_equal(mode, gtk_label_get_text(self->mode)))
-        gtk_label_set_text(self->mode, mode);
+    gtk_label_set_text(self->place, place);
+    gtk_widget_set_opacity(GTK_WIDGET(self->place), *place ? 1 : 0);
 }
 
-static void steer(GtkWidget *widget, const char *action, GVariant *parameter)
-{
-    TpViewportPanel *self = TP_VIEWPORT_PANEL(widget);
-    if (g_str_equal(action, "view.zoom-in"))
-        tp_game_view_zoom(self->view, ZOOM_STEP);
-    else if (g_str_equal(action, "view.zoom-out"))
-        tp_game_view_zoom(self->view, 1 / ZOOM_STEP);
-    else if (g_str_equal(action, "view.follow-camera"))
-        tp_game_view_follow_camera(self->view);
-    else if (self->outlined)
-        tp_game_view_centre_on(self->view, self->outline.origin);
-}
-
-static void switch_overlay(GSimpleAction *action, GVariant *state, void *data)
-{
-    TpViewportPanel *self = data;
-    const char *name = g_action_get_name(G_ACTION(action));
-    if (g_str_equal(name, "grid")) {
-        const char *mode = g_variant_get_string(state, NULL);
-        tp_game_view_show(self->view, "grid", g_str_equal(mode, "bodies"));
-        tp_game_view_show(self->view, "pairs", g_str_equal(mode, "pairs"));
-    } else {
-        tp_game_view_show(self->view, name, g_variant_get_boolean(state));
-    }
-    g_simple_action_set_state(action, state);
-}
-
-static void add_overlay_actions(TpViewportPanel *self)
+static void add_actions(TpViewportPanel *self)
 {
     static const GActionEntry entries[] = {
+        {"tool", .parameter_type = "s", .state = "'move'", .change_state = choose_tool},
+        {"shape", choose_shape, "i"},
+        {"grow-brush", grow_brush, "i"},
+        {"grid", .state = "true", .change_state = set_option},
+        {"grid-size", .parameter_type = "i", .state = "8", .change_state = set_option},
+        {"snap", .state = "true", .change_state = set_option},
+        {"local-axes", .state = "false", .change_state = set_option},
+        {"camera", .state = "true", .change_state = set_option},
+        {"markers", .state = "true", .change_state = set_option},
         {"heat", .state = "false", .change_state = switch_overlay},
         {"colliders", .state = "false", .change_state = switch_overlay},
         {"contacts", .state = "false", .change_state = switch_overlay},
         {"chunks", .state = "false", .change_state = switch_overlay},
-        {"grid", .parameter_type = "s", .state = "'off'", .change_state = switch_overlay},
+        {"collision-grid", .parameter_type = "s", .state = "'off'", .change_state = switch_overlay},
+        {"zoom-in", steer},
+        {"zoom-out", steer},
+        {"zoom-reset", steer},
+        {"follow-camera", steer},
     };
-    g_autoptr(GSimpleActionGroup) group = g_simple_action_group_new();
-    g_action_map_add_action_entries(G_ACTION_MAP(group), entries, G_N_ELEMENTS(entries), self);
-    gtk_widget_insert_action_group(GTK_WIDGET(self), "overlay", G_ACTION_GROUP(group));
+    static const TpActionInfo rows[] = {
+        {"view.shape(0)", "Paint Sand Freehand", "p"},
+        {"view.shape(1)", "Paint a Line of Sand", "l"},
+        {"view.shape(2)", "Paint a Rectangle of Sand", "u"},
+        {"view.shape(3)", "Paint an Ellipse of Sand", "o"},
+        {"view.shape(4)", "Fill with Sand", "g"},
+        {"view.shape(5)", "Erase Sand", "x"},
+        {"view.shape(6)", "Pick a Material", "i"},
+        {"view.grow-brush(1)", "Larger Brush", "bracketright"},
+        {"view.grow-brush(-1)", "Smaller Brush", "bracketleft"},
+        {"view.snap", "Snap", "s"},
+        {"view.grid", "Show the Grid", "numbersign"},
+        {"view.local-axes", "Move Along the Entity’s Axes", "t"},
+        {"view.colliders", "Show Colliders"},
+        {"view.heat", "Show Heat"},
+        {"view.zoom-in", "Zoom In", "plus|equal|KP_Add"},
+        {"view.zoom-out", "Zoom Out", "minus|KP_Subtract"},
+        {"view.zoom-reset", "Zoom to 100%", "1"},
+        {"view.follow-camera", "Follow the Game’s Camera", "Home"},
+        {NULL, "Pan, While Dragging", "space"},
+        {NULL, "Nudge the Selection", "Right"},
+    };
+    self->actions = G_ACTION_GROUP(g_simple_action_group_new());
+    GActionMap *map = G_ACTION_MAP(self->actions);
+    g_action_map_add_action_entries(map, entries, G_N_ELEMENTS(entries), self);
+    for (unsigned i = 0; i < G_N_ELEMENTS(entries); i++) {
+        if (entries[i].change_state == set_option)
+            recall_option(g_action_map_lookup_action(map, entries[i].name));
+    }
+    gtk_widget_insert_action_group(GTK_WIDGET(self), "view", self->actions);
+    add_tools(self);
+    tp_actions_offer(GTK_WIDGET(self), rows, G_N_ELEMENTS(rows));
+    tp_entity_actions_bind_keys(GTK_WIDGET(self->view));
 }
 
 static void dispose(GObject *object)
 {
-    g_clear_object(&TP_VIEWPORT_PANEL(object)->context);
+    g_clear_object(&TP_VIEWPORT_PANEL(object)->surface);
+    g_clear_object(&TP_VIEWPORT_PANEL(object)->actions);
     G_OBJECT_CLASS(tp_viewport_panel_parent_class)->dispose(object);
 }
 
 static void tp_viewport_panel_class_init(TpViewportPanelClass *class)
 {
-    static const char *const actions[] = {"view.zoom-in", "view.zoom-out", "view.follow-camera",
-                                          "view.find-selection"};
-    static const struct {
-        guint key;
-        const char *action;
-    } keys[] = {
-        {GDK_KEY_plus, "view.zoom-in"},
-        {GDK_KEY_equal, "view.zoom-in"},
-        {GDK_KEY_KP_Add, "view.zoom-in"},
-        {GDK_KEY_minus, "view.zoom-out"},
-        {GDK_KEY_KP_Subtract, "view.zoom-out"},
-        {GDK_KEY_Home, "view.follow-camera"},
-        {GDK_KEY_f, "view.find-selection"},
-        {GDK_KEY_Delete, "editor.delete-entity"},
-        {GDK_KEY_Escape, "editor.select-nothing"},
-    };
     G_OBJECT_CLASS(class)->dispose = dispose;
     g_type_ensure(TP_TYPE_GAME_VIEW);
+    g_type_ensure(TP_TYPE_SAND_PALETTE);
     GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(class);
-    for (unsigned i = 0; i < G_N_ELEMENTS(actions); i++)
-        gtk_widget_class_install_action(widget_class, actions[i], NULL, steer);
-    for (unsigned i = 0; i < G_N_ELEMENTS(keys); i++)
-        gtk_widget_class_add_binding_action(widget_class, keys[i].key, 0, keys[i].action, NULL);
-
     gtk_widget_class_set_template_from_resource(widget_class, "/tephra/editor/panels/viewport.ui");
+    gtk_widget_class_bind_template_child(widget_class, TpViewportPanel, tools);
+    gtk_widget_class_bind_template_child(widget_class, TpViewportPanel, add);
+    gtk_widget_class_bind_template_child(widget_class, TpViewportPanel, overlay);
     gtk_widget_class_bind_template_child(widget_class, TpViewportPanel, view);
+    gtk_widget_class_bind_template_child(widget_class, TpViewportPanel, palette);
+    gtk_widget_class_bind_template_child(widget_class, TpViewportPanel, place);
     gtk_widget_class_bind_template_child(widget_class, TpViewportPanel, zoom);
-    gtk_widget_class_bind_template_child(widget_class, TpViewportPanel, play_frame);
-    gtk_widget_class_bind_template_child(widget_class, TpViewportPanel, mode);
-    gtk_widget_class_bind_template_callback(widget_class, read_outline);
-    gtk_widget_class_bind_template_callback(widget_class, draw_outline);
-    gtk_widget_class_bind_template_callback(widget_class, on_clicked);
     gtk_widget_class_bind_template_callback(widget_class, on_zoom_changed);
 }
 
 static void tp_viewport_panel_init(TpViewportPanel *self)
 {
     gtk_widget_init_template(GTK_WIDGET(self));
-    add_overlay_actions(self);
 }
 
 GtkWidget *tp_viewport_panel_new(TpContext *context)
 {
     TpViewportPanel *self = g_object_new(tp_viewport_panel_get_type(), NULL);
-    self->context = g_object_ref(context);
-    tp_game_view_set_connection(self->view, tp_context_connection(context));
-    g_signal_connect_object(context, "inspected-changed", G_CALLBACK(on_inspected_changed), self,
+    TpConnection *connection = tp_context_connection(context);
+    tp_game_view_set_connection(self->view, connection);
+    tp_sand_palette_set_connection(self->palette, connection);
+    gtk_overlay_add_overlay(self->overlay, tp_play_note_new(connection, NULL));
+    g_autoptr(GMenuModel) add = tp_entity_add_menu();
+    gtk_menu_button_set_menu_model(self->add, add);
+
+    self->surface = tp_surface_new(context, self->view, self->palette);
+    add_actions(self);
+    apply_options(self);
+    renew_tool(self);
+    g_signal_connect_object(self->surface, "pointed", G_CALLBACK(on_pointed), self,
                             G_CONNECT_SWAPPED);
-    g_signal_connect_object(tp_context_connection(context), "status-changed",
-                            G_CALLBACK(on_status_changed), self, G_CONNECT_SWAPPED);
+    g_signal_connect_object(connection, "state-changed", G_CALLBACK(renew_tool), self,
+                            G_CONNECT_SWAPPED);
     return GTK_WIDGET(self);
 }

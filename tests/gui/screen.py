@@ -139,13 +139,14 @@ class Window:
         self.click_at(x + width / 2, y + height / 2)
         return node
 
-    def drag(self, start, end):
+    def drag(self, start, end, button=1):
         self.focus()
         moves = []
         for step in range(1, 11):
             point = [round(a + (b - a) * step / 10) for a, b in zip(start, end)]
             moves += ["mousemove", *point, "sleep", 0.03]
-        self.screen.xdotool("mousemove", *map(round, start), "mousedown", 1, *moves, "mouseup", 1)
+        self.screen.xdotool("mousemove", *map(round, start), "mousedown", button, *moves,
+                            "mouseup", button)
 
     def choose(self, name, key):
         """Opens a drop-down, and takes the row that `key` moves to."""

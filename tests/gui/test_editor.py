@@ -44,7 +44,7 @@ def field(game, entity, component, name):
 
 
 def on_screen(editor, x, y, scale=1):
-    left, top, width, height = editor.box(editor.find("Game view"))
+    left, top, width, height = editor.box(editor.find("Scene view"))
     return round((left + width / 2) * scale + x), round((top + height / 2) * scale - y)
 
 
@@ -88,32 +88,32 @@ def test_a_field_is_edited_undone_and_saved(editor, game, project):
 
 
 def test_a_box_is_picked_and_recoloured(editor, game):
-    inside = on_screen(editor, -100, 50)
+    inside = on_screen(editor, -117, 37)  # clear of the gizmo and of the grid's lines
     wait_for_pixel(editor, inside, RED)
     editor.click_at(*inside)
     editor.holds("Entity name", "Box")
-    wait_for_pixel(editor, on_screen(editor, -130, 50), (255, 255, 255))
+    wait_for_pixel(editor, on_screen(editor, -130, 50), (255, 163, 72))
 
     editor.type("Sprite color", "#00c800")
     wait_for_pixel(editor, inside, GREEN)
     assert field(game, "box", "Sprite", "color") == [*GREEN, 255]
 
     # Zooming keeps the box under the pointer, and a drag carries it along.
-    beside = inside[0] + 45, inside[1]
+    beside = inside[0] - 18, inside[1]
     assert editor.screen.picture().getpixel(beside) != GREEN
     editor.screen.xdotool("mousemove", *inside, "click", "--repeat", 3, 4)
     editor.shows("195%")
     wait_for_pixel(editor, beside, GREEN)
-    editor.drag(inside, (inside[0] + 200, inside[1]))
+    editor.drag(inside, (inside[0] + 200, inside[1]), button=2)
     wait_for_pixel(editor, (beside[0] + 200, beside[1]), GREEN)
 
     editor.click_at(*inside)
-    editor.holds("Entity name", "")
+    editor.shows("Nothing Selected")
 
 
 def test_a_dense_display_gets_every_pixel(launch, game):
+    game.ctl("play")  # for the Game panel, which has no grid
     editor = launch(EDITOR, env={"GDK_SCALE": "2"})
-    editor.shows("50%")
 
     def red_area():
         picture = editor.screen.picture()
@@ -126,7 +126,9 @@ def test_play_is_live_and_stop_drops_it(editor, game):
     editor.click("<b>Mover</b> & co", "label")
     editor.holds("Transform position x", "100")
     editor.click("Play")
-    editor.shows("Edits made now are dropped when you stop")
+    editor.find("Game view")
+    editor.click("Scene tab")
+    editor.shows("Edits made now can be kept when you stop")
 
     # The game moves the entity all the while, and the draft stays.
     editor.type("Transform position x", "-3", then=None)
@@ -151,7 +153,7 @@ def test_play_is_live_and_stop_drops_it(editor, game):
 
 def test_entities_and_components_come_and_go(editor, game):
     entities = editor.find("Entities", "list")
-    editor.click("Add entity")
+    editor.keys("ctrl+n")
     editor.holds("Entity name", "Entity")
     new, = (row["id"] for row in game.ctl("entity.list") if row["name"] == "Entity")
 
@@ -165,7 +167,8 @@ def test_entities_and_components_come_and_go(editor, game):
     editor.click("Remove Collider")
     editor.wait(lambda: field(game, new, "Collider", "shape") is None, "the removal")
 
-    editor.click("Delete entity")
+    editor.click("Entity", "label", entities)
+    editor.keys("Delete")
     editor.wait(lambda: "Entity" not in editor.labels(entities), "the row to go")
     editor.keys("ctrl+z")
     editor.holds("Entity name", "Entity")

@@ -47,7 +47,8 @@ static GStrv list_names(TpFieldEditor *editor, const char *present)
 static void on_selected(TpChoiceEditor *self)
 {
     unsigned row = gtk_drop_down_get_selected(self->drop_down);
-    if (self->names && row < g_strv_length(self->names))
+    if (self->names && row < g_strv_length(self->names) &&
+        !g_str_equal(self->names[row], TP_MIXED_TEXT))
         tp_field_editor_edit(TP_FIELD_EDITOR(self),
                              json_node_init_string(json_node_alloc(), self->names[row]), NULL);
 }
@@ -114,6 +115,7 @@ static void show(TpFieldEditor *editor, JsonNode *value)
 {
     TpChoiceEditor *self = TP_CHOICE_EDITOR(editor);
     const char *present = tp_json_string(value) ? tp_json_string(value) : "";
+    present = tp_field_editor_is_mixed(editor, 0) ? TP_MIXED_TEXT : present;
     g_auto(GStrv) names = list_names(editor, present);
     if (!self->names ||
         !g_strv_equal((const char *const *)names, (const char *const *)self->names)) {

@@ -79,7 +79,7 @@ static void show(TpFieldEditor *editor, JsonNode *value)
     TpColorEditor *self = TP_COLOR_EDITOR(editor);
     TpColor color = tp_color_from_json(value);
     g_autofree char *text = tp_color_text(color);
-    tp_value_entry_show(self->entry, text);
+    tp_value_entry_show(self->entry, tp_field_editor_is_mixed(editor, 0) ? TP_MIXED_TEXT : text);
     tp_swatch_set_color(self->swatch, color);
 }
 

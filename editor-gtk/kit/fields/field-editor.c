@@ -3,12 +3,16 @@
  * the game has not answered yet. */
 #include "kinds.h"
 
+#include "kit/nodes.h"
+
 typedef struct {
     TpField field;
     char *name;
     GHashTable *offers;
     JsonNode *value;
     char *gesture;
+    unsigned mixed;   /* a bit for each part */
+    JsonNode *change; /* while "edited" is emitted */
     bool showing;
     GPtrArray *entries; /* TpValueEntry */
     GtkLabel *problem;
@@ -70,22 +74,79 @@ static bool has_value(TpFieldEditor *self, JsonNode *value)
     return state_of(self)->value && json_node_equal(state_of(self)->value, value);
 }
 
+static void take_value(TpFieldEditor *self, JsonNode *value, unsigned mixed)
+{
+    TpFieldEditorPrivate *state = state_of(self);
+    if (!value || (has_value(self, value) && mixed == state->mixed))
+        return;
+    g_autoptr(JsonNode) old = state->value;
+    state->value = json_node_copy(value);
+    if (mixed && !state->mixed)
+        gtk_widget_add_css_class(GTK_WIDGET(self), "mixed");
+    else if (!mixed)
+        gtk_widget_remove_css_class(GTK_WIDGET(self), "mixed");
+    state->mixed = mixed;
+    tp_field_editor_refresh(self);
+}
+
 void tp_field_editor_set_value(TpFieldEditor *self, JsonNode *value)
 {
-    if (!value || has_value(self, value))
+    take_value(self, value, 0);
+}
+
+void tp_field_editor_set_values(TpFieldEditor *self, JsonNode *const *values, unsigned count)
+{
+    unsigned parts = TP_IS_NUMBER_EDITOR(self) ? tp_array_length(values[0]) : 0;
+    unsigned mixed = 0;
+    for (unsigned i = 1; i < count && values[0]; i++) {
+        mixed |= parts == 0 && values[i] && !json_node_equal(values[0], values[i]);
+        for (unsigned part = 0; part < MIN(parts, tp_array_length(values[i])); part++)
+            mixed |=
+                !json_node_equal(tp_array_item(values[0], part), tp_array_item(values[i], part))
+                << part;
+    }
+    take_value(self, values[0], mixed);
+}
+
+bool tp_field_editor_is_mixed(TpFieldEditor *self, unsigned part)
+{
+    return state_of(self)->mixed >> part & 1;
+}
+
+JsonNode *tp_field_editor_change(TpFieldEditor *self)
+{
+    return state_of(self)->change;
+}
+
+/* `parts` has a bit for each that the user set. */
+static void edit(TpFieldEditor *self, JsonNode *value, JsonNode *change, unsigned parts,
+                 const char *merge)
+{
+    TpFieldEditorPrivate *state = state_of(self);
+    if (state->showing || (has_value(self, value) && !(state->mixed & parts)))
         return;
-    g_clear_pointer(&state_of(self)->value, json_node_unref);
-    state_of(self)->value = json_node_copy(value);
-    tp_field_editor_refresh(self);
+    take_value(self, value, state->mixed & ~parts);
+    state->change = change;
+    g_object_ref(self);
+    g_signal_emit(self, edited_signal, 0, value, merge);
+    state->change = NULL;
+    g_object_unref(self);
 }
 
 void tp_field_editor_edit(TpFieldEditor *self, JsonNode *value, const char *merge)
 {
-    if (!state_of(self)->showing && !has_value(self, value)) {
-        tp_field_editor_set_value(self, value);
-        g_signal_emit(self, edited_signal, 0, value, merge);
-    }
+    edit(self, value, value, ~0u, merge);
     json_node_unref(value);
+}
+
+void tp_field_editor_edit_part(TpFieldEditor *self, unsigned part, JsonNode *number,
+                               const char *merge)
+{
+    static const char *const names[2][4] = {{"x", "y", "z", "w"}, {"x", "y", "width", "height"}};
+    const char *name = names[state_of(self)->field.kind == TP_KIND_RECT][part];
+    g_autoptr(JsonNode) change = tp_node_object(tp_object(name, json_node_copy(number), NULL));
+    g_autoptr(JsonNode) value = tp_array_with(state_of(self)->value, part, number);
+    edit(self, value, change, 1u << part, merge);
 }
 
 static char *part_name(TpFieldEditor *self, const char *part)
@@ -151,11 +212,22 @@ static void tp_field_editor_init(TpFieldEditor *self)
 
 static GType editor_type(const TpField *field, GHashTable *offers)
 {
+    bool is_whole = tp_kind_parts(field->kind) == 1 && tp_kind_is_whole(field->kind);
+    if (field->shape == TP_SHAPE_LIST && field->control == TP_CONTROL_GRID && is_whole)
+        return tp_grid_editor_get_type();
     if (field->shape != TP_SHAPE_SINGLE)
         return tp_list_editor_get_type();
+    if (field->kind == TP_KIND_UINT32 && field->control == TP_CONTROL_BITS)
+        return tp_bits_editor_get_type();
+    if (field->kind == TP_KIND_TEXT && field->control == TP_CONTROL_LINES)
+        return tp_lines_editor_get_type();
+    if (field->kind == TP_KIND_QUAT)
+        return tp_rotation_editor_get_type();
     if (field->kind == TP_KIND_ENUM ||
         (field->asset && g_hash_table_contains(offers, field->asset)))
         return tp_choice_editor_get_type();
+    if (tp_pick_source_for(field, offers))
+        return tp_pick_editor_get_type();
     if (field->kind == TP_KIND_BOOL)
         return tp_toggle_editor_get_type();
     if (field->kind == TP_KIND_COLOR)

@@ -21,17 +21,37 @@ struct _TpFieldEditorClass {
 
     /* Puts a value in the controls. Edits that this causes are ignored. */
     void (*show)(TpFieldEditor *self, JsonNode *value);
+
+    /* For one that depends on other fields of its type; may be NULL. */
+    void (*relate)(TpFieldEditor *self, JsonNode *siblings);
 };
 
 /* `name` is the accessible one, such as "Sprite color". `offers` maps a sort of asset, such as
- * "material", to the GtkStringList of names to choose from; other sorts are typed. The field's
- * strings have to outlast the editor. */
+ * "material", to the GtkStringList of names to choose from, and may have the sources of
+ * "pick-source.h"; other sorts are typed. The field's strings have to outlast the editor. */
 TpFieldEditor *tp_field_editor_new(const TpField *field, const char *name, GHashTable *offers);
 
 /* Touches no widget if the value is the one that it has. */
 void tp_field_editor_set_value(TpFieldEditor *self, JsonNode *value);
 
+/* For the field of several things at once: shows the first's value, and a dash where they differ.
+ */
+void tp_field_editor_set_values(TpFieldEditor *self, JsonNode *const *values, unsigned count);
+
+/* During "edited": the value in the form that changes no more than the user did. For one part of a
+ * vector that is {"x": 1}, so that each thing keeps its other parts. */
+JsonNode *tp_field_editor_change(TpFieldEditor *self);
+
 /* For the kinds of editor */
+
+#define TP_MIXED_TEXT "—"
+
+/* Whether the values differ in that part. All but vectors have only part 0. */
+bool tp_field_editor_is_mixed(TpFieldEditor *self, unsigned part);
+
+/* As tp_field_editor_edit(), for one part of a vector. */
+void tp_field_editor_edit_part(TpFieldEditor *self, unsigned part, JsonNode *number,
+                               const char *merge);
 
 const TpField *tp_field_editor_field(TpFieldEditor *self);
 const char *tp_field_editor_name(TpFieldEditor *self);

@@ -4,7 +4,8 @@
 
 struct _TpForm {
     GtkGrid parent_instance;
-    GPtrArray *editors; /* TpFieldEditor */
+    GPtrArray *editors; /* TpFieldEditor, by row */
+    TpFieldEditor *editing;
 };
 
 G_DEFINE_FINAL_TYPE(TpForm, tp_form, GTK_TYPE_GRID)
@@ -13,6 +14,7 @@ static guint edited_signal;
 
 static void on_edited(TpFieldEditor *editor, JsonNode *value, const char *merge, TpForm *self)
 {
+    self->editing = editor;
     g_signal_emit(self, edited_signal, 0, tp_field_editor_field(editor)->name, value, merge);
 }
 
@@ -59,7 +61,8 @@ static void add_field(TpForm *self, const TpFormOptions *options, const TpField 
     GtkWidget *label = new_label(caption, "field-caption");
     g_object_set(label, "ellipsize", PANGO_ELLIPSIZE_END, "width-chars", options->explain ? 14 : 11,
                  "max-width-chars", options->explain ? 20 : 11, "tooltip-text", tooltip, NULL);
-    gtk_grid_attach(GTK_GRID(self), label, 0, row, 1, 1);
+    gtk_grid_attach(GTK_GRID(self), g_object_new(GTK_TYPE_OVERLAY, "child", label, NULL), 0, row, 1,
+                    1);
 
     TpFieldEditor *editor = tp_field_editor_new(field, name, options->offers);
     g_signal_connect_object(editor, "edited", G_CALLBACK(on_edited), self, 0);
@@ -74,13 +77,52 @@ static void add_field(TpForm *self, const TpFormOptions *options, const TpField 
     }
 }
 
+void tp_form_set_several(TpForm *self, JsonNode *const *objects, unsigned count)
+{
+    g_autofree JsonNode **values = g_new(JsonNode *, count);
+    for (unsigned row = 0; row < self->editors->len; row++) {
+        TpFieldEditor *editor = self->editors->pdata[row];
+        for (unsigned i = 0; i < count; i++)
+            values[i] = tp_json_member(objects[i], tp_field_editor_field(editor)->name);
+        if (TP_FIELD_EDITOR_GET_CLASS(editor)->relate)
+            TP_FIELD_EDITOR_GET_CLASS(editor)->relate(editor, objects[0]);
+        tp_field_editor_set_values(editor, values, count);
+    }
+}
+
 void tp_form_set_values(TpForm *self, JsonNode *object)
 {
-    for (unsigned i = 0; i < self->editors->len; i++) {
-        TpFieldEditor *editor = self->editors->pdata[i];
-        tp_field_editor_set_value(editor,
-                                  tp_json_member(object, tp_field_editor_field(editor)->name));
-    }
+    tp_form_set_several(self, &object, 1);
+}
+
+JsonNode *tp_form_change(TpForm *self)
+{
+    return tp_field_editor_change(self->editing);
+}
+
+static GtkOverlay *caption_of(TpForm *self, const char *field)
+{
+    int row = 0;
+    while (!g_str_equal(tp_field_editor_field(self->editors->pdata[row])->name, field))
+        row++;
+    return GTK_OVERLAY(gtk_grid_get_child_at(GTK_GRID(self), 0, row));
+}
+
+bool tp_form_has_mark(TpForm *self, const char *field)
+{
+    return gtk_widget_has_css_class(GTK_WIDGET(caption_of(self, field)), "marked");
+}
+
+void tp_form_set_mark(TpForm *self, const char *field, GtkWidget *mark)
+{
+    GtkOverlay *caption = caption_of(self, field);
+    if (tp_form_has_mark(self, field))
+        gtk_overlay_remove_overlay(caption, gtk_widget_get_last_child(GTK_WIDGET(caption)));
+    gtk_widget_set_css_classes(GTK_WIDGET(caption), (const char *[]){mark ? "marked" : NULL, NULL});
+    if (!mark)
+        return;
+    g_object_set(mark, "halign", GTK_ALIGN_END, "valign", GTK_ALIGN_START, NULL);
+    gtk_overlay_add_overlay(caption, mark);
 }
 
 static void finalize(GObject *object)

@@ -21,3 +21,13 @@ TpForm *tp_form_new(const TpFormOptions *options);
 
 /* `object` has the fields by name. */
 void tp_form_set_values(TpForm *self, JsonNode *object);
+
+/* The same for several things at once: see tp_field_editor_set_values(). */
+void tp_form_set_several(TpForm *self, JsonNode *const *objects, unsigned count);
+
+/* During "edited": see tp_field_editor_change(). */
+JsonNode *tp_form_change(TpForm *self);
+
+/* Makes a field's caption stand out, with a small widget after it. NULL takes that away. */
+void tp_form_set_mark(TpForm *self, const char *field, GtkWidget *mark);
+bool tp_form_has_mark(TpForm *self, const char *field);

@@ -2,11 +2,20 @@
 #pragma once
 
 #include "field-editor.h"
+#include "pick-source.h"
 
+G_DECLARE_FINAL_TYPE(TpBitsEditor, tp_bits_editor, TP, BITS_EDITOR, TpFieldEditor)
 G_DECLARE_FINAL_TYPE(TpChoiceEditor, tp_choice_editor, TP, CHOICE_EDITOR, TpFieldEditor)
 G_DECLARE_FINAL_TYPE(TpColorEditor, tp_color_editor, TP, COLOR_EDITOR, TpFieldEditor)
 G_DECLARE_FINAL_TYPE(TpFlagsEditor, tp_flags_editor, TP, FLAGS_EDITOR, TpFieldEditor)
+G_DECLARE_FINAL_TYPE(TpGridEditor, tp_grid_editor, TP, GRID_EDITOR, TpFieldEditor)
+G_DECLARE_FINAL_TYPE(TpLinesEditor, tp_lines_editor, TP, LINES_EDITOR, TpFieldEditor)
 G_DECLARE_FINAL_TYPE(TpListEditor, tp_list_editor, TP, LIST_EDITOR, TpFieldEditor)
 G_DECLARE_FINAL_TYPE(TpNumberEditor, tp_number_editor, TP, NUMBER_EDITOR, TpFieldEditor)
+G_DECLARE_FINAL_TYPE(TpPickEditor, tp_pick_editor, TP, PICK_EDITOR, TpFieldEditor)
+G_DECLARE_FINAL_TYPE(TpRotationEditor, tp_rotation_editor, TP, ROTATION_EDITOR, TpFieldEditor)
 G_DECLARE_FINAL_TYPE(TpTextEditor, tp_text_editor, TP, TEXT_EDITOR, TpFieldEditor)
 G_DECLARE_FINAL_TYPE(TpToggleEditor, tp_toggle_editor, TP, TOGGLE_EDITOR, TpFieldEditor)
+
+/* NULL if the field is to be typed. */
+TpPickSource *tp_pick_source_for(const TpField *field, GHashTable *offers);

@@ -12,6 +12,7 @@ struct _TpNumberEditor {
     unsigned parts;
     TpValueEntry *entries[MAX_PARTS];
     GtkRange *slider; /* may be NULL */
+    double scrubbed_from;
 };
 
 G_DEFINE_FINAL_TYPE(TpNumberEditor, tp_number_editor, TP_TYPE_FIELD_EDITOR)
@@ -23,6 +24,19 @@ typedef struct {
 
 static const Part vector_parts[] = {{"x", "X"}, {"y", "Y"}, {"z", "Z"}, {"w", "W"}};
 static const Part rect_parts[] = {{"x", "X"}, {"y", "Y"}, {"width", "W"}, {"height", "H"}};
+static const Part size_parts[] = {{"x", "W"}, {"y", "H"}, {"z", "D"}};
+static const Part range_parts[] = {{"least", "MIN"}, {"most", "MAX"}};
+
+static const Part *parts_of(const TpField *field)
+{
+    bool is_pair = tp_kind_parts(field->kind) == 2;
+    if (field->kind == TP_KIND_RECT)
+        return rect_parts;
+    if (is_pair && field->control == TP_CONTROL_RANGE)
+        return range_parts;
+    bool is_size = g_str_equal(field->name, "size") || g_str_has_suffix(field->name, "Size");
+    return is_size && field->kind != TP_KIND_VEC4 ? size_parts : vector_parts;
+}
 
 static JsonNode *get_part(TpNumberEditor *self, unsigned part)
 {
@@ -33,9 +47,10 @@ static JsonNode *get_part(TpNumberEditor *self, unsigned part)
 static void edit_part(TpNumberEditor *self, unsigned part, JsonNode *number, const char *merge)
 {
     TpFieldEditor *editor = TP_FIELD_EDITOR(self);
-    JsonNode *value =
-        self->parts == 1 ? number : tp_array_with(tp_field_editor_value(editor), part, number);
-    tp_field_editor_edit(editor, value, merge);
+    if (self->parts == 1)
+        tp_field_editor_edit(editor, number, merge);
+    else
+        tp_field_editor_edit_part(editor, part, number, merge);
 }
 
 static unsigned part_of(TpNumberEditor *self, TpValueEntry *entry)
@@ -73,6 +88,20 @@ static void on_step(TpValueEntry *entry, int steps, gboolean repeat, TpNumberEdi
     if (!repeat)
         tp_field_editor_begin_gesture(editor);
     number = round_to(number + steps * tp_number_step(field), 1e-6);
+    edit_part(self, part, tp_number_nearest(field, number), tp_field_editor_gesture(editor));
+}
+
+static void on_scrub(TpValueEntry *entry, double pixels, gboolean first, TpNumberEditor *self)
+{
+    TpFieldEditor *editor = TP_FIELD_EDITOR(self);
+    const TpField *field = tp_field_editor_field(editor);
+    unsigned part = part_of(self, entry);
+    if (first) {
+        tp_field_editor_begin_gesture(editor);
+        self->scrubbed_from = 0;
+        tp_json_number(get_part(self, part), &self->scrubbed_from, NULL);
+    }
+    double number = round_to(self->scrubbed_from + tp_number_scrub(field, pixels), 1e-6);
     edit_part(self, part, tp_number_nearest(field, number), tp_field_editor_gesture(editor));
 }
 
@@ -124,7 +153,7 @@ static GtkWidget *build(TpFieldEditor *editor)
 {
     TpNumberEditor *self = TP_NUMBER_EDITOR(editor);
     const TpField *field = tp_field_editor_field(editor);
-    const Part *parts = field->kind == TP_KIND_RECT ? rect_parts : vector_parts;
+    const Part *parts = parts_of(field);
     self->parts = tp_kind_parts(field->kind);
     unsigned columns = self->parts == 4 ? 2 : self->parts;
 
@@ -138,6 +167,8 @@ static GtkWidget *build(TpFieldEditor *editor)
             gtk_widget_add_css_class(GTK_WIDGET(entry), part.name);
         g_signal_connect_object(entry, "commit", G_CALLBACK(on_commit), self, 0);
         g_signal_connect_object(entry, "step", G_CALLBACK(on_step), self, 0);
+        g_signal_connect_object(entry, "scrub", G_CALLBACK(on_scrub), self, 0);
+        tp_value_entry_allow_scrubbing(entry);
         gtk_grid_attach(grid, GTK_WIDGET(entry), i % columns, i / columns, 1, 1);
         self->entries[i] = entry;
     }
@@ -155,7 +186,8 @@ static void show(TpFieldEditor *editor, JsonNode *value)
     TpNumberEditor *self = TP_NUMBER_EDITOR(editor);
     for (unsigned i = 0; i < self->parts; i++) {
         g_autofree char *text = tp_number_text(tp_field_editor_field(editor), get_part(self, i));
-        tp_value_entry_show(self->entries[i], text);
+        tp_value_entry_show(self->entries[i],
+                            tp_field_editor_is_mixed(editor, i) ? TP_MIXED_TEXT : text);
     }
     double number;
     if (self->slider && tp_json_number(value, &number, NULL))

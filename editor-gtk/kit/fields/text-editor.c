@@ -32,7 +32,10 @@ static GtkWidget *build(TpFieldEditor *editor)
 static void show(TpFieldEditor *editor, JsonNode *value)
 {
     const char *text = tp_json_string(value);
-    tp_value_entry_show(TP_TEXT_EDITOR(editor)->entry, text ? text : "");
+    tp_value_entry_show(TP_TEXT_EDITOR(editor)->entry, tp_field_editor_is_mixed(editor, 0)
+                                                           ? TP_MIXED_TEXT
+                                                       : text ? text
+                                                              : "");
 }
 
 static void tp_text_editor_class_init(TpTextEditorClass *class)

@@ -1,6 +1,10 @@
 /* A GtkText between two labels, styled as an entry. */
 #include "value-entry.h"
 
+#include <math.h>
+
+#define SCRUB_THRESHOLD 4
+
 struct _TpValueEntry {
     GtkWidget parent_instance;
     GtkLabel *prefix;
@@ -12,6 +16,10 @@ struct _TpValueEntry {
     bool has_draft;
     bool showing;  /* the text is being set by us, not typed */
     bool key_held; /* an arrow key is down */
+
+    bool scrubbing;
+    double scrub_x;      /* of the pointer, from where it was pressed */
+    double scrub_pixels; /* the same, but faster or slower where a modifier was held */
 };
 
 enum {
@@ -22,6 +30,7 @@ enum {
 static GParamSpec *problem_property;
 static guint commit_signal;
 static guint step_signal;
+static guint scrub_signal;
 
 static GtkEditable *get_delegate(GtkEditable *editable)
 {
@@ -99,6 +108,17 @@ bool tp_value_entry_drop_draft(TpValueEntry *self)
     return had_draft;
 }
 
+void tp_value_entries_drop_drafts(GtkWidget *widget)
+{
+    if (TP_IS_VALUE_ENTRY(widget)) {
+        tp_value_entry_drop_draft(TP_VALUE_ENTRY(widget));
+        return;
+    }
+    for (GtkWidget *child = gtk_widget_get_first_child(widget); child;
+         child = gtk_widget_get_next_sibling(child))
+        tp_value_entries_drop_drafts(child);
+}
+
 bool tp_value_entry_commit(TpValueEntry *self)
 {
     if (!self->has_draft)
@@ -162,6 +182,61 @@ static void on_key_released(TpValueEntry *self)
     self->key_held = false;
 }
 
+static void on_scrub_begin(TpValueEntry *self, double x, double y, GtkGesture *drag)
+{
+    GtkAllocation text;
+    gtk_widget_get_allocation(GTK_WIDGET(self->text), &text);
+    bool types = gtk_widget_is_focus(GTK_WIDGET(self->text)) && x >= text.x;
+    gtk_gesture_set_state(drag, types ? GTK_EVENT_SEQUENCE_DENIED : GTK_EVENT_SEQUENCE_CLAIMED);
+    self->scrubbing = false;
+    self->scrub_x = types ? NAN : 0;
+    self->scrub_pixels = 0;
+}
+
+static void on_scrub_update(TpValueEntry *self, double x, double y, GtkEventController *drag)
+{
+    bool first = !self->scrubbing;
+    if (isnan(self->scrub_x) || (first && fabs(x) < SCRUB_THRESHOLD))
+        return;
+    if (first)
+        tp_value_entry_drop_draft(self);
+    GdkModifierType keys = gtk_event_controller_get_current_event_state(drag);
+    double speed = keys & GDK_SHIFT_MASK ? 10 : keys & GDK_CONTROL_MASK ? 0.1 : 1;
+    self->scrubbing = true;
+    self->scrub_pixels += (x - self->scrub_x) * speed;
+    self->scrub_x = x;
+    g_signal_emit(self, scrub_signal, 0, self->scrub_pixels, (gboolean)first);
+}
+
+static void on_scrub_end(TpValueEntry *self)
+{
+    if (!self->scrubbing && !isnan(self->scrub_x)) {
+        gtk_widget_grab_focus(GTK_WIDGET(self->text));
+        gtk_editable_select_region(self->text, 0, -1);
+    }
+    self->scrubbing = false;
+}
+
+static void show_scrub_cursor(TpValueEntry *self)
+{
+    GtkWidget *text = GTK_WIDGET(self->text);
+    gtk_widget_set_cursor_from_name(text, gtk_widget_has_focus(text) ? "text" : "ew-resize");
+}
+
+void tp_value_entry_allow_scrubbing(TpValueEntry *self)
+{
+    GtkGesture *drag = gtk_gesture_drag_new();
+    gtk_event_controller_set_propagation_phase(GTK_EVENT_CONTROLLER(drag), GTK_PHASE_CAPTURE);
+    g_signal_connect_swapped(drag, "drag-begin", G_CALLBACK(on_scrub_begin), self);
+    g_signal_connect_swapped(drag, "drag-update", G_CALLBACK(on_scrub_update), self);
+    g_signal_connect_swapped(drag, "drag-end", G_CALLBACK(on_scrub_end), self);
+    gtk_widget_add_controller(GTK_WIDGET(self), GTK_EVENT_CONTROLLER(drag));
+    gtk_widget_set_cursor_from_name(GTK_WIDGET(self), "ew-resize");
+    g_signal_connect_object(self->text, "notify::has-focus", G_CALLBACK(show_scrub_cursor), self,
+                            G_CONNECT_SWAPPED);
+    show_scrub_cursor(self);
+}
+
 static gboolean grab_focus(GtkWidget *widget)
 {
     return gtk_widget_grab_focus(GTK_WIDGET(TP_VALUE_ENTRY(widget)->text));
@@ -206,6 +281,8 @@ static void tp_value_entry_class_init(TpValueEntryClass *class)
                                  NULL, G_TYPE_STRING, 1, G_TYPE_STRING);
     step_signal = g_signal_new("step", TP_TYPE_VALUE_ENTRY, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
                                G_TYPE_NONE, 2, G_TYPE_INT, G_TYPE_BOOLEAN);
+    scrub_signal = g_signal_new("scrub", TP_TYPE_VALUE_ENTRY, G_SIGNAL_RUN_LAST, 0, NULL, NULL,
+                                NULL, G_TYPE_NONE, 2, G_TYPE_DOUBLE, G_TYPE_BOOLEAN);
 
     GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(class);
     widget_class->grab_focus = grab_focus;

@@ -4,6 +4,7 @@
  * Signals:
  *   char *commit(const char *text)    takes the draft; returns NULL, or why it is refused
  *   void step(int steps, bool repeat) the arrow keys; `repeat` while a key is held
+ *   void scrub(double pixels, bool first)  how far a drag has gone to the right, in all
  * The property "problem" is the last refusal, for as long as the draft stays. */
 #pragma once
 
@@ -25,6 +26,12 @@ bool tp_value_entry_commit(TpValueEntry *self);
 
 /* Returns whether there was a draft. */
 bool tp_value_entry_drop_draft(TpValueEntry *self);
+
+/* Drops those of all the entries in `widget`. */
+void tp_value_entries_drop_drafts(GtkWidget *widget);
+
+/* Until it has the focus, dragging across it emits "scrub"; on its prefix, always. */
+void tp_value_entry_allow_scrubbing(TpValueEntry *self);
 
 /* The entry that has the window's focus, or NULL. */
 TpValueEntry *tp_value_entry_focused(GtkWindow *window);

@@ -122,6 +122,60 @@ double tp_number_step(const TpField *field)
     return field->initial[0] == 1 && !field->unit ? 0.1 : 1;
 }
 
+double tp_number_scrub(const TpField *field, double pixels)
+{
+    if (tp_kind_is_whole(field->kind))
+        return round(pixels / 4);
+    /* A hundred pixels cross a range of one, or double a factor. */
+    return round(pixels) * (tp_number_step(field) < 1 ? 0.01 : 1);
+}
+
+char *tp_bits_text(uint32_t bits)
+{
+    if (bits == 0 || bits == UINT32_MAX)
+        return g_strdup(bits ? "All" : "None");
+    GString *text = g_string_new(NULL);
+    for (unsigned first = 0, end; first < 32; first = end + 1) {
+        for (end = first; end < 32 && bits >> end & 1;)
+            end++;
+        if (end > first)
+            g_string_append_printf(text, "%s%u", text->len ? ", " : "", first + 1);
+        if (end > first + 1)
+            g_string_append_printf(text, "–%u", end);
+    }
+    return g_string_free(text, FALSE);
+}
+
+TpQuat tp_quat_from_angles(TpVec3 angles)
+{
+    double half = G_PI / 360;
+    double sx = sin(angles.x * half), cx = cos(angles.x * half);
+    double sy = sin(angles.y * half), cy = cos(angles.y * half);
+    double sz = sin(angles.z * half), cz = cos(angles.z * half);
+    return (TpQuat){sx * cy * cz - cx * sy * sz, cx * sy * cz + sx * cy * sz,
+                    cx * cy * sz - sx * sy * cz, cx * cy * cz + sx * sy * sz};
+}
+
+static float rounded_degrees(double radians)
+{
+    return (float)(round(remainder(radians, 2 * G_PI) * (180 / G_PI) * 1000) / 1000);
+}
+
+TpVec3 tp_quat_to_angles(TpQuat rotation)
+{
+    /* From the half sum and half difference of the outer angles, which hold also where Y is a right
+     * angle and only one of the two is decided. */
+    double x = rotation.x, y = rotation.y, z = rotation.z, w = rotation.w;
+    double up = hypot(w + y, z - x);
+    double down = hypot(w - y, z + x);
+    double difference = atan2(z - x, w + y);
+    double sum = down > 1e-6 * up ? atan2(z + x, w - y) : difference;
+    difference = up > 1e-6 * down ? difference : sum;
+    double pitch = up + down > 0 ? 2 * atan2(up, down) - G_PI_2 : 0;
+    return (TpVec3){rounded_degrees(sum - difference), rounded_degrees(pitch),
+                    rounded_degrees(sum + difference)};
+}
+
 bool tp_color_parse(const char *text, TpColor *color, GError **error)
 {
     g_autofree char *trimmed = g_strstrip(g_strdup(text));

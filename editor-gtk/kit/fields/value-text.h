@@ -15,6 +15,17 @@ JsonNode *tp_number_nearest(const TpField *field, double number);
 /* What one press of an arrow key adds. */
 double tp_number_step(const TpField *field);
 
+/* What a drag across the number adds. */
+double tp_number_scrub(const TpField *field, double pixels);
+
+/* "All", "None", or such as "1, 3–5". */
+char *tp_bits_text(uint32_t bits);
+
+/* Degrees about X, then Y, then Z, all of which stay fixed. Those that are worked out are rounded
+ * to a thousandth. */
+TpQuat tp_quat_from_angles(TpVec3 angles);
+TpVec3 tp_quat_to_angles(TpQuat rotation);
+
 /* "#rrggbb" or "#rrggbbaa"; the '#' may be left out. */
 bool tp_color_parse(const char *text, TpColor *color, GError **error);
 char *tp_color_text(TpColor color);

@@ -1,5 +1,6 @@
-/* The entity list against a plain model of a tree, and a copy kept only from its announcements. */
-#include "entity-model.h"
+/* The hierarchy's rows against a plain model of a tree, and the selection. */
+#include "entity-rows.h"
+#include "selection.h"
 
 #define SLOTS 60
 
@@ -9,22 +10,17 @@ typedef struct {
     char names[SLOTS][16];
 } Tree;
 
-static void mirror(GListModel *model, guint position, guint removed, guint added, GPtrArray *copy)
-{
-    g_ptr_array_remove_range(copy, position, removed);
-    for (guint i = position; i < position + added; i++)
-        g_ptr_array_insert(copy, (int)i, g_list_model_get_item(model, i));
-    g_assert_cmpuint(copy->len, ==, g_list_model_get_n_items(model));
-}
-
-static char *describe_items(GPtrArray *items)
+static char *describe_rows(TpEntityRows *rows, TpEntityModel *model)
 {
     GString *text = g_string_new(NULL);
-    for (unsigned i = 0; i < items->len; i++) {
-        g_autofree char *label = NULL;
-        int indent;
-        g_object_get(items->pdata[i], "label", &label, "indent", &indent, NULL);
-        g_string_append_printf(text, "%d:%s ", indent / 16, label);
+    for (unsigned i = 0; i < tp_entity_rows_count(rows); i++) {
+        const TpEntityRow *row = tp_entity_rows_at(rows, i);
+        unsigned count;
+        g_string_append_printf(text, "%d:%s%s ", row->depth,
+                               row->entity
+                                   ? tp_known_entity_label(tp_entity_model_get(model, row->entity))
+                                   : tp_entity_rows_heading(rows, i, &count),
+                               row->matches ? "" : "?");
     }
     return g_string_free(text, FALSE);
 }
@@ -36,8 +32,7 @@ static void describe_tree(const Tree *tree, TpEntity parent, int depth, GString 
             const TpListed *row = &tree->rows[i];
             if (row->gone || row->parent != parent || row->order != order)
                 continue;
-            g_string_append_printf(text, "%d:%s ", MIN(depth, 12),
-                                   *row->name ? row->name : row->id);
+            g_string_append_printf(text, "%d:%s ", depth, *row->name ? row->name : row->id);
             describe_tree(tree, row->entity, depth + 1, text);
         }
     }
@@ -83,10 +78,8 @@ static void test_random_changes(void)
         tree.rows[i] =
             (TpListed){.entity = i + 1, .id = tree.ids[i], .name = tree.names[i], .gone = true};
     }
-    g_autoptr(GPtrArray) copy = g_ptr_array_new_with_free_func(g_object_unref);
-    g_autoptr(TpEntityModel) model = g_object_new(TP_TYPE_ENTITY_MODEL, NULL);
-    g_signal_connect(model, "items-changed", G_CALLBACK(mirror), copy);
-    tp_entity_model_select(model, "e07");
+    g_autoptr(TpEntityModel) model = tp_entity_model_new();
+    g_autoptr(TpEntityRows) shown = tp_entity_rows_new(model);
 
     for (unsigned round = 0; round < 1000; round++) {
         bool touched[SLOTS] = {0};
@@ -98,62 +91,104 @@ static void test_random_changes(void)
             if (complete ? !tree.rows[i].gone : touched[i])
                 g_array_append_val(rows, tree.rows[i]);
         }
-        tp_entity_model_apply(model, &(TpListing){.rows = rows}, complete);
+        tp_entity_model_apply(model, &(TpListing){.rows = rows}, 0, complete ? UINT32_MAX : 0);
+        /* Changes pile up while nobody looks. */
+        if (g_test_rand_bit())
+            continue;
 
+        tp_entity_rows_update(shown, &(TpRowFilter){0});
         g_autoptr(GString) expected = g_string_new(NULL);
         describe_tree(&tree, 0, 0, expected);
-        g_autofree char *shown = describe_items(copy);
-        g_assert_cmpstr(shown, ==, expected->str);
-        unsigned selected = tp_entity_model_selected_position(model);
-        g_assert_cmpint(gtk_selection_model_is_selected(GTK_SELECTION_MODEL(model), selected), ==,
-                        !tree.rows[7].gone);
+        g_autofree char *text = describe_rows(shown, model);
+        g_assert_cmpstr(text, ==, expected->str);
+        g_assert_cmpint(tp_entity_model_find(model, "e07") != NULL, ==, !tree.rows[7].gone);
     }
 }
 
-static void count_rows(GListModel *model, guint position, guint removed, guint added, guint *count)
+static void apply(TpEntityModel *model, const TpListed *listed, size_t count)
 {
-    *count += removed + added;
-}
-
-static void test_large_world(void)
-{
-    enum {
-        COUNT = 20000
-    };
-    g_autoptr(GStringChunk) ids = g_string_chunk_new(4096);
     g_autoptr(GArray) rows = g_array_new(FALSE, FALSE, sizeof(TpListed));
-    for (unsigned i = 0; i < COUNT; i++) {
-        g_autofree char *id = g_strdup_printf("e%u", i);
-        TpListed row = {
-            .entity = i + 1, .order = i, .id = g_string_chunk_insert(ids, id), .name = ""};
-        g_array_append_val(rows, row);
+    tp_entity_model_apply(model, &(TpListing){g_array_append_vals(rows, listed, count)}, 0, 0);
+}
+
+static const TpListed family[] = {
+    {1, 0, 1, "level", "Level"},  {2, 1, 1, "door", "Tür"},   {3, 1, 2, "ship", "Ship"},
+    {4, 3, 1, "ship/gun", "Gun"}, {5, 0, 0, "@5.0", "Spark"},
+};
+
+static void assert_rows(TpEntityRows *rows, TpEntityModel *model, TpRowFilter filter,
+                        const char *expected)
+{
+    tp_entity_rows_update(rows, &filter);
+    g_autofree char *text = describe_rows(rows, model);
+    g_assert_cmpstr(text, ==, expected);
+}
+
+static void test_folding_searching_and_grouping(void)
+{
+    g_autoptr(TpEntityModel) model = tp_entity_model_new();
+    g_autoptr(TpEntityRows) rows = tp_entity_rows_new(model);
+    apply(model, family, G_N_ELEMENTS(family));
+    assert_rows(rows, model, (TpRowFilter){0}, "0:Level 1:Tür 1:Ship 0:Spark ");
+    tp_entity_rows_expand(rows, 0, false);
+    assert_rows(rows, model, (TpRowFilter){0}, "0:Level 0:Spark ");
+    assert_rows(rows, model, (TpRowFilter){"GUN"}, "0:Level? 1:Ship? 2:Gun ");
+    assert_rows(rows, model, (TpRowFilter){"TÜ"}, "0:Level? 1:Tür ");
+    assert_rows(rows, model, (TpRowFilter){"door"}, "0:Level? 1:Tür ");
+    assert_rows(rows, model, (TpRowFilter){"doo"}, "");
+    tp_entity_rows_expand_above(rows, 4);
+    assert_rows(rows, model, (TpRowFilter){0}, "0:Level 1:Tür 1:Ship 2:Gun 0:Spark ");
+
+    g_autoptr(GPtrArray) groups = g_ptr_array_new_with_free_func(tp_entity_group_free);
+    const char *names[] = {"Enemy", "Loud", "Unused"};
+    for (unsigned i = 0; i < G_N_ELEMENTS(names); i++) {
+        TpEntityGroup *group = tp_entity_group_new(names[i]);
+        g_array_append_vals(group->slots, (uint32_t[]){3, 4}, 2 - i);
+        g_ptr_array_add(groups, group);
     }
-    g_autoptr(TpEntityModel) model = g_object_new(TP_TYPE_ENTITY_MODEL, NULL);
-    tp_entity_model_apply(model, &(TpListing){.rows = rows}, true);
-    tp_entity_model_select(model, "e5000");
+    assert_rows(rows, model, (TpRowFilter){.groups = groups},
+                "0:Enemy 1:Gun 1:Ship 0:Loud 1:Ship 0:Untagged 1:Tür 1:Level 1:Spark ");
+}
 
-    /* A copy of the world, as play makes it, disturbs no row. */
-    guint announced = 0;
-    g_signal_connect(model, "items-changed", G_CALLBACK(count_rows), &announced);
-    tp_entity_model_apply(model, &(TpListing){.rows = rows}, true);
-    g_assert_cmpuint(announced, ==, 0);
+static void test_a_restored_entity_keeps_its_id(void)
+{
+    g_autoptr(TpEntityModel) model = tp_entity_model_new();
+    apply(model, family, G_N_ELEMENTS(family));
+    uint64_t revision = tp_entity_model_revision(model);
+    apply(model, family, G_N_ELEMENTS(family));
+    g_assert_cmpuint(tp_entity_model_revision(model), ==, revision);
 
-    /* Undoing a deletion gives the id a new handle, which may be listed before the old one's end.
-     */
-    TpListed changes[] = {{.entity = COUNT + 1, .order = -1, .id = "e5000", .name = ""},
-                          {.entity = 5001, .gone = true}};
-    g_array_set_size(rows, 0);
-    g_array_append_vals(rows, changes, G_N_ELEMENTS(changes));
-    tp_entity_model_apply(model, &(TpListing){.rows = rows}, false);
-    g_assert_cmpuint(announced, ==, 2);
-    g_assert_cmpuint(tp_entity_model_find(model, "e5000"), ==, COUNT + 1);
-    g_assert_cmpuint(tp_entity_model_selected_position(model), ==, 0);
+    /* Its new handle may be listed before the old one's end. */
+    apply(model, (TpListed[]){{9, 1, 1, "door", ""}, {.entity = 2, .gone = true}}, 2);
+    g_assert_cmpuint(tp_entity_model_find(model, "door")->entity, ==, 9);
+    g_assert_cmpuint(tp_entity_model_count(model), ==, G_N_ELEMENTS(family));
+}
+
+static void count_change(unsigned *changes)
+{
+    ++*changes;
+}
+
+static void test_selection(void)
+{
+    g_autoptr(TpSelection) selection = g_object_new(TP_TYPE_SELECTION, NULL);
+    unsigned changes = 0;
+    g_signal_connect_swapped(selection, "changed", G_CALLBACK(count_change), &changes);
+    tp_selection_change(selection, TP_SELECT_ONLY, (const char *[]){"a", "b", "c", "a", NULL});
+    tp_selection_change(selection, TP_SELECT_ONLY, tp_selection_ids(selection));
+    tp_selection_change(selection, TP_SELECT_TOGGLE, (const char *[]){"b", "d", NULL});
+    tp_selection_change(selection, TP_SELECT_ADD, (const char *[]){"a", NULL});
+    g_assert_cmpstrv(tp_selection_ids(selection), ((const char *[]){"c", "d", "a", NULL}));
+    g_assert_cmpstr(tp_selection_primary(selection), ==, "a");
+    g_assert_cmpuint(changes, ==, 3);
 }
 
 int main(int argc, char **argv)
 {
     g_test_init(&argc, &argv, NULL);
     g_test_add_func("/entity-model/random-changes", test_random_changes);
-    g_test_add_func("/entity-model/large-world", test_large_world);
+    g_test_add_func("/entity-model/rows", test_folding_searching_and_grouping);
+    g_test_add_func("/entity-model/restored", test_a_restored_entity_keeps_its_id);
+    g_test_add_func("/entity-model/selection", test_selection);
     return g_test_run();
 }
