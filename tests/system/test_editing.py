@@ -130,8 +130,15 @@ def test_instances_follow_an_edited_prefab_also_across_undo(desk):
     assert field(game, "b", "Sprite", "layer") == 4
     assert game.ctl("entity.get", id="b/flag")["name"] == "Flag"
     assert saved(game, project) == before
+    game.ctl("asset.move", **{"from": "prefabs/cart.json", "to": "prefabs/wagon.json"})
     game.ctl("redo", steps=2)
     assert field(game, "a", "Sprite", "size") == [20, 20]
+    game.ctl("prefab.open", path="prefabs/wagon.json")
+    game.ctl("entity.set", id="flag", name="Pennant")
+    game.ctl("prefab.write")
+    game.ctl("prefab.close")
+    game.ctl("undo")
+    assert game.ctl("entity.get", id="b/flag")["name"] == "Pennant"
 
 
 def test_edits_to_an_open_prefab_survive_a_kill(desk):
