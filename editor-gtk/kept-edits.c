@@ -71,9 +71,16 @@ static void on_listed(void *window, JsonNode *result, TpReply *reply)
     g_set_weak_pointer(&watch->dialog, GTK_WINDOW(tp_ask(window, &question, window, on_answered)));
 }
 
+static void on_listed_on_request(void *window, JsonNode *result, TpReply *reply)
+{
+    if (tp_array_length(result) == 0)
+        tp_connection_report(watch_of(window)->connection, "The last play left no edits to keep");
+    on_listed(window, result, reply);
+}
+
 void tp_kept_edits_review(GtkWidget *window)
 {
-    tp_connection_ask(watch_of(window)->connection, "play.edits", NULL, window, on_listed);
+    tp_connection_ask(watch_of(window)->connection, "play.edits", NULL, window, on_listed_on_request);
 }
 
 static void on_status_changed(GtkWidget *window)
@@ -83,7 +90,7 @@ static void on_status_changed(GtkWidget *window)
     if (watch->dialog && (playing || !tp_connection_game(watch->connection)))
         gtk_window_close(watch->dialog);
     if (watch->was_playing && !playing)
-        tp_kept_edits_review(window);
+        tp_connection_ask(watch->connection, "play.edits", NULL, window, on_listed);
     watch->was_playing = playing;
 }
 

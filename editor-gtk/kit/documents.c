@@ -2,7 +2,8 @@
 
 const TpDocumentInfo *tp_document_info(TpDocumentId document)
 {
-    static const TpDocumentInfo documents[TP_DOCUMENT_COUNT] = {
+    static const TpDocumentInfo documents[] = {
+        [TP_DOCUMENT_PREFAB] = {.save_command = "prefab.write", .can_overwrite = true},
         [TP_DOCUMENT_SCENE] = {.name = "scene",
                                .phrase = "the scene",
                                .save_command = "scene.save",

@@ -7,6 +7,9 @@ typedef enum {
     TP_DOCUMENT_SCENE,
     TP_DOCUMENT_MATERIALS,
     TP_DOCUMENT_COUNT,
+
+    /* Only to save it alone: elsewhere, an open prefab counts as part of the scene. */
+    TP_DOCUMENT_PREFAB = TP_DOCUMENT_COUNT,
 } TpDocumentId;
 
 typedef struct {

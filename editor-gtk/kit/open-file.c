@@ -104,13 +104,26 @@ static bool open_file(const char *file, unsigned line, GError **error)
     return g_app_info_launch(program, &(GList){.data = location}, NULL, error);
 }
 
+static void report(TpConnection *connection, const char *path, const GError *error)
+{
+    g_autofree char *name = g_filename_display_name(path);
+    g_autofree char *message = g_strdup_printf("Cannot open %s: %s", name, error->message);
+    tp_connection_report(connection, message);
+}
+
+void tp_open_with_desktop(TpConnection *connection, const char *path)
+{
+    g_autofree char *file = g_canonicalize_filename(path, tp_connection_project(connection));
+    g_autofree char *uri = g_filename_to_uri(file, NULL, NULL);
+    g_autoptr(GError) error = NULL;
+    if (!g_app_info_launch_default_for_uri(uri, NULL, &error))
+        report(connection, file, error);
+}
+
 void tp_open_in_text_editor(TpConnection *connection, const char *path, unsigned line)
 {
     g_autofree char *file = g_canonicalize_filename(path, tp_connection_project(connection));
     g_autoptr(GError) error = NULL;
-    if (open_file(file, line, &error))
-        return;
-    g_autofree char *name = g_filename_display_name(path);
-    g_autofree char *message = g_strdup_printf("Cannot open %s: %s", name, error->message);
-    tp_connection_report(connection, message);
+    if (!open_file(file, line, &error))
+        report(connection, path, error);
 }

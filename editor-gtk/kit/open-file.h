@@ -1,4 +1,4 @@
-/* Opening a file in the user's text editor. */
+/* Opening a file in the user's text editor, or in another program. */
 #pragma once
 
 #include "connection.h"
@@ -9,6 +9,9 @@
  * The editor is the first of: the preference "text-editor", $VISUAL unless that needs a terminal,
  * and the desktop's program for the file's type. */
 void tp_open_in_text_editor(TpConnection *connection, const char *path, unsigned line);
+
+/* In the desktop's program for that sort of file or folder. */
+void tp_open_with_desktop(TpConnection *connection, const char *path);
 
 /* The arguments for a command line such as "code --goto %f:%l", which is split into words but never
  * given to a shell. Without a %f, the file and line are added as that program takes them. `file`

@@ -122,16 +122,6 @@ static void on_activated(TpAssetsPanel *self, unsigned position)
         gtk_widget_activate_action(GTK_WIDGET(self), "editor.open-asset", "s", file->path);
 }
 
-static void show_in_files(TpAssetsPanel *self)
-{
-    g_autoptr(GFile) folder =
-        g_file_new_build_filename(tp_connection_project(connection_of(self)), self->folder, NULL);
-    g_autofree char *uri = g_file_get_uri(folder);
-    g_autoptr(GError) error = NULL;
-    if (!g_app_info_launch_default_for_uri(uri, NULL, &error))
-        tp_connection_report(connection_of(self), error->message);
-}
-
 static void act(GtkWidget *widget, const char *action, GVariant *parameter)
 {
     TpAssetsPanel *self = TP_ASSETS_PANEL(widget);
@@ -151,7 +141,7 @@ static void act(GtkWidget *widget, const char *action, GVariant *parameter)
     else if (g_str_equal(verb, "trash"))
         tp_asset_edits_trash(self->edits, path);
     else if (g_str_equal(verb, "show-in-files"))
-        show_in_files(self);
+        tp_open_with_desktop(connection_of(self), self->folder);
     else if (g_str_equal(verb, "new-folder"))
         tp_asset_edits_create(self->edits, TP_FILE_FOLDER, self->folder);
     else if (g_str_equal(verb, "new-scene"))
