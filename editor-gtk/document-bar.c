@@ -44,8 +44,9 @@ static void on_answered(void *owner, const char *answer, const char *subject)
     if (g_str_equal(answer, "discard"))
         leave(self, true);
     else if (g_str_equal(answer, "save"))
-        self->saving = tp_saving_begin(
-            self->window, leaves_scene(self) ? TP_DOCUMENT_SCENE : TP_DOCUMENT_PREFAB, NULL, on_saved, self);
+        self->saving = tp_saving_begin(self->window,
+                                       leaves_scene(self) ? TP_DOCUMENT_SCENE : TP_DOCUMENT_PREFAB,
+                                       NULL, on_saved, self);
 }
 
 static void on_status(void *owner, JsonNode *result, TpReply *reply)
@@ -67,7 +68,8 @@ static void on_status(void *owner, JsonNode *result, TpReply *reply)
     }
     g_autofree char *body = g_strdup_printf(
         "There are unsaved changes to %s%s.", target,
-        leaves_scene(self) && tp_answer_is_true(result, "prefabUnsaved") ? " or the open prefab" : "");
+        leaves_scene(self) && tp_answer_is_true(result, "prefabUnsaved") ? " or the open prefab"
+                                                                         : "");
     TpQuestion question = {"Save Changes?", body,
                            .answers = {{"discard", "_Discard", ADW_RESPONSE_DESTRUCTIVE},
                                        {"save", "_Save", ADW_RESPONSE_SUGGESTED}}};

@@ -3,12 +3,12 @@
 #include "assets/asset-list.h"
 #include "dock/dock.h"
 #include "document-bar.h"
+#include "entity-actions.h"
 #include "kept-edits.h"
+#include "kit/actions.h"
 #include "kit/open-file.h"
 #include "kit/preferences.h"
 #include "kit/questions.h"
-#include "entity-actions.h"
-#include "kit/actions.h"
 #include "kit/spawn.h"
 #include "panels/panels.h"
 #include "pick-sources.h"
@@ -62,7 +62,8 @@ static void open_asset(GSimpleAction *action, GVariant *parameter, void *data)
 
 static void on_scene_named(void *self, const char *typed, const char *subject)
 {
-    g_autofree char *path = g_strconcat(typed, g_str_has_suffix(typed, ".json") ? "" : ".json", NULL);
+    g_autofree char *path =
+        g_strconcat(typed, g_str_has_suffix(typed, ".json") ? "" : ".json", NULL);
     tp_tool_window_save(self, path);
 }
 
@@ -232,8 +233,10 @@ static void tp_editor_window_init(TpEditorWindow *self)
     gtk_widget_insert_action_group(widget, "editor", G_ACTION_GROUP(self->actions));
     add_panels(self);
     tp_actions_offer(widget, rows, G_N_ELEMENTS(rows));
-    g_signal_connect_object(connection, "state-changed", G_CALLBACK(update_actions), self, G_CONNECT_SWAPPED);
-    g_signal_connect_object(connection, "about-changed", G_CALLBACK(update_actions), self, G_CONNECT_SWAPPED);
+    g_signal_connect_object(connection, "state-changed", G_CALLBACK(update_actions), self,
+                            G_CONNECT_SWAPPED);
+    g_signal_connect_object(connection, "about-changed", G_CALLBACK(update_actions), self,
+                            G_CONNECT_SWAPPED);
 
     /* Last, since floating windows take the keys that have been offered. */
     tp_dock_restore(self->dock);

@@ -1,6 +1,9 @@
 <?xml version="1.0" encoding="UTF-8"?>
 <gresources>
   <gresource prefix="/tephra/editor">
+    <file>document-bar.ui</file>
+    <file>panels/assets.ui</file>
+    <file>panels/history.ui</file>
     <file>editor-window.ui</file>
     <file>panels/component-card.ui</file>
     <file>panels/component-picker.ui</file>

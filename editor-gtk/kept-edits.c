@@ -39,8 +39,9 @@ static void on_answered(void *window, const char *answer, const char *subject)
 
 static GtkWidget *new_choice(const char *text)
 {
-    GtkWidget *label = g_object_new(GTK_TYPE_LABEL, "label", text, "xalign", 0.0f, "ellipsize",
-                                    PANGO_ELLIPSIZE_END, "max-width-chars", 50, "margin-start", 6, NULL);
+    GtkWidget *label =
+        g_object_new(GTK_TYPE_LABEL, "label", text, "xalign", 0.0f, "ellipsize",
+                     PANGO_ELLIPSIZE_END, "max-width-chars", 50, "margin-start", 6, NULL);
     GtkWidget *choice = g_object_new(GTK_TYPE_CHECK_BUTTON, "active", TRUE, "child", label, NULL);
     tp_set_accessible_name(choice, text);
     return choice;
@@ -80,7 +81,8 @@ static void on_listed_on_request(void *window, JsonNode *result, TpReply *reply)
 
 void tp_kept_edits_review(GtkWidget *window)
 {
-    tp_connection_ask(watch_of(window)->connection, "play.edits", NULL, window, on_listed_on_request);
+    tp_connection_ask(watch_of(window)->connection, "play.edits", NULL, window,
+                      on_listed_on_request);
 }
 
 static void on_status_changed(GtkWidget *window)

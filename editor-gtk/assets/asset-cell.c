@@ -36,7 +36,8 @@ static const char *const icons[] = {
 
 static void show_thumbnail(TpAssetCell *self)
 {
-    GdkPaintable *thumbnail = self->file ? g_object_get_data(G_OBJECT(self->file), "thumbnail") : NULL;
+    GdkPaintable *thumbnail =
+        self->file ? g_object_get_data(G_OBJECT(self->file), "thumbnail") : NULL;
     gtk_picture_set_paintable(self->picture, thumbnail);
     gtk_widget_set_opacity(GTK_WIDGET(self->icon), thumbnail ? 0 : 1);
 }
@@ -74,8 +75,8 @@ static void on_decoded(GObject *source, GAsyncResult *result, void *data)
 static void load_image(TpAssetCell *self, const char *path)
 {
     g_autoptr(GTask) task = g_task_new(NULL, self->loading, on_decoded, self);
-    g_task_set_task_data(task, g_build_filename(tp_connection_project(self->connection), path, NULL),
-                         g_free);
+    g_task_set_task_data(
+        task, g_build_filename(tp_connection_project(self->connection), path, NULL), g_free);
     g_task_run_in_thread(task, decode);
 }
 
@@ -115,8 +116,9 @@ void tp_asset_cell_set_file(TpAssetCell *self, TpProjectFile *file)
     if (!file)
         return;
     gtk_image_set_from_icon_name(self->icon, icons[file->kind]);
-    gtk_widget_set_css_classes(GTK_WIDGET(self->icon),
-                               (const char *[]){file->kind == TP_FILE_FOLDER ? "accent" : "kind", NULL});
+    gtk_widget_set_css_classes(
+        GTK_WIDGET(self->icon),
+        (const char *[]){file->kind == TP_FILE_FOLDER ? "accent" : "kind", NULL});
     gtk_label_set_text(self->name, file->name);
     gtk_widget_set_tooltip_text(GTK_WIDGET(self), file->path);
 }
@@ -155,8 +157,8 @@ static void tp_asset_cell_init(TpAssetCell *self)
 
 TpAssetCell *tp_asset_cell_new(TpConnection *connection)
 {
-    TpAssetCell *self =
-        g_object_new(TP_TYPE_ASSET_CELL, "orientation", GTK_ORIENTATION_VERTICAL, "spacing", 2, NULL);
+    TpAssetCell *self = g_object_new(TP_TYPE_ASSET_CELL, "orientation", GTK_ORIENTATION_VERTICAL,
+                                     "spacing", 2, NULL);
     self->connection = g_object_ref(connection);
     return self;
 }

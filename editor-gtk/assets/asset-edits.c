@@ -45,7 +45,8 @@ static char *unused_path(TpAssetEdits *self, const char *folder, const char *ste
         g_autofree char *name = count == 1 ? g_strconcat(stem, extension, NULL)
                                            : g_strdup_printf("%s-%u%s", stem, count, extension);
         g_autofree char *path = g_build_filename(folder, name, NULL);
-        g_autofree char *file = g_build_filename(tp_connection_project(self->connection), path, NULL);
+        g_autofree char *file =
+            g_build_filename(tp_connection_project(self->connection), path, NULL);
         if (!g_file_test(file, G_FILE_TEST_EXISTS) && g_strcmp0(path, self->last_prefab) != 0)
             return g_steal_pointer(&path);
     }
@@ -78,13 +79,14 @@ void tp_asset_edits_create(TpAssetEdits *self, TpFileKind kind, const char *fold
         const char *heading, *body, *home, *stem, *ending;
     } sorts[] = {
         [TP_FILE_FOLDER] = {"New Folder", "", NULL, "folder", "/"},
-        [TP_FILE_SCENE] = {"New Scene", "It starts empty, and is opened.", "scenes", "level", ".json"},
+        [TP_FILE_SCENE] = {"New Scene", "It starts empty, and is opened.", "scenes", "level",
+                           ".json"},
         [TP_FILE_SCRIPT] = {"New Script", "It starts as a working example, in your text editor.",
                             "scripts", "spin", ".c"},
     };
     const char *home = sorts[kind].home;
-    g_autofree char *path = unused_path(self, home ? within(home, folder) : folder, sorts[kind].stem,
-                                        home ? sorts[kind].ending : "");
+    g_autofree char *path = unused_path(self, home ? within(home, folder) : folder,
+                                        sorts[kind].stem, home ? sorts[kind].ending : "");
     TpQuestion question = {sorts[kind].heading, sorts[kind].body, .subject = sorts[kind].ending,
                            .answers = {{"create", "C_reate", ADW_RESPONSE_SUGGESTED}}};
     tp_ask_for_text(self->panel, &question, path, self, on_path_typed);

@@ -1,5 +1,5 @@
-/* The files of one of a project's folders, or all that match a search: a GListModel of TpProjectFile,
- * folders first. It reads on another thread, and follows the folder on disk. */
+/* The files of one of a project's folders, or all that match a search: a GListModel of
+ * TpProjectFile, folders first. It reads on another thread, and follows the folder on disk. */
 #pragma once
 
 #include <gio/gio.h>

@@ -1,6 +1,6 @@
 kit_sources = files(
   'actions.c', 'offers.c', 'new-project.c', 'open-file.c', 'palette.c', 'preferences.c',
-  'questions.c', 'recovery-bar.c', 'start-lists.c', 'window-menus.c',
+  'key-codes.c', 'questions.c', 'recovery-bar.c', 'start-lists.c', 'window-menus.c',
   'connection.c', 'connection-page.c', 'departure.c', 'documents.c', 'program.c',
   'game-input.c', 'game-view.c', 'nodes.c',
   'saving.c', 'spawn.c', 'started-game.c', 'swatch.c', 'tool-window.c',

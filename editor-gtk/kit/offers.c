@@ -48,8 +48,8 @@ bool tp_offer_enabled(const TpOffer *offer)
     if (!offer->row->action)
         return false;
     GtkWidget *probe = g_object_new(GTK_TYPE_BUTTON, "visible", FALSE, NULL);
-    gtk_widget_set_parent(probe, offer->owner);
     gtk_actionable_set_detailed_action_name(GTK_ACTIONABLE(probe), offer->row->action);
+    gtk_widget_set_parent(probe, offer->owner);
     bool enabled = gtk_widget_get_sensitive(probe);
     gtk_widget_unparent(probe);
     return enabled;

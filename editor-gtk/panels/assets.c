@@ -255,9 +255,9 @@ static void on_bind(TpAssetsPanel *self, GtkListItem *item)
     GtkWidget *cell = gtk_list_item_get_child(item);
     tp_asset_cell_set_file(TP_ASSET_CELL(cell), file);
     tp_set_accessible_name(gtk_widget_get_parent(cell), file->name);
-    gtk_event_controller_set_propagation_phase(
-        g_object_get_data(G_OBJECT(item), "target"),
-        file->kind == TP_FILE_FOLDER ? GTK_PHASE_BUBBLE : GTK_PHASE_NONE);
+    gtk_event_controller_set_propagation_phase(g_object_get_data(G_OBJECT(item), "target"),
+                                               file->kind == TP_FILE_FOLDER ? GTK_PHASE_BUBBLE
+                                                                            : GTK_PHASE_NONE);
 }
 
 /* The widget */
@@ -315,7 +315,7 @@ GtkWidget *tp_assets_panel_new(TpContext *context)
     self->edits = tp_asset_edits_new(connection_of(self), GTK_WIDGET(self));
     g_signal_connect_object(self->edits, "changed", G_CALLBACK(on_file_changed), self,
                             G_CONNECT_SWAPPED);
-    g_signal_connect_object(connection_of(self), "state-changed", G_CALLBACK(on_state_changed), self,
-                            G_CONNECT_SWAPPED);
+    g_signal_connect_object(connection_of(self), "state-changed", G_CALLBACK(on_state_changed),
+                            self, G_CONNECT_SWAPPED);
     return GTK_WIDGET(self);
 }

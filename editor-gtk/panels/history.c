@@ -34,7 +34,8 @@ static void show_labels(TpHistoryPanel *self, JsonNode *history)
     g_autoptr(GPtrArray) labels = g_ptr_array_new_null_terminated(1, g_free, TRUE);
     for (unsigned i = 0; i <= tp_array_length(steps); i++) {
         const char *label = i ? tp_answer_text(tp_array_item(steps, i - 1), "label") : "The start";
-        g_ptr_array_add(labels, g_strconcat(label, i == count_in(history, "saved") ? " (saved)" : "", NULL));
+        g_ptr_array_add(
+            labels, g_strconcat(label, i == count_in(history, "saved") ? " (saved)" : "", NULL));
     }
     unsigned same = 0;
     while (same < labels->len &&

@@ -12,5 +12,8 @@ const TpPanelInfo tp_panels[] = {
     {tp_profiler_panel_new, {"profiler", "Profiler", TP_HOME_BOTTOM}},
     {tp_statistics_panel_new, {"statistics", "Statistics", TP_HOME_BOTTOM}},
 
+    {tp_assets_panel_new, {"assets", "Assets", TP_HOME_LOWER_LEFT}},
+    {tp_settings_panel_new, {"settings", "Settings", TP_HOME_RIGHT}},
+    {tp_history_panel_new, {"history", "History", TP_HOME_RIGHT}},
     {NULL},
 };

@@ -13,6 +13,10 @@ typedef struct {
 /* In the order of their tabs. The last has no `create`. */
 extern const TpPanelInfo tp_panels[];
 
+GtkWidget *tp_assets_panel_new(TpContext *context);
+GtkWidget *tp_history_panel_new(TpContext *context);
+GtkWidget *tp_settings_panel_new(TpContext *context);
+
 GtkWidget *tp_console_panel_new(TpContext *context);
 GtkWidget *tp_profiler_panel_new(TpContext *context);
 GtkWidget *tp_statistics_panel_new(TpContext *context);

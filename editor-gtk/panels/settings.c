@@ -39,7 +39,8 @@ static GtkWidget *new_scene_page(TpConnection *connection)
                               (TpFormOptions){TP_TYPE(TpScene), "Scene"});
     GtkBox *card = tp_settings_page_add_card(page, "Sand Grid");
     TpForm *grid = tp_settings_page_add_form(
-        page, card, "sand", (TpFormOptions){TP_TYPE(TpSceneSand), "Sand", .omit = "cells|checksum"});
+        page, card, "sand",
+        (TpFormOptions){TP_TYPE(TpSceneSand), "Sand", .omit = "cells|checksum"});
 
     GtkBox *buttons = g_object_new(GTK_TYPE_BOX, "spacing", 6, "homogeneous", TRUE, "css-classes",
                                    (const char *[]){"form", NULL}, NULL);
@@ -47,9 +48,9 @@ static GtkWidget *new_scene_page(TpConnection *connection)
     g_object_bind_property(grid, "visible",
                            add_button(buttons, "Add a Sand Grid", G_CALLBACK(add_sand), page),
                            "visible", G_BINDING_SYNC_CREATE | G_BINDING_INVERT_BOOLEAN);
-    g_object_bind_property(grid, "visible",
-                           add_button(buttons, "Clear the Cells", G_CALLBACK(clear_sand), connection),
-                           "visible", G_BINDING_SYNC_CREATE);
+    g_object_bind_property(
+        grid, "visible", add_button(buttons, "Clear the Cells", G_CALLBACK(clear_sand), connection),
+        "visible", G_BINDING_SYNC_CREATE);
     g_object_bind_property(grid, "visible",
                            add_button(buttons, "Remove the Grid", G_CALLBACK(remove_sand), page),
                            "visible", G_BINDING_SYNC_CREATE);

@@ -2,7 +2,7 @@
  * the rows are made again from the answer. */
 #include "settings-page.h"
 
-#include "kit/game-input.h"
+#include "kit/key-codes.h"
 #include "kit/nodes.h"
 #include "kit/questions.h"
 
@@ -73,7 +73,8 @@ static void set_controls(TpActionList *self, const char *name, JsonNode *control
         json_object_set_member(action, "bindings", controls);
         controls = tp_node_object(action);
     }
-    JsonObject *actions = copy_members(tp_json_member(tp_settings_page_values(self->page), "actions"));
+    JsonObject *actions =
+        copy_members(tp_json_member(tp_settings_page_values(self->page), "actions"));
     if (controls)
         json_object_set_member(actions, name, controls);
     else
@@ -103,21 +104,24 @@ static gboolean on_key(AdwMessageDialog *dialog, guint key, guint code)
 static void on_control_clicked(GtkButton *button)
 {
     GtkRoot *dialog = gtk_widget_get_root(GTK_WIDGET(button));
-    adw_message_dialog_response(ADW_MESSAGE_DIALOG(dialog), gtk_widget_get_name(GTK_WIDGET(button)));
+    adw_message_dialog_response(ADW_MESSAGE_DIALOG(dialog),
+                                gtk_widget_get_name(GTK_WIDGET(button)));
     gtk_window_destroy(GTK_WINDOW(dialog));
 }
 
 static GtkFlowBox *new_chips(void)
 {
     return g_object_new(GTK_TYPE_FLOW_BOX, "selection-mode", GTK_SELECTION_NONE,
-                        "max-children-per-line", 4, "css-classes", (const char *[]){"chips", NULL}, NULL);
+                        "max-children-per-line", 4, "css-classes", (const char *[]){"chips", NULL},
+                        NULL);
 }
 
 static GtkWidget *add_chip(GtkFlowBox *chips, const char *control, const char *name)
 {
     g_autofree char *text = g_strdelimit(g_strdup(control), ":", ' ');
-    GtkWidget *label = g_object_new(GTK_TYPE_LABEL, "label", g_str_has_prefix(text, "key ") ? text + 4 : text,
-                                    "ellipsize", PANGO_ELLIPSIZE_END, NULL);
+    GtkWidget *label =
+        g_object_new(GTK_TYPE_LABEL, "label", g_str_has_prefix(text, "key ") ? text + 4 : text,
+                     "ellipsize", PANGO_ELLIPSIZE_END, NULL);
     GtkWidget *chip = g_object_new(GTK_TYPE_BUTTON, "child", label, "name", control, NULL);
     tp_set_accessible_name(chip, name);
     gtk_flow_box_append(chips, chip);
@@ -184,13 +188,16 @@ static GtkWidget *new_icon_button(const char *icon, const char *verb, const char
 static void add_row(TpActionList *self, const char *name, JsonNode *action)
 {
     GtkBox *head = GTK_BOX(gtk_box_new(GTK_ORIENTATION_HORIZONTAL, 0));
-    gtk_box_append(head, g_object_new(GTK_TYPE_LABEL, "label", name, "xalign", 0.0f, "hexpand", TRUE,
-                                      "ellipsize", PANGO_ELLIPSIZE_END, NULL));
-    gtk_box_append(head, connect_for(self, new_icon_button("list-add-symbolic", "Add a control to", name),
-                                     name, on_add_control));
+    gtk_box_append(head, g_object_new(GTK_TYPE_LABEL, "label", name, "xalign", 0.0f, "hexpand",
+                                      TRUE, "ellipsize", PANGO_ELLIPSIZE_END, NULL));
+    gtk_box_append(head,
+                   connect_for(self, new_icon_button("list-add-symbolic", "Add a control to", name),
+                               name, on_add_control));
     if (!self->built_in)
-        gtk_box_append(head, connect_for(self, new_icon_button("user-trash-symbolic", "Remove the action", name),
-                                         name, on_remove_action));
+        gtk_box_append(
+            head,
+            connect_for(self, new_icon_button("user-trash-symbolic", "Remove the action", name),
+                        name, on_remove_action));
     gtk_box_append(GTK_BOX(self), GTK_WIDGET(head));
 
     GtkFlowBox *chips = new_chips();
@@ -198,7 +205,8 @@ static void add_row(TpActionList *self, const char *name, JsonNode *action)
     g_auto(GStrv) controls = tp_texts_from_json(controls_of(action));
     for (char **control = controls; *control; control++) {
         g_autofree char *purpose = g_strdup_printf("Remove %s from %s", *control, name);
-        GtkWidget *chip = connect_for(self, add_chip(chips, *control, purpose), name, on_remove_control);
+        GtkWidget *chip =
+            connect_for(self, add_chip(chips, *control, purpose), name, on_remove_control);
         gtk_widget_set_tooltip_text(chip, purpose);
     }
     gtk_box_append(GTK_BOX(self), GTK_WIDGET(chips));
@@ -215,7 +223,8 @@ static void on_loaded(TpActionList *self, JsonNode *values)
         gtk_box_remove(GTK_BOX(self), row);
 
     const char *set = self->built_in ? "builtIn" : "actions";
-    g_autoptr(GList) names = json_object_get_members(json_node_get_object(tp_json_member(values, set)));
+    g_autoptr(GList) names =
+        json_object_get_members(json_node_get_object(tp_json_member(values, set)));
     for (GList *name = names; name; name = name->next) {
         if (!self->built_in || !action_in(values, "actions", name->data))
             add_row(self, name->data, action_in(values, set, name->data));

@@ -108,8 +108,9 @@ GtkBox *tp_settings_page_add_card(TpSettingsPage *self, const char *title)
 {
     GtkWidget *card = g_object_new(GTK_TYPE_BOX, "orientation", GTK_ORIENTATION_VERTICAL, "spacing",
                                    8, "css-classes", (const char *[]){"card", NULL}, NULL);
-    gtk_box_append(GTK_BOX(card), g_object_new(GTK_TYPE_LABEL, "label", title, "xalign", 0.0f,
-                                               "css-classes", (const char *[]){"heading", NULL}, NULL));
+    gtk_box_append(GTK_BOX(card),
+                   g_object_new(GTK_TYPE_LABEL, "label", title, "xalign", 0.0f, "css-classes",
+                                (const char *[]){"heading", NULL}, NULL));
     gtk_box_insert_child_after(GTK_BOX(self), card, self->last_card);
     self->last_card = card;
     return GTK_BOX(card);
@@ -186,28 +187,32 @@ static void add_undo_row(TpSettingsPage *self, const char *file)
 {
     g_autofree char *note = g_strdup_printf("Each change is saved in %s.", file);
     g_autofree char *name = g_strdup_printf("Undo in %s", file);
-    GtkWidget *row = g_object_new(GTK_TYPE_BOX, "css-classes", (const char *[]){"compact", NULL}, NULL);
+    GtkWidget *row =
+        g_object_new(GTK_TYPE_BOX, "css-classes", (const char *[]){"compact", NULL}, NULL);
     gtk_box_append(GTK_BOX(row),
-                   g_object_new(GTK_TYPE_LABEL, "label", note, "wrap", TRUE, "xalign", 0.0f, "hexpand",
-                                TRUE, "css-classes", (const char *[]){"dim-label", "caption", NULL}, NULL));
-    self->undo = g_object_new(GTK_TYPE_BUTTON, "icon-name", "edit-undo-symbolic", "has-frame", FALSE,
-                              "tooltip-text", "Undo the Last Change Here", NULL);
+                   g_object_new(GTK_TYPE_LABEL, "label", note, "wrap", TRUE, "xalign", 0.0f,
+                                "hexpand", TRUE, "css-classes",
+                                (const char *[]){"dim-label", "caption", NULL}, NULL));
+    self->undo = g_object_new(GTK_TYPE_BUTTON, "icon-name", "edit-undo-symbolic", "has-frame",
+                              FALSE, "tooltip-text", "Undo the Last Change Here", NULL);
     tp_set_accessible_name(self->undo, name);
     g_signal_connect_swapped(self->undo, "clicked", G_CALLBACK(on_undo), self);
     gtk_box_append(GTK_BOX(row), self->undo);
     gtk_box_prepend(GTK_BOX(self), row);
 }
 
-TpSettingsPage *tp_settings_page_new(TpConnection *connection, const char *subject, const char *file)
+TpSettingsPage *tp_settings_page_new(TpConnection *connection, const char *subject,
+                                     const char *file)
 {
-    TpSettingsPage *self =
-        g_object_new(TP_TYPE_SETTINGS_PAGE, "orientation", GTK_ORIENTATION_VERTICAL, "spacing", 8, NULL);
+    TpSettingsPage *self = g_object_new(TP_TYPE_SETTINGS_PAGE, "orientation",
+                                        GTK_ORIENTATION_VERTICAL, "spacing", 8, NULL);
     self->connection = g_object_ref(connection);
     self->get = g_strconcat(subject, ".get", NULL);
     self->set = g_strconcat(subject, ".set", NULL);
     if (file)
         add_undo_row(self, file);
-    g_signal_connect_object(connection, "about-changed", G_CALLBACK(reload), self, G_CONNECT_SWAPPED);
+    g_signal_connect_object(connection, "about-changed", G_CALLBACK(reload), self,
+                            G_CONNECT_SWAPPED);
     g_signal_connect_object(connection, "state-changed", G_CALLBACK(forget_changes), self,
                             G_CONNECT_SWAPPED);
     return self;

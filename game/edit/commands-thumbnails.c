@@ -49,8 +49,9 @@ static bool frame(TpGame *game, const TpStage *stage, TpCamera *camera)
         TpRect box;
         bool draws = tp_drawn_bounds(&measuring, entity, &box);
         for (int corner = 0; draws && corner < 4; corner++) {
-            TpVec2 point = tp_transform_point(&place, (TpVec2){box.x + (corner & 1 ? box.width : 0),
-                                                               box.y + (corner & 2 ? box.height : 0)});
+            TpVec2 point =
+                tp_transform_point(&place, (TpVec2){box.x + (corner & 1 ? box.width : 0),
+                                                    box.y + (corner & 2 ? box.height : 0)});
             low = any ? (TpVec2){MIN(low.x, point.x), MIN(low.y, point.y)} : point;
             high = any ? (TpVec2){MAX(high.x, point.x), MAX(high.y, point.y)} : point;
             any = true;
@@ -75,7 +76,8 @@ static bool draw(TpGame *game, const char *path, const char *picture, GError **e
     g_mkdir_with_parents(folder, 0777);
     g_autoptr(TpCanvas) canvas = tp_graphics_new_canvas(game->graphics, error);
     return canvas &&
-           tp_graphics_draw(game->graphics, canvas, &document->stage, &camera, &(TpShown){0}, error) &&
+           tp_graphics_draw(game->graphics, canvas, &document->stage, &camera, &(TpShown){0},
+                            error) &&
            tp_canvas_save_png(canvas, picture, error);
 }
 

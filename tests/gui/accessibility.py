@@ -74,6 +74,12 @@ class AccessibilityBus:
                 return Widget(peer, path)
         return None
 
+    def windows(self, application):
+        found = [Widget(*child) for child in self.call(application, ACCESSIBLE, "GetChildren")]
+        names = self.call_each(found, "org.freedesktop.DBus.Properties", "Get", "(ss)", ACCESSIBLE,
+                               "Name")
+        return [widget._replace(name=name) for widget, name in zip(found, names)]
+
     def descendants(self, root):
         """Every widget under `root` that shows, outermost first."""
         found = []

@@ -4,7 +4,9 @@ Widgets are found through AT-SPI, by role and accessible name, and worked with t
 keyboard. Everything that looks at a window polls, because a window follows the game with a delay.
 """
 
+import copy
 import os
+import re
 import signal
 import subprocess
 
@@ -70,6 +72,31 @@ class Window:
 
     def _x_windows(self):
         return self.screen.xdotool("search", "--onlyvisible", "--pid", self.pid).split()
+
+    def other(self, title):
+        """Another of the program's windows, with the focus. Like all, it lies at the top left."""
+        window = copy.copy(self)
+        window.xid = self.wait(lambda: self.screen.xdotool(
+            "search", "--all", "--onlyvisible", "--pid", self.pid, "--name", f"^{re.escape(title)}$"
+        ).split(), f"the window {title!r}")[0]
+        window.application = self.wait(lambda: [
+            node for node in self.bus.windows(self.application) if node.name == title], title)[0]
+        window.focus()
+        return window
+
+    def closes(self, title):
+        self.wait(lambda: title not in [node.name for node in self.bus.windows(self.application)],
+                  f"{title!r} to close")
+
+    def command(self, words):
+        """Runs the first that the command palette finds."""
+        self.keys("ctrl+k")
+        self.find("Search commands")
+        self.go_on_typing(words)
+
+    def middle(self, name, role=None):
+        x, y, width, height = self.box(self.find(name, role))
+        return x + width / 2, y + height / 2
 
     def wait(self, condition, what):
         def attempt():

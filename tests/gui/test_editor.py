@@ -146,6 +146,7 @@ def test_play_is_live_and_stop_drops_it(editor, game):
     editor.shows(f"Paused at frame {frame + 1}")
 
     editor.click("Stop")
+    editor.press("Drop All")
     editor.holds("Transform position x", "100")
     status = game.ctl("status")
     assert (status["mode"], status["unsaved"]) == ("edit", False)
