@@ -2,6 +2,8 @@
  * near an edge splits it, and one that is dropped on no area floats. */
 #include "parts.h"
 
+#include "kit/questions.h"
+
 /* The part of the width or height, from each edge, in which a drop splits. */
 #define EDGE 0.25
 
@@ -176,7 +178,7 @@ static GtkWidget *new_tab(TpDockArea *self, const TpDockable *panel)
                                     "has-frame", FALSE, "focusable", FALSE, "valign",
                                     GTK_ALIGN_CENTER, "tooltip-text", "Close the Panel", NULL);
     g_autofree char *name = g_strconcat("Close ", panel->title, NULL);
-    gtk_accessible_update_property(GTK_ACCESSIBLE(close), GTK_ACCESSIBLE_PROPERTY_LABEL, name, -1);
+    tp_set_accessible_name(close, name);
     connect_for(close, panel, "clicked", G_CALLBACK(on_close), self);
     GtkWidget *tab = gtk_box_new(GTK_ORIENTATION_HORIZONTAL, 2);
     gtk_box_append(GTK_BOX(tab), gtk_label_new(panel->title));
@@ -194,6 +196,15 @@ static GtkWidget *new_tab(TpDockArea *self, const TpDockable *panel)
     g_signal_connect_object(source, "drag-end", G_CALLBACK(on_drag_end), self, G_CONNECT_SWAPPED);
     gtk_widget_add_controller(tab, GTK_EVENT_CONTROLLER(source));
     return tab;
+}
+
+static void add_page(TpDockArea *self, const TpDockable *panel, unsigned index)
+{
+    GtkWidget *page = g_object_new(ADW_TYPE_BIN, "child", tp_dock_widget(self->dock, panel), NULL);
+    GtkWidget *tab = new_tab(self, panel);
+    gtk_notebook_insert_page(self->notebook, page, tab, (int)index);
+    g_autofree char *name = g_strconcat(panel->title, " tab", NULL);
+    tp_set_accessible_name(gtk_widget_get_parent(tab), name);
 }
 
 static void on_switched(TpDockArea *self, GtkWidget *page, unsigned index)
@@ -244,7 +255,7 @@ static GtkWidget *new_menu_button(TpDockArea *self)
                                      GTK_ALIGN_CENTER, "tooltip-text", "Move This Panel", NULL);
     const TpDockable *first = self->leaf->tabs->pdata[0];
     g_autofree char *name = g_strdup_printf("Arrange %s", first->title);
-    gtk_accessible_update_property(GTK_ACCESSIBLE(button), GTK_ACCESSIBLE_PROPERTY_LABEL, name, -1);
+    tp_set_accessible_name(button, name);
     gtk_menu_button_set_create_popup_func(GTK_MENU_BUTTON(button), fill_menu, NULL, NULL);
     return button;
 }
@@ -286,16 +297,11 @@ GtkWidget *tp_dock_area_new(TpDock *dock, TpLayoutNode *leaf)
     TpDockArea *self = g_object_new(tp_dock_area_get_type(), NULL);
     self->dock = dock;
     self->leaf = leaf;
+    /* The front one first: a notebook that is in no window yet cannot switch pages. */
+    add_page(self, leaf->front, 0);
     for (unsigned i = 0; i < leaf->tabs->len; i++) {
-        const TpDockable *panel = leaf->tabs->pdata[i];
-        GtkWidget *page = g_object_new(ADW_TYPE_BIN, "child", tp_dock_widget(dock, panel), NULL);
-        GtkWidget *tab = new_tab(self, panel);
-        gtk_notebook_append_page(self->notebook, page, tab);
-        g_autofree char *name = g_strconcat(panel->title, " tab", NULL);
-        gtk_accessible_update_property(GTK_ACCESSIBLE(gtk_widget_get_parent(tab)),
-                                       GTK_ACCESSIBLE_PROPERTY_LABEL, name, -1);
-        if (panel == leaf->front)
-            gtk_notebook_set_current_page(self->notebook, (int)i);
+        if (leaf->tabs->pdata[i] != leaf->front)
+            add_page(self, leaf->tabs->pdata[i], i);
     }
     g_signal_connect_swapped(self->notebook, "switch-page", G_CALLBACK(on_switched), self);
     gtk_notebook_set_action_widget(self->notebook, new_menu_button(self), GTK_PACK_END);

@@ -13,7 +13,7 @@
 struct _TpDock {
     AdwBin parent_instance;
     GPtrArray *panels;    /* TpDockable */
-    GHashTable *widgets;  /* by TpDockable */
+    GHashTable *widgets;  /* the holder of each, by TpDockable */
     GHashTable *floating; /* AdwWindow by the serial of its TpLayoutWindow */
     TpLayout *layout;
 
@@ -221,7 +221,7 @@ GtkWidget *tp_dock_show(TpDock *self, const char *id)
     gtk_notebook_set_current_page(notebook, gtk_notebook_page_num(notebook, page));
     if (tp_layout_floats(self->layout, panel) && gtk_widget_get_mapped(GTK_WIDGET(self)))
         gtk_window_present(GTK_WINDOW(gtk_widget_get_root(widget)));
-    return widget;
+    return adw_bin_get_child(ADW_BIN(widget));
 }
 
 void tp_dock_reset(TpDock *self)
@@ -234,7 +234,13 @@ void tp_dock_reset(TpDock *self)
 void tp_dock_add(TpDock *self, const TpDockable *panel, GtkWidget *widget)
 {
     g_ptr_array_add(self->panels, (void *)panel);
-    g_hash_table_insert(self->widgets, (void *)panel, g_object_ref_sink(widget));
+    /* When the nearest ancestor with actions changes, GTK 4.8 disables the buttons that use a
+     * widget's own. So a panel stays in a holder that has some, and only the holder moves. */
+    GtkWidget *holder = adw_bin_new();
+    g_autoptr(GSimpleActionGroup) no_actions = g_simple_action_group_new();
+    gtk_widget_insert_action_group(holder, "holder", G_ACTION_GROUP(no_actions));
+    adw_bin_set_child(ADW_BIN(holder), widget);
+    g_hash_table_insert(self->widgets, (void *)panel, g_object_ref_sink(holder));
 }
 
 void tp_dock_restore(TpDock *self)

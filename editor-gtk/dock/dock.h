@@ -11,7 +11,7 @@
 #define TP_TYPE_DOCK (tp_dock_get_type())
 G_DECLARE_FINAL_TYPE(TpDock, tp_dock, TP, DOCK, AdwBin)
 
-/* `panel` outlives the dock. The widget lives as long as the dock, and has no parent while it is
+/* `panel` outlives the dock. The widget lives as long as the dock, and is in no window while it is
  * closed. */
 void tp_dock_add(TpDock *self, const TpDockable *panel, GtkWidget *widget);
 

@@ -1,24 +1,9 @@
 #include "game-input.h"
 
+#include "key-codes.h"
 #include "nodes.h"
 
-/* Under X11 and Wayland alike, GTK's key code is the kernel's plus this. */
-#define KEYCODE_OFFSET 8
 #define TOUCHPAD_UNITS_PER_NOTCH 25
-
-/* The game names keys by their places, as USB does. By the kernel's code; 0 for none. */
-/* clang-format off */
-static const uint8_t usb_codes[128] = {
-    0, 41, 30, 31, 32, 33, 34, 35, 36, 37, 38, 39, 45, 46, 42, 43,
-    20, 26, 8, 21, 23, 28, 24, 12, 18, 19, 47, 48, 40, 224, 4, 22,
-    7, 9, 10, 11, 13, 14, 15, 51, 52, 53, 225, 49, 29, 27, 6, 25,
-    5, 17, 16, 54, 55, 56, 229, 85, 226, 44, 57, 58, 59, 60, 61, 62,
-    63, 64, 65, 66, 67, 83, 71, 95, 96, 97, 86, 92, 93, 94, 87, 89,
-    90, 91, 98, 99, 0, 0, 100, 68, 69, 0, 0, 0, 0, 0, 0, 0,
-    88, 228, 84, 70, 230, 0, 74, 82, 75, 80, 79, 77, 81, 78, 73, 76,
-    0, 0, 0, 0, 0, 103, 0, 72, 0, 0, 0, 0, 0, 227, 231, 101,
-};
-/* clang-format on */
 
 G_DECLARE_FINAL_TYPE(TpGameInput, tp_game_input, TP, GAME_INPUT, GObject)
 
@@ -27,7 +12,7 @@ struct _TpGameInput {
     TpGameView *view; /* which owns this */
     TpConnection *connection;
     bool focused;
-    bool held[G_N_ELEMENTS(usb_codes)]; /* so that a key's repeats are not sent */
+    bool held[UINT8_MAX + 1]; /* so that a key's repeats are not sent */
 };
 
 G_DEFINE_FINAL_TYPE(TpGameInput, tp_game_input, G_TYPE_OBJECT)
@@ -53,11 +38,11 @@ static JsonNode *list_of(JsonNode *item)
 
 static void set_key(TpGameInput *self, guint code, bool down)
 {
-    unsigned key = code - KEYCODE_OFFSET;
-    if (key >= G_N_ELEMENTS(usb_codes) || !usb_codes[key] || self->held[key] == down)
+    unsigned key = tp_usb_key_code(code);
+    if (!key || self->held[key] == down)
         return;
     self->held[key] = down;
-    JsonNode *usb = json_node_init_int(json_node_alloc(), usb_codes[key]);
+    JsonNode *usb = json_node_init_int(json_node_alloc(), key);
     forward(self, tp_object(down ? "down" : "up", list_of(usb), NULL));
 }
 

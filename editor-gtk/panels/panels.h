@@ -1,5 +1,5 @@
 /* The editor's panels. Each needs only the context, and the window's "editor.*" actions. A panel
- * may be behind another tab, closed and without a parent, or in a floating window. */
+ * may be behind another tab, closed and in no window, or in a floating window. */
 #pragma once
 
 #include "context.h"
