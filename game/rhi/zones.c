@@ -8,7 +8,7 @@
 #include <tephra/profiler.h>
 
 /* With this many unfinished, a submission goes untimed. */
-#define MAX_TIMINGS 32
+#define MAX_TIMINGS 256
 
 /* Longer than any driver lets work run: the clock has started again. */
 #define MAX_NANOSECONDS UINT64_C(60000000000)
@@ -51,8 +51,11 @@ static void report_finished(TpDevice *device)
 
 static TpTiming *take_timing(TpDevice *device)
 {
-    if (tp_profile_fd() < 0 || !device->info.timestamps ||
-        device->timings.running.length >= MAX_TIMINGS)
+    if (tp_profile_fd() < 0 || !device->info.timestamps)
+        return NULL;
+    if (g_queue_is_empty(&device->timings.spare))
+        report_finished(device);
+    if (device->timings.running.length >= MAX_TIMINGS)
         return NULL;
     TpTiming *timing = g_queue_pop_head(&device->timings.spare);
     if (!timing) {

@@ -201,10 +201,10 @@ static void begin_event(GString *out, char phase, const char *name, unsigned thr
 static void write_sum(GString *out, const TpZoneName *name, const TpZoneRecord *record,
                       int64_t start)
 {
-    size_t id = out->len;
+    unsigned id = record->thread * TP_PROFILE_MAX_NAMES + record->id;
     for (int i = 0; i < 2; i++) {
         begin_event(out, "be"[i], name -> name, record -> thread, start + i * record -> duration);
-        g_string_append_printf(out, ",\"cat\":\"%s\",\"id\":%zu,\"args\":{\"calls\":%u}}",
+        g_string_append_printf(out, ",\"cat\":\"%s\",\"id\":%u,\"args\":{\"calls\":%u}}",
                                tp_zone_kind_name(name->kind), id, record->calls);
     }
 }
