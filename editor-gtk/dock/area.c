@@ -201,6 +201,8 @@ static GtkWidget *new_tab(TpDockArea *self, const TpDockable *panel)
 static void add_page(TpDockArea *self, const TpDockable *panel, unsigned index)
 {
     GtkWidget *page = g_object_new(ADW_TYPE_BIN, "child", tp_dock_widget(self->dock, panel), NULL);
+    /* A page that is merely behind would still be measured, and read out by a screen reader. */
+    gtk_widget_set_visible(tp_dock_widget(self->dock, panel), panel == self->leaf->front);
     GtkWidget *tab = new_tab(self, panel);
     gtk_notebook_insert_page(self->notebook, page, tab, (int)index);
     g_autofree char *name = g_strconcat(panel->title, " tab", NULL);
@@ -209,7 +211,9 @@ static void add_page(TpDockArea *self, const TpDockable *panel, unsigned index)
 
 static void on_switched(TpDockArea *self, GtkWidget *page, unsigned index)
 {
+    gtk_widget_hide(tp_dock_widget(self->dock, self->leaf->front));
     self->leaf->front = self->leaf->tabs->pdata[index];
+    gtk_widget_show(tp_dock_widget(self->dock, self->leaf->front));
     tp_dock_remember(self->dock);
 }
 

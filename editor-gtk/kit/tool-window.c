@@ -23,7 +23,6 @@ typedef struct {
     GtkWidget *stalled;
     GtkWidget *recovery;
     AdwToastOverlay *toasts;
-    GtkStack *pages;
     AdwBin *content;
     AdwBin *unattached;
 
@@ -140,8 +139,8 @@ static void on_state_changed(TpToolWindow *self)
     g_clear_object(&state->saving);
     if (attached)
         tp_recent_projects_add(tp_connection_project(state->connection));
-    gtk_stack_set_visible_child(state->pages,
-                                GTK_WIDGET(attached ? state->content : state->unattached));
+    gtk_widget_set_visible(GTK_WIDGET(state->content), attached);
+    gtk_widget_set_visible(GTK_WIDGET(state->unattached), !attached);
     gtk_widget_set_visible(state->start_tools, attached);
     gtk_widget_set_visible(state->end_tools, attached);
 }
@@ -413,7 +412,6 @@ static void tp_tool_window_class_init(TpToolWindowClass *class)
     gtk_widget_class_bind_template_child_private(widget_class, TpToolWindow, save);
     gtk_widget_class_bind_template_child_private(widget_class, TpToolWindow, stalled);
     gtk_widget_class_bind_template_child_private(widget_class, TpToolWindow, toasts);
-    gtk_widget_class_bind_template_child_private(widget_class, TpToolWindow, pages);
     gtk_widget_class_bind_template_child_private(widget_class, TpToolWindow, content);
     gtk_widget_class_bind_template_child_private(widget_class, TpToolWindow, unattached);
 }

@@ -81,9 +81,11 @@ static const struct {
     {"input", "Input", tp_input_settings_new},
 };
 
-static void show_page(GSimpleAction *action, GVariant *id, GtkStack *stack)
+static void show_page(GSimpleAction *action, GVariant *id, GtkWidget *stack)
 {
-    gtk_stack_set_visible_child_name(stack, g_variant_get_string(id, NULL));
+    for (GtkWidget *page = gtk_widget_get_first_child(stack); page;
+         page = gtk_widget_get_next_sibling(page))
+        gtk_widget_set_visible(page, g_str_equal(gtk_widget_get_name(page), g_variant_get_string(id, NULL)));
     g_simple_action_set_state(action, id);
 }
 
@@ -95,11 +97,13 @@ GtkWidget *tp_settings_panel_new(TpContext *context)
         {"settings.page::input", "Input Settings", NULL, "Game/settings"},
     };
     GtkWidget *panel = gtk_box_new(GTK_ORIENTATION_VERTICAL, 0);
-    GtkStack *stack = g_object_new(GTK_TYPE_STACK, "vhomogeneous", FALSE, NULL);
+    GtkWidget *stack = gtk_box_new(GTK_ORIENTATION_VERTICAL, 0);
     GtkBox *switcher = g_object_new(GTK_TYPE_BOX, "homogeneous", TRUE, "css-classes",
                                     (const char *[]){"linked", "settings-switcher", NULL}, NULL);
     for (unsigned i = 0; i < G_N_ELEMENTS(pages); i++) {
-        gtk_stack_add_named(stack, pages[i].create(tp_context_connection(context)), pages[i].id);
+        GtkWidget *page = pages[i].create(tp_context_connection(context));
+        g_object_set(page, "name", pages[i].id, "visible", i == 0, NULL);
+        gtk_box_append(GTK_BOX(stack), page);
         GtkWidget *button = gtk_toggle_button_new_with_label(pages[i].title);
         gtk_actionable_set_detailed_action_name(GTK_ACTIONABLE(button), rows[i].action);
         gtk_box_append(switcher, button);

@@ -14,6 +14,7 @@ from gi.repository import Atspi  # noqa: E402
 
 ACCESSIBLE = "org.a11y.atspi.Accessible"
 TIMEOUT_MS = 30000
+LEAVES = ("label", "image", "scroll bar", "slider", "separator")
 
 Widget = namedtuple("Widget", "peer path name role", defaults=("", ""))
 
@@ -42,6 +43,7 @@ class AccessibilityBus:
         launcher = Widget("org.a11y.Bus", "/org/a11y/bus")
         self.address = self.call(launcher, launcher.peer, "GetAddress")
         self.connection = connect(self.address)
+        self.roles = {}  # by widget: they never change
 
     def call(self, widget, interface, method, signature="()", *arguments):
         return self.connection.call_sync(widget.peer, widget.path, interface, method,
@@ -80,17 +82,23 @@ class AccessibilityBus:
                                "Name")
         return [widget._replace(name=name) for widget, name in zip(found, names)]
 
+    def with_roles(self, widgets):
+        new = [widget for widget in widgets if widget not in self.roles]
+        for widget, role in zip(new, self.call_each(new, ACCESSIBLE, "GetRole")):
+            if role:
+                self.roles[widget] = Atspi.role_get_name(Atspi.Role(role))
+        return [widget._replace(role=self.roles[widget]) for widget in widgets
+                if widget in self.roles]
+
     def descendants(self, root):
         """Every widget under `root` that shows, outermost first."""
         found = []
         level = [root]
         while level:
             answers = self.call_each(level, ACCESSIBLE, "GetChildren")
-            level = [Widget(*child) for children in answers for child in children or []]
+            level = self.with_roles([Widget(*child) for each in answers for child in each or []])
             found += level
-        roles = self.call_each(found, ACCESSIBLE, "GetRole")
-        found = [widget._replace(role=Atspi.role_get_name(Atspi.Role(role)))
-                 for widget, role in zip(found, roles) if role]
+            level = [widget for widget in level if widget.role not in LEAVES]
         found = [widget for widget in found if widget.role not in ("panel", "filler")]
         names = self.call_each(found, "org.freedesktop.DBus.Properties", "Get", "(ss)", ACCESSIBLE,
                                "Name")

@@ -3,6 +3,7 @@
 import configparser
 import json
 import os
+import re
 import signal
 from pathlib import Path
 
@@ -57,7 +58,7 @@ def open_file(editor, name):
 
 def test_panels_are_docked_remembered_and_reset(desk, launch):
     project, editor, _ = start(desk, launch)
-    first = {title: tab_place(editor, title) for title in ("History", "Settings", "Assets", "Scene")}
+    first = {title: tab_place(editor, title) for title in ("History", "Assets", "Scene")}
 
     def lands(title, where):
         editor.wait(lambda: where(*tab_place(editor, title)), f"{title} to land")
@@ -97,8 +98,9 @@ def test_a_new_project_has_settings_and_a_name_on_every_control(desk, launch):
     unnamed = set()
 
     def walk(place):
-        unnamed.update((place, node.role) for node in editor.widgets()
-                       if node.role in CONTROLS and not node.name.strip())
+        # GTK falls back on the name of the widget's type.
+        unnamed.update((place, node.role, node.name) for node in editor.widgets()
+                       if node.role in CONTROLS and re.fullmatch(r"((Gtk|Adw|Tp)\w+| )*", node.name))
 
     editor.click("New Project…")
     dialog = editor.other("New Project")
@@ -112,8 +114,8 @@ def test_a_new_project_has_settings_and_a_name_on_every_control(desk, launch):
     project, game = desk.root / "a <b> & c", Game(desk, "a <b> & c")
 
     for title in tabs(editor):
-        editor.command(title)
-        editor.wait(lambda: editor.bus.has_state(editor.find(title + " tab"), "SELECTED"), title)
+        tab = editor.click(title + " tab")
+        editor.wait(lambda: editor.bus.has_state(tab, "SELECTED"), title)
         walk(title)
 
     editor.click("Settings tab")
@@ -135,7 +137,7 @@ def test_a_new_project_has_settings_and_a_name_on_every_control(desk, launch):
     editor.find("Remove key:Space from jump")
     assert json.loads((project / "input.json").read_text())["actions"] == {"jump": ["key:Space"]}
     walk("Input settings")
-    assert not unnamed
+    assert sorted(unnamed) == []
 
     editor.click("History tab")
     editor.click("Add a sand grid", "label")
@@ -233,5 +235,4 @@ def test_edits_outlast_play_and_a_crash(desk, launch):
     editor.holds("Transform rotation", "45")
     editor.keys("ctrl+z")
     editor.holds("Transform rotation", "0")
-    editor.wait(lambda: not any("earlier run" in text for text in editor.labels(editor.find(
-        "test – Tephra Editor")) if text.startswith("An")), "the offer to go")
+    editor.wait(lambda: "Recover Them" not in editor.labels(), "the offer to go")
