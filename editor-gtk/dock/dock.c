@@ -248,6 +248,9 @@ void tp_dock_restore(TpDock *self)
     g_autofree char *text = tp_preference("layout");
     g_autoptr(JsonNode) saved = text ? tp_json_from_text(text, -1, NULL) : NULL;
     self->layout = tp_layout_new(self->panels, saved);
+    TpLayoutNode *leaf = tp_layout_leaf(self->layout, self->panels->pdata[0]);
+    if (leaf)
+        leaf->front = self->panels->pdata[0];
     put_up(self);
     g_clear_handle_id(&self->remembering, g_source_remove);
 }

@@ -15,7 +15,7 @@ G_DECLARE_FINAL_TYPE(TpDock, tp_dock, TP, DOCK, AdwBin)
  * closed. */
 void tp_dock_add(TpDock *self, const TpDockable *panel, GtkWidget *widget);
 
-/* Once, after the last panel was added. */
+/* Once, after the last panel was added. The first, if it is open, starts in front. */
 void tp_dock_restore(TpDock *self);
 
 /* Opens a panel if need be, and brings it to the front. Returns NULL for an unknown id. */

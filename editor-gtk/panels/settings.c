@@ -85,7 +85,8 @@ static void show_page(GSimpleAction *action, GVariant *id, GtkWidget *stack)
 {
     for (GtkWidget *page = gtk_widget_get_first_child(stack); page;
          page = gtk_widget_get_next_sibling(page))
-        gtk_widget_set_visible(page, g_str_equal(gtk_widget_get_name(page), g_variant_get_string(id, NULL)));
+        gtk_widget_set_visible(
+            page, g_str_equal(gtk_widget_get_name(page), g_variant_get_string(id, NULL)));
     g_simple_action_set_state(action, id);
 }
 

@@ -14,7 +14,7 @@ from gi.repository import Atspi  # noqa: E402
 
 ACCESSIBLE = "org.a11y.atspi.Accessible"
 TIMEOUT_MS = 30000
-LEAVES = ("label", "image", "scroll bar", "slider", "separator")
+LEAVES = ("label", "scroll bar", "slider", "separator")
 
 Widget = namedtuple("Widget", "peer path name role", defaults=("", ""))
 

@@ -92,7 +92,7 @@ def test_a_game_that_was_only_attached_to_is_left_running(desk, launch):
 
 def test_a_killed_editor_leaves_its_game_playing(desk, launch):
     editor = launch(EDITOR, desk.project(SCENE), "--play")
-    editor.shows("Playing")
+    editor.find("Pause")
     editor.process.kill()
     editor.process.wait()
     game = Game(desk, "test")

@@ -6,4 +6,6 @@ if adwaita.found()
                  'dependencies': kit, 'include_directories': material_editor_headers}
   unit_tests += {'name': 'editor-watching', 'sources': [files('watching.c'), editor_logic],
                  'dependencies': kit}
+  unit_tests += {'name': 'workspace', 'sources': [files('workspace.c'), editor_logic],
+                 'dependencies': kit}
 endif
