@@ -31,7 +31,6 @@ editor_widgets = files(
   'entity-edits.c',
   'entity-icons.c',
   'kept-edits.c',
-  'main.c',
   'panels/assets.c',
   'panels/chart.c',
   'panels/component-card.c',
@@ -71,7 +70,12 @@ editor_widgets = files(
   'viewport/tool.c',
 )
 
-executable('tephra-editor', editor_logic, editor_widgets,
-  gnome.compile_resources('editor-resources', 'editor.gresource.xml', c_name: 'tp_editor'),
-  dependencies: kit,
-  install: true)
+# All but main(), for the benchmark too. Linked whole, as the kit is.
+editor = declare_dependency(
+  link_whole: static_library('tephra-editor', editor_logic, editor_widgets,
+    gnome.compile_resources('editor-resources', 'editor.gresource.xml', c_name: 'tp_editor'),
+    include_directories: [editor_headers, world_headers],
+    dependencies: [adwaita, world_dependencies]),
+  dependencies: kit)
+
+executable('tephra-editor', 'main.c', dependencies: editor, install: true)

@@ -40,21 +40,35 @@ void tp_ink_fill(cairo_t *cairo, TpInk ink)
     cairo_fill(cairo);
 }
 
+static TpVec2 locate(const TpCamera *camera, TpVec2 world_point)
+{
+    TpVec2 point = tp_camera_to_frame(camera, world_point);
+    return (TpVec2){CLAMP(point.x, -FARTHEST, FARTHEST), CLAMP(point.y, -FARTHEST, FARTHEST)};
+}
+
 void tp_ink_path(cairo_t *cairo, const TpCamera *camera, const TpVec2 *points, size_t count)
 {
     cairo_new_sub_path(cairo);
     for (size_t i = 0; i < count; i++) {
-        TpVec2 point = tp_camera_to_frame(camera, points[i]);
-        cairo_line_to(cairo, CLAMP(point.x, -FARTHEST, FARTHEST),
-                      CLAMP(point.y, -FARTHEST, FARTHEST));
+        TpVec2 point = locate(camera, points[i]);
+        cairo_line_to(cairo, point.x, point.y);
     }
+}
+
+void tp_ink_polygon(cairo_t *cairo, const TpCamera *camera, const TpVec2 *points, size_t count)
+{
+    cairo_new_sub_path(cairo);
+    for (size_t i = 0; i < count; i++) {
+        TpVec2 point = locate(camera, points[i]);
+        cairo_line_to(cairo, roundf(point.x), roundf(point.y));
+    }
+    cairo_close_path(cairo);
 }
 
 void tp_ink_rectangle(cairo_t *cairo, const TpCamera *camera, TpVec2 corner, TpVec2 opposite)
 {
     TpVec2 corners[] = {corner, {opposite.x, corner.y}, opposite, {corner.x, opposite.y}};
-    tp_ink_path(cairo, camera, corners, G_N_ELEMENTS(corners));
-    cairo_close_path(cairo);
+    tp_ink_polygon(cairo, camera, corners, G_N_ELEMENTS(corners));
 }
 
 void tp_ink_note(cairo_t *cairo, GtkWidget *widget, TpVec2 at, const char *text)

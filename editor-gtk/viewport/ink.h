@@ -24,6 +24,9 @@ void tp_ink_fill(cairo_t *cairo, TpInk ink);
 /* Adds world points to the path, as a line of its own. */
 void tp_ink_path(cairo_t *cairo, const TpCamera *camera, const TpVec2 *points, size_t count);
 
+/* The same closed, and with its corners on whole units, so that level sides are sharp. */
+void tp_ink_polygon(cairo_t *cairo, const TpCamera *camera, const TpVec2 *points, size_t count);
+
 /* Adds a rectangle of the world. */
 void tp_ink_rectangle(cairo_t *cairo, const TpCamera *camera, TpVec2 corner, TpVec2 opposite);
 

@@ -126,7 +126,7 @@ void tp_draw_outlines(cairo_t *cairo, const TpCamera *camera, const TpSurveyed *
         TpVec2 origin = tp_camera_to_frame(camera, corners[0]);
         cairo_new_sub_path(cairo);
         if (outline->has_bounds)
-            tp_ink_path(cairo, camera, corners, G_N_ELEMENTS(corners));
+            tp_ink_polygon(cairo, camera, corners, G_N_ELEMENTS(corners));
         else if (fabsf(origin.x) + fabsf(origin.y) < 1e6f)
             cairo_arc(cairo, origin.x, origin.y, MARKER_RADIUS + 3, 0, 2 * G_PI);
         cairo_close_path(cairo);

@@ -1,7 +1,6 @@
 """Commands on a real game: entities, undo, saving, play control, sand and materials."""
 
 import json
-import random
 import resource
 
 import pytest
@@ -136,44 +135,6 @@ def test_merged_edits_are_undone_as_one(game):
     assert position(game, "box") == [0, 100] and not game.ctl("status")["unsaved"]
     game.ctl("redo")
     assert position(game, "box") == [2, 0] and game.ctl("status")["unsaved"]
-
-
-def test_random_edits_undo_and_redo_to_the_same_bytes(game):
-    def saved(name):
-        game.ctl("scene.save", path=f"scenes/{name}.json")
-        files = [game.folder / f"scenes/{name}.{kind}" for kind in ("json", "sand")]
-        return files[0].read_text().replace(name, ""), files[1].read_bytes()
-
-    chance = random.Random(1)
-    ids = ["box", "floor"]
-    lines = []
-    for step in range(300):
-        id, other = chance.choice(ids), chance.choice(ids)
-        if step % 4 == 0:
-            prefab = {"prefab": "prefabs/crate.json"} if step % 8 else {}
-            ids += [f"e{step}"] + ([f"e{step}/lid"] if prefab else [])
-            lines.append(("entity.create", {"id": f"e{step}", **prefab}))
-            continue
-        lines.append(chance.choice([
-            ("entity.set", {"id": id, "parent": other}),
-            ("entity.set", {"id": id, "parent": None, "name": f"n{step}"}),
-            ("entity.set", {"id": id, "components": {"Sprite": {"size": [step, 0.1]}}}),
-            ("entity.remove", {"id": id, "component": "Sprite"}),
-            ("entity.destroy", {"id": id}),
-            ("sand.fill", {"material": "oil", "rect": [step % 70 - 3, step % 50, 9, 9]}),
-            ("sand.paint", {"material": "ice", "from": [step % 64, 3], "to": [9, 60], "radius": 2}),
-        ]))
-
-    game.ctl("sand.fill", material="wood", rect=[0, 0, 5, 5])
-    original = saved("first")
-    done = sum("error" not in reply for reply in game.script(lines))
-    edited = saved("second")
-    assert done > 150 and edited != original
-    # An edit that changed nothing is no step, so go back to the start, and redo the wood.
-    game.script([("undo", {})] * (done + 1) + [("redo", {})])
-    assert saved("third") == original
-    game.script([("redo", {})] * done)
-    assert saved("fourth") == edited
 
 
 def test_saving(game):

@@ -90,10 +90,27 @@ static void test_rules(void)
     assert_takes(tp_rule_chance_text(bare), "at once");
 }
 
+static void test_bits_and_angles(void)
+{
+    assert_takes(tp_bits_text(0x8000001d), "1, 3–5, 32");
+    assert_takes(tp_bits_text(0), "None");
+
+    /* The last two are where only the sum or the difference of the outer angles is decided. */
+    static const TpVec3 cases[] = {{0, 0, 0}, {10, -20, 170}, {-135, 45, 0}, {0, 90, 30}, {0, -90, 30}};
+    for (unsigned i = 0; i < G_N_ELEMENTS(cases); i++) {
+        TpVec3 back = tp_quat_to_angles(tp_quat_from_angles(cases[i]));
+        g_assert_cmpfloat_with_epsilon(back.x, cases[i].x, 0.002);
+        g_assert_cmpfloat_with_epsilon(back.y, cases[i].y, 0.002);
+        g_assert_cmpfloat_with_epsilon(back.z, cases[i].z, 0.002);
+    }
+    g_assert_cmpfloat_with_epsilon(tp_quat_from_angles((TpVec3){0, 0, 90}).z, G_SQRT2 / 2, 1e-6);
+}
+
 int main(int argc, char **argv)
 {
     g_test_init(&argc, &argv, NULL);
     g_test_add_func("/editor-text/numbers", test_numbers);
+    g_test_add_func("/editor-text/bits-and-angles", test_bits_and_angles);
     g_test_add_func("/editor-text/colors", test_colors);
     g_test_add_func("/editor-text/rules", test_rules);
     return g_test_run();
