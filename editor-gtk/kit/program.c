@@ -63,13 +63,17 @@ static void play_once_attached(TpConnection *connection)
     tp_connection_send(connection, "play", NULL, NULL, NULL);
 }
 
-static void on_activate(GtkApplication *application, Launch *launch)
+void tp_program_add_style(void)
 {
     g_autoptr(GtkCssProvider) style = gtk_css_provider_new();
     gtk_css_provider_load_from_resource(style, "/tephra/kit/style.css");
     gtk_style_context_add_provider_for_display(gdk_display_get_default(), GTK_STYLE_PROVIDER(style),
                                                GTK_STYLE_PROVIDER_PRIORITY_APPLICATION);
+}
 
+static void on_activate(GtkApplication *application, Launch *launch)
+{
+    tp_program_add_style();
     TpToolWindow *window =
         g_object_new(launch->program->window_type(), "application", application, NULL);
     TpConnection *connection = tp_tool_window_connection(window);

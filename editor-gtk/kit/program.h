@@ -13,3 +13,6 @@ typedef struct {
 
 /* Returns the exit status. */
 int tp_program_run(const TpProgram *program, int argc, char **argv);
+
+/* That does this itself; it is for a program with a `main` of its own. */
+void tp_program_add_style(void);

@@ -16,7 +16,7 @@ static GdkContentProvider *on_prepare(TpHierarchyPanel *self)
     TpSelection *selection = tp_context_selection(self->context);
     const TpKnownEntity *known =
         tp_entity_model_get(tp_context_entities(self->context), self->pressed.entity);
-    self->deselect_on_release = false;
+    self->select_on_release = false;
     if (!known)
         return NULL;
     g_auto(GStrv) ids = tp_selection_has(selection, known->id)

@@ -74,19 +74,20 @@ static void on_pressed(TpHierarchyPanel *self, int presses, double x, double y, 
     TpSelection *selection = tp_context_selection(self->context);
     gtk_widget_grab_focus(GTK_WIDGET(self->list));
     self->pressed = row ? *row : (TpEntityRow){0};
-    self->deselect_on_release = false;
+    self->select_on_release = false;
 
     if (!row) {
         tp_selection_change(selection, keys ? TP_SELECT_ADD : TP_SELECT_ONLY, NULL);
     } else if (!for_menu && row->expandable &&
                (!row->entity || tp_entity_row_arrow_at(row->depth, x))) {
         expand(self, position, !row->expanded);
-    } else if (!keys && known && tp_selection_has(selection, known->id)) {
-        /* The others stay for now, in case they are all to be dragged. */
-        self->deselect_on_release = !for_menu;
-        if (presses == 2 && !for_menu)
+    } else if (!keys && !for_menu) {
+        /* Not yet: this may start a drag of all that is selected, or to a field of the inspector.
+         */
+        self->select_on_release = true;
+        if (presses == 2)
             g_signal_emit_by_name(self->context, "framing-wanted");
-    } else {
+    } else if (!for_menu || !known || !tp_selection_has(selection, known->id)) {
         go_to(self, position, keys);
     }
     if (for_menu)
@@ -95,10 +96,10 @@ static void on_pressed(TpHierarchyPanel *self, int presses, double x, double y, 
 
 static void on_released(TpHierarchyPanel *self)
 {
-    unsigned position = self->deselect_on_release ? find_row(self, &self->pressed) : TP_NO_ROW;
+    unsigned position = self->select_on_release ? find_row(self, &self->pressed) : TP_NO_ROW;
     if (position != TP_NO_ROW)
         go_to(self, position, 0);
-    self->deselect_on_release = false;
+    self->select_on_release = false;
 }
 
 /* Keys */

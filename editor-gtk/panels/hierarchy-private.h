@@ -27,7 +27,7 @@ struct _TpHierarchyPanel {
     TpEntityRow cursor;
     TpEntityRow anchor; /* where a range starts */
     TpEntityRow pressed;
-    bool deselect_on_release;
+    bool select_on_release;
     bool selecting; /* the selection is being changed from here */
 
     GtkPopover *menu;

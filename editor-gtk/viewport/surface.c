@@ -392,6 +392,7 @@ static void add_controllers(TpSurface *self)
     CONNECT(drag, "drag-update", on_drag_update);
     CONNECT(drag, "drag-end", on_drag_end);
     void *keys = add_controller(self, gtk_event_controller_key_new());
+    gtk_event_controller_set_propagation_phase(keys, GTK_PHASE_CAPTURE); /* before shortcuts */
     CONNECT(keys, "key-pressed", on_key_pressed);
     CONNECT(keys, "key-released", on_key_released);
     CONNECT(add_controller(self, gtk_event_controller_focus_new()), "leave", on_focus_left);

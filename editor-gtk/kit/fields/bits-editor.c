@@ -79,8 +79,7 @@ static GtkWidget *build(TpFieldEditor *editor)
     TpBitsEditor *self = TP_BITS_EDITOR(editor);
     self->summary = g_object_new(GTK_TYPE_LABEL, "xalign", 0.0, "hexpand", TRUE, "ellipsize",
                                  PANGO_ELLIPSIZE_END, "max-width-chars", 4, NULL);
-    GtkWidget *button =
-        g_object_new(GTK_TYPE_MENU_BUTTON, "child", self->summary, "always-show-arrow", TRUE, NULL);
+    GtkWidget *button = GTK_WIDGET(tp_filled_menu_button_new(self->summary, true));
     tp_field_editor_name_control(editor, button, NULL);
     gtk_menu_button_set_create_popup_func(GTK_MENU_BUTTON(button), open_switches, self, NULL);
     return button;

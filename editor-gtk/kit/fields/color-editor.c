@@ -63,7 +63,7 @@ static GtkWidget *build(TpFieldEditor *editor)
     g_signal_connect_object(self->entry, "commit", G_CALLBACK(on_commit), self, G_CONNECT_SWAPPED);
 
     self->swatch = g_object_new(TP_TYPE_SWATCH, "hexpand", TRUE, NULL);
-    GtkWidget *button = g_object_new(GTK_TYPE_MENU_BUTTON, "child", self->swatch, NULL);
+    GtkWidget *button = GTK_WIDGET(tp_filled_menu_button_new(self->swatch, false));
     gtk_widget_add_css_class(button, "color-well");
     tp_field_editor_name_control(editor, button, "chooser");
     gtk_menu_button_set_create_popup_func(GTK_MENU_BUTTON(button), open_chooser, self, NULL);

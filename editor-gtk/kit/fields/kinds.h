@@ -17,5 +17,14 @@ G_DECLARE_FINAL_TYPE(TpRotationEditor, tp_rotation_editor, TP, ROTATION_EDITOR, 
 G_DECLARE_FINAL_TYPE(TpTextEditor, tp_text_editor, TP, TEXT_EDITOR, TpFieldEditor)
 G_DECLARE_FINAL_TYPE(TpToggleEditor, tp_toggle_editor, TP, TOGGLE_EDITOR, TpFieldEditor)
 
+/* A menu button that is filled by `child`, which GTK would keep to its middle. */
+static inline GtkMenuButton *tp_filled_menu_button_new(void *child, bool has_arrow)
+{
+    GtkMenuButton *button =
+        g_object_new(GTK_TYPE_MENU_BUTTON, "child", child, "always-show-arrow", has_arrow, NULL);
+    gtk_widget_set_halign(gtk_widget_get_parent(child), GTK_ALIGN_FILL);
+    return button;
+}
+
 /* NULL if the field is to be typed. */
 TpPickSource *tp_pick_source_for(const TpField *field, GHashTable *offers);

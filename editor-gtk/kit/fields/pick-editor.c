@@ -180,22 +180,22 @@ static GtkWidget *build(TpFieldEditor *editor)
 {
     TpPickEditor *self = TP_PICK_EDITOR(editor);
     self->source = tp_pick_source_for(field_of(self), tp_field_editor_offers(editor));
-    self->button = g_object_new(GTK_TYPE_MENU_BUTTON, NULL);
-    gtk_menu_button_set_create_popup_func(self->button, open_list, self, NULL);
-    tp_field_editor_name_control(editor, GTK_WIDGET(self->button), "picker");
     GtkWidget *row = gtk_box_new(GTK_ORIENTATION_HORIZONTAL, 4);
     if (methods(self)->label) {
         self->label = g_object_new(GTK_TYPE_LABEL, "xalign", 0.0, "hexpand", TRUE, "ellipsize",
                                    PANGO_ELLIPSIZE_END, "max-width-chars", 4, NULL);
-        g_object_set(self->button, "child", self->label, "always-show-arrow", TRUE, "hexpand", TRUE,
-                     NULL);
+        self->button = tp_filled_menu_button_new(self->label, true);
+        gtk_widget_set_hexpand(GTK_WIDGET(self->button), TRUE);
         g_signal_connect_object(self->source, "changed", G_CALLBACK(tp_field_editor_refresh), self,
                                 G_CONNECT_SWAPPED);
     } else {
+        self->button = g_object_new(GTK_TYPE_MENU_BUTTON, NULL);
         self->entry = tp_field_editor_new_entry(editor, NULL, NULL, NULL);
         g_signal_connect_object(self->entry, "commit", G_CALLBACK(choose), self, G_CONNECT_SWAPPED);
         gtk_box_append(GTK_BOX(row), GTK_WIDGET(self->entry));
     }
+    gtk_menu_button_set_create_popup_func(self->button, open_list, self, NULL);
+    tp_field_editor_name_control(editor, GTK_WIDGET(self->button), "picker");
     gtk_box_append(GTK_BOX(row), GTK_WIDGET(self->button));
 
     GtkDropTarget *target = gtk_drop_target_new(methods(self)->dragged, GDK_ACTION_COPY);

@@ -63,7 +63,8 @@ static void test_under_any_parent_at_any_zoom(void)
 
         gizmo = tp_gizmo_for(TP_GIZMO_ROTATE, &place, 1, false);
         drag = dragged(&gizmo, &camera, (TpVec2){TP_GIZMO_RING, 0}, (TpVec2){0, -200}, 0);
-        g_assert_cmpfloat_with_epsilon(world_after(&drag, place).rotation, before.rotation + 90, 0.01);
+        g_assert_cmpfloat_with_epsilon(world_after(&drag, place).rotation, before.rotation + 90,
+                                       0.01);
         assert_near(world_after(&drag, place).position, before.position, 0.01);
 
         gizmo = tp_gizmo_for(TP_GIZMO_SCALE, &place, 1, false);

@@ -96,7 +96,8 @@ static void test_bits_and_angles(void)
     assert_takes(tp_bits_text(0), "None");
 
     /* The last two are where only the sum or the difference of the outer angles is decided. */
-    static const TpVec3 cases[] = {{0, 0, 0}, {10, -20, 170}, {-135, 45, 0}, {0, 90, 30}, {0, -90, 30}};
+    static const TpVec3 cases[] = {
+        {0, 0, 0}, {10, -20, 170}, {-135, 45, 0}, {0, 90, 30}, {0, -90, 30}};
     for (unsigned i = 0; i < G_N_ELEMENTS(cases); i++) {
         TpVec3 back = tp_quat_to_angles(tp_quat_from_angles(cases[i]));
         g_assert_cmpfloat_with_epsilon(back.x, cases[i].x, 0.002);
