@@ -9,5 +9,6 @@
     <file>sandbox/about.txt</file>
     <file>sandbox/project.json</file>
     <file>sandbox/scenes/main.json</file>
+    <file>sandbox/scenes/main.sand</file>
   </gresource>
 </gresources>
