@@ -61,6 +61,7 @@ editor_widgets = files(
   'trace-export.c',
   'viewport/collider-tool.c',
   'viewport/gizmo-tool.c',
+  'viewport/framing.c',
   'viewport/ink.c',
   'viewport/overlay.c',
   'viewport/sand-palette.c',

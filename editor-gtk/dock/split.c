@@ -23,11 +23,8 @@ static void size_allocate(GtkWidget *widget, int width, int height, int baseline
 {
     TpDockSplit *self = TP_DOCK_SPLIT(widget);
     int length = self->node->vertical ? height : width;
-    if (length != self->length) {
-        self->length = 0;
-        gtk_paned_set_position(GTK_PANED(self->paned), (int)(self->node->share * length));
-    }
     self->length = 0;
+    gtk_paned_set_position(GTK_PANED(self->paned), (int)(self->node->share * length));
     gtk_widget_allocate(self->paned, width, height, -1, NULL);
     self->length = length;
 }
@@ -62,10 +59,11 @@ GtkWidget *tp_dock_split_new(TpDock *dock, TpLayoutNode *split, GtkWidget *first
     TpDockSplit *self = g_object_new(tp_dock_split_get_type(), NULL);
     self->dock = dock;
     self->node = split;
-    self->paned = g_object_new(
-        GTK_TYPE_PANED, "orientation",
-        split->vertical ? GTK_ORIENTATION_VERTICAL : GTK_ORIENTATION_HORIZONTAL, "start-child",
-        first, "end-child", second, "shrink-start-child", FALSE, "shrink-end-child", FALSE, NULL);
+    self->paned =
+        g_object_new(GTK_TYPE_PANED, "orientation",
+                     split->vertical ? GTK_ORIENTATION_VERTICAL : GTK_ORIENTATION_HORIZONTAL,
+                     "start-child", first, "end-child", second, "resize-start-child", FALSE,
+                     "shrink-start-child", FALSE, "shrink-end-child", FALSE, NULL);
     gtk_widget_set_parent(self->paned, GTK_WIDGET(self));
     g_signal_connect_object(self->paned, "notify::position", G_CALLBACK(on_moved), self,
                             G_CONNECT_SWAPPED);

@@ -9,6 +9,7 @@ struct _TpPalette {
     GtkListBox *list;
     GtkScrolledWindow *scroller;
     GtkWidget *window;
+    GtkWidget *focus; /* before it opened; weak */
     const TpOffer *chosen;
     guint finishing;
 };
@@ -109,7 +110,7 @@ static void on_enter(TpPalette *self)
         on_row_activated(self, gtk_list_box_get_selected_row(self->list));
 }
 
-/* After the palette has given the focus back, which the action may want. */
+/* Later, since the palette's own event is still being handled when it closes. */
 static void finish(void *data)
 {
     TpPalette *self = data;
@@ -124,12 +125,16 @@ static void finish(void *data)
 static void closed(GtkPopover *popover)
 {
     TpPalette *self = TP_PALETTE(popover);
-    if (!self->finishing)
-        self->finishing = g_timeout_add_once(0, finish, self);
+    if (self->finishing)
+        return;
+    bool can_return = self->focus && gtk_widget_get_mapped(self->focus);
+    gtk_window_set_focus(GTK_WINDOW(self->window), can_return ? self->focus : NULL);
+    self->finishing = g_timeout_add_once(0, finish, self);
 }
 
 static void dispose(GObject *object)
 {
+    g_clear_weak_pointer(&TP_PALETTE(object)->focus);
     g_clear_handle_id(&TP_PALETTE(object)->finishing, g_source_remove);
     G_OBJECT_CLASS(tp_palette_parent_class)->dispose(object);
 }
@@ -157,10 +162,16 @@ static void tp_palette_init(TpPalette *self)
 
 void tp_palette_open(GArray *offers, GtkWidget *window, GtkWidget *anchor)
 {
-    if (TP_IS_PALETTE(gtk_widget_get_last_child(anchor)))
-        return;
+    GtkWidget *last = gtk_widget_get_last_child(anchor);
+    if (TP_IS_PALETTE(last)) {
+        if (!TP_PALETTE(last)->finishing)
+            return;
+        g_source_remove(TP_PALETTE(last)->finishing);
+        finish(last);
+    }
     TpPalette *self = g_object_new(tp_palette_get_type(), NULL);
     self->window = window;
+    g_set_weak_pointer(&self->focus, gtk_window_get_focus(GTK_WINDOW(window)));
     for (unsigned i = 0; i < offers->len; i++) {
         const TpOffer *offer = &g_array_index(offers, TpOffer, i);
         if (tp_offer_enabled(offer))

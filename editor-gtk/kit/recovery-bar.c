@@ -130,7 +130,8 @@ static void tp_recovery_bar_class_init(TpRecoveryBarClass *class)
 
 static void add_button(TpRecoveryBar *self, const char *label, void (*clicked)(TpRecoveryBar *))
 {
-    GtkWidget *button = gtk_button_new_with_label(label);
+    GtkWidget *button =
+        g_object_new(GTK_TYPE_BUTTON, "label", label, "focus-on-click", FALSE, NULL);
     g_signal_connect_swapped(button, "clicked", G_CALLBACK(clicked), self);
     gtk_box_append(GTK_BOX(self), button);
 }

@@ -198,7 +198,9 @@ static void on_crash_read(void *owner, const char *output, const char *failure)
     clear(self);
     g_autoptr(JsonNode) entry = tp_json_from_text(output, -1, NULL);
     JsonNode *trace = tp_json_member(entry, "trace");
-    gtk_label_set_text(self->heading, tp_answer_text(entry, "message"));
+    g_autofree char *message = g_strdup(tp_answer_text(entry, "message"));
+    message[0] = g_ascii_toupper(message[0]);
+    gtk_label_set_text(self->heading, message);
     for (unsigned i = 0; i < MIN(tp_array_length(trace), MAX_FRAMES); i++) {
         JsonNode *frame = tp_array_item(trace, i);
         const char *file = tp_answer_text(frame, "file");

@@ -2,6 +2,7 @@
 
 #include "dragged.h"
 #include "entity-edits.h"
+#include "framing.h"
 #include "ink.h"
 #include "overlay.h"
 
@@ -418,5 +419,6 @@ TpSurface *tp_surface_new(TpContext *context, TpGameView *view, TpSandPalette *p
     CONNECT(tp_context_selection(context), "changed", on_selection_changed);
     CONNECT(tp_context_connection(context), "status-changed", survey);
     CONNECT(self->workbench.survey, "changed", on_surveyed);
+    tp_framing_watch(self, &self->workbench);
     return self;
 }

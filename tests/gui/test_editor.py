@@ -45,7 +45,7 @@ def field(game, entity, component, name):
 
 def on_screen(editor, x, y, scale=1):
     left, top, width, height = editor.box(editor.find("Scene view"))
-    return round((left + width / 2) * scale + x), round((top + height / 2) * scale - y)
+    return int((left + width / 2) * scale + x), int((top + height / 2) * scale - y)
 
 
 def wait_for_pixel(editor, point, color):
