@@ -13,21 +13,26 @@ struct _TpAssetEdits {
     TpConnection *connection;
     GtkWidget *panel;
 
-    /* Of the last change of each sort: questions are modal, and commands are answered in order. */
-    char *moved_to;
-    char *doomed;
-    char *prefab_folder;
-    char *last_prefab;
+    GQueue awaited; /* a path for each command that is on its way, as answers come in order */
 };
 
 G_DEFINE_FINAL_TYPE(TpAssetEdits, tp_asset_edits, G_TYPE_OBJECT)
 
 static guint changed_signal;
 
-static void replace(char **text, const char *by)
+/* Takes `arguments`. The callback starts by taking `path` from the queue. */
+static void send_about(TpAssetEdits *self, const char *path, const char *command,
+                       JsonObject *arguments, TpAnswered answered)
 {
-    g_free(*text);
-    *text = g_strdup(by);
+    if (tp_connection_game(self->connection))
+        g_queue_push_tail(&self->awaited, g_strdup(path));
+    tp_connection_send(self->connection, command, arguments, self, answered);
+    json_object_unref(arguments);
+}
+
+static void forget_awaited(TpAssetEdits *self)
+{
+    g_queue_clear_full(&self->awaited, g_free);
 }
 
 /* `folder` if that is `home` or lies in it, and else `home`. */
@@ -47,7 +52,8 @@ static char *unused_path(TpAssetEdits *self, const char *folder, const char *ste
         g_autofree char *path = g_build_filename(folder, name, NULL);
         g_autofree char *file =
             g_build_filename(tp_connection_project(self->connection), path, NULL);
-        if (!g_file_test(file, G_FILE_TEST_EXISTS) && g_strcmp0(path, self->last_prefab) != 0)
+        if (!g_file_test(file, G_FILE_TEST_EXISTS) &&
+            !g_queue_find_custom(&self->awaited, path, (GCompareFunc)g_strcmp0))
             return g_steal_pointer(&path);
     }
 }
@@ -95,10 +101,9 @@ void tp_asset_edits_create(TpAssetEdits *self, TpFileKind kind, const char *fold
 static void on_prefab_made(void *owner, JsonNode *result, TpReply *reply)
 {
     TpAssetEdits *self = owner;
+    g_autofree char *path = g_queue_pop_head(&self->awaited);
     if (result)
-        g_signal_emit(self, changed_signal, 0, self->last_prefab);
-    else
-        g_clear_pointer(&self->last_prefab, g_free);
+        g_signal_emit(self, changed_signal, 0, path);
 }
 
 static char *file_name_for(const char *name)
@@ -119,22 +124,21 @@ static char *file_name_for(const char *name)
 static void on_entity_read(void *owner, JsonNode *result, TpReply *reply)
 {
     TpAssetEdits *self = owner;
+    g_autofree char *folder = g_queue_pop_head(&self->awaited);
     if (!result)
         return;
     g_autofree char *stem = file_name_for(tp_answer_text(result, "name"));
-    g_autofree char *path = unused_path(self, self->prefab_folder, stem, ".json");
-    replace(&self->last_prefab, path);
-    g_autoptr(JsonObject) arguments = tp_object("id", tp_node_text(tp_answer_text(result, "id")),
-                                                "path", tp_node_text(path), NULL);
-    tp_connection_send(self->connection, "prefab.create", arguments, self, on_prefab_made);
+    g_autofree char *path = unused_path(self, folder, stem, ".json");
+    send_about(self, path, "prefab.create",
+               tp_object("id", tp_node_text(tp_answer_text(result, "id")), "path",
+                         tp_node_text(path), NULL),
+               on_prefab_made);
 }
 
 void tp_asset_edits_make_prefab(TpAssetEdits *self, const char *id, const char *folder)
 {
-    g_clear_pointer(&self->last_prefab, g_free);
-    replace(&self->prefab_folder, within("prefabs", folder));
-    g_autoptr(JsonObject) arguments = tp_object("id", tp_node_text(id), NULL);
-    tp_connection_send(self->connection, "entity.get", arguments, self, on_entity_read);
+    send_about(self, within("prefabs", folder), "entity.get",
+               tp_object("id", tp_node_text(id), NULL), on_entity_read);
 }
 
 static void on_copied(GObject *file, GAsyncResult *result, void *data)
@@ -161,9 +165,10 @@ void tp_asset_edits_copy_in(TpAssetEdits *self, GFile *file, const char *folder)
 static void on_moved(void *owner, JsonNode *result, TpReply *reply)
 {
     TpAssetEdits *self = owner;
+    g_autofree char *to = g_queue_pop_head(&self->awaited);
     if (!result)
         return;
-    g_signal_emit(self, changed_signal, 0, self->moved_to);
+    g_signal_emit(self, changed_signal, 0, to);
     g_auto(GStrv) scripts = tp_texts_from_json(tp_json_member(result, "scripts"));
     g_autofree char *names = g_strjoinv(", ", scripts);
     g_autofree char *warning =
@@ -174,13 +179,9 @@ static void on_moved(void *owner, JsonNode *result, TpReply *reply)
 
 static void on_new_path_typed(void *owner, const char *to, const char *from)
 {
-    TpAssetEdits *self = owner;
-    if (g_str_equal(from, to))
-        return;
-    replace(&self->moved_to, to);
-    g_autoptr(JsonObject) arguments =
-        tp_object("from", tp_node_text(from), "to", tp_node_text(to), NULL);
-    tp_connection_send(self->connection, "asset.move", arguments, self, on_moved);
+    if (!g_str_equal(from, to))
+        send_about(owner, to, "asset.move",
+                   tp_object("from", tp_node_text(from), "to", tp_node_text(to), NULL), on_moved);
 }
 
 void tp_asset_edits_rename(TpAssetEdits *self, const char *path)
@@ -217,17 +218,18 @@ static void on_trash_answered(void *owner, const char *answer, const char *path)
 static void on_uses_found(void *owner, JsonNode *result, TpReply *reply)
 {
     TpAssetEdits *self = owner;
+    g_autofree char *path = g_queue_pop_head(&self->awaited);
     if (!result)
         return;
     unsigned count = tp_array_length(result);
-    g_autoptr(GString) body = g_string_new(self->doomed);
+    g_autoptr(GString) body = g_string_new(path);
     g_string_append(body, count ? " is used by:\n" : " is not used by any other file.");
     for (unsigned i = 0; i < MIN(count, MAX_USES_NAMED); i++)
         g_string_append_printf(body, "\n%s", tp_answer_text(tp_array_item(result, i), "file"));
     if (count > MAX_USES_NAMED)
         g_string_append_printf(body, "\nand %u more", count - MAX_USES_NAMED);
     TpQuestion question = {
-        "Move to the Trash?", body->str, .subject = self->doomed,
+        "Move to the Trash?", body->str, .subject = path,
         .answers = {{"trash", "Move to _Trash",
                      count ? ADW_RESPONSE_DESTRUCTIVE : ADW_RESPONSE_SUGGESTED}}};
     tp_ask(self->panel, &question, self, on_trash_answered);
@@ -235,22 +237,15 @@ static void on_uses_found(void *owner, JsonNode *result, TpReply *reply)
 
 void tp_asset_edits_trash(TpAssetEdits *self, const char *path)
 {
-    /* An answer is about the last path only if no other question is on its way. */
-    if (!tp_connection_settled(self->connection))
-        return;
-    replace(&self->doomed, path);
-    g_autoptr(JsonObject) arguments = tp_object("path", tp_node_text(path), NULL);
-    tp_connection_send(self->connection, "asset.uses", arguments, self, on_uses_found);
+    send_about(self, path, "asset.uses", tp_object("path", tp_node_text(path), NULL),
+               on_uses_found);
 }
 
 static void finalize(GObject *object)
 {
     TpAssetEdits *self = TP_ASSET_EDITS(object);
     g_object_unref(self->connection);
-    g_free(self->moved_to);
-    g_free(self->doomed);
-    g_free(self->prefab_folder);
-    g_free(self->last_prefab);
+    forget_awaited(self);
     G_OBJECT_CLASS(tp_asset_edits_parent_class)->finalize(object);
 }
 
@@ -270,5 +265,7 @@ TpAssetEdits *tp_asset_edits_new(TpConnection *connection, GtkWidget *panel)
     TpAssetEdits *self = g_object_new(TP_TYPE_ASSET_EDITS, NULL);
     self->connection = g_object_ref(connection);
     self->panel = panel;
+    g_signal_connect_object(connection, "state-changed", G_CALLBACK(forget_awaited), self,
+                            G_CONNECT_SWAPPED);
     return self;
 }

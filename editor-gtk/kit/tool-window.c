@@ -112,6 +112,7 @@ static void on_status_changed(TpToolWindow *self)
     TpMode mode = tp_connection_status(state->connection)->mode;
     bool locked = mode != TP_MODE_EDIT && tp_document_info(own_document(self))->locked_in_play;
     enable(self, "leave", attached);
+    enable(self, "offer", attached);
     enable(self, "save", attached);
     enable(self, "undo", attached && !locked);
     enable(self, "redo", attached && !locked);

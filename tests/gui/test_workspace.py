@@ -72,6 +72,10 @@ def test_panels_are_docked_remembered_and_reset(desk, launch):
     floating = editor.other("Settings")
     floating.keys("F6")
     editor.wait(lambda: Game(desk, "test").ctl("status")["frame"] == 1, "the main window's keys")
+    handle = first["Scene"][0] - 24
+    editor.drag((handle, 300), (handle + 40, 300))
+    lands("Assets", lambda x, y: x > first["Scene"][0] + 30)
+    widened = tab_place(editor, "Assets")
     editor.click("Close History")
     editor.wait(lambda: "History" not in tabs(editor), "the panel to close")
     editor.command("light style")
@@ -83,13 +87,15 @@ def test_panels_are_docked_remembered_and_reset(desk, launch):
     editor = launch(EDITOR, project)
     editor.other("Settings")
     editor.xid = editor.other("test – Tephra Editor").xid
-    lands("Assets", lambda x, y: (x, y) == first["Scene"])
+    lands("Assets", lambda x, y: (x, y) == widened)
     assert "History" not in tabs(editor) and preferences(desk)["theme"] == "light"
 
     editor.command("history")
     editor.find("Undo history")
-    editor.command("reset the layout")
+    editor.other("Settings").click("Close", "push button")
     editor.closes("Settings")
+    editor.find("Settings tab")
+    editor.command("reset the layout")
     editor.wait(lambda: first == {title: tab_place(editor, title) for title in first}, "the reset")
 
 
@@ -221,7 +227,10 @@ def test_edits_outlast_play_and_a_crash(desk, launch):
     assert (kept["name"], kept["components"]["Transform"]) == (
         "Box", {"position": [-100, 50], "scale": [1, 1], "rotation": 45})
 
-    os.kill(game.ctl("status")["pid"], signal.SIGABRT)
+    pid = game.ctl("status")["pid"]
+    editor.command("own window")
+    editor.wait(lambda: editor.screen.xdotool("search", "--onlyvisible", "--pid", pid), "a window")
+    os.kill(pid, signal.SIGABRT)
     editor.shows("The Game Has Ended")
     editor.shows("tp_game_run", editor.find("Trace"))
     editor.click("Restart with Unsaved Edits")

@@ -78,7 +78,14 @@ def test_the_sand_grid_is_added_resized_and_cleared_with_undo(desk):
     assert saved(game, project) == states[2]
     game.ctl("undo", steps=2)
     assert saved(game, project) == states[0]
-    game.ctl("redo", steps=5)
+    game.ctl("redo", steps=3)
+    game.process.kill()
+    game.process.wait()
+
+    game = desk.game(project, "--edit")
+    game.ctl("scene.recover")
+    assert game.ctl("sand.count") == {"wall": 40, "air": 1960}
+    game.ctl("redo", steps=2)
     assert saved(game, project) == last
 
 
