@@ -11,6 +11,7 @@
 #define LISTING_BUDGET_US 6000 /* in one turn of the main loop */
 #define RETRY_MS 2
 #define RETRIES 100
+#define SLOW_READ_US 5000
 
 struct _TpContext {
     GObject parent_instance;
@@ -19,6 +20,10 @@ struct _TpContext {
     TpSelection *selection;
     GPtrArray *inspected;
     TpVec2 centre;
+
+    /* The last entity that was slow to read, as a large tile map is, and how it was then. */
+    JsonNode *large;
+    uint64_t large_fingerprint;
 
     uint32_t world;     /* 0 if none has been listed */
     uint64_t position;  /* in that world's ring of changes */
@@ -147,6 +152,29 @@ static void on_entity_copied(void *owner, JsonNode *result, TpReply *reply)
     follow_world(self);
 }
 
+static TpReadResult read_entity(TpContext *self, TpEntity entity, JsonNode **json)
+{
+    TpReader *reader = tp_connection_reader(self->connection);
+    uint64_t fingerprint;
+    TpReadResult result = tp_reader_fingerprint(reader, self->world, entity, &fingerprint);
+    if (result != TP_READ_OK)
+        return result;
+    fingerprint += tp_connection_status(self->connection)->scene_revision +
+                   ((uint64_t)tp_reader_types_revision(reader) << 32);
+    if (self->large && fingerprint == self->large_fingerprint) {
+        *json = json_node_ref(self->large);
+        return TP_READ_OK;
+    }
+    gint64 start = g_get_monotonic_time();
+    result = tp_reader_entity(reader, self->world, entity, json);
+    if (result == TP_READ_OK && g_get_monotonic_time() - start > SLOW_READ_US) {
+        g_clear_pointer(&self->large, json_node_unref);
+        self->large = json_node_ref(*json);
+        self->large_fingerprint = fingerprint;
+    }
+    return result;
+}
+
 static TpReadResult read_selected(TpContext *self)
 {
     g_autoptr(GPtrArray) entities = new_entity_list();
@@ -157,8 +185,7 @@ static TpReadResult read_selected(TpContext *self)
         if (!known)
             continue;
         g_autoptr(JsonNode) json = NULL;
-        TpReadResult result = tp_reader_entity(tp_connection_reader(self->connection), self->world,
-                                               known->entity, &json);
+        TpReadResult result = read_entity(self, known->entity, &json);
         if (result == TP_READ_BUSY && self->failures >= RETRIES)
             ask_game(self, known->entity, on_entity_copied);
         if (result == TP_READ_BUSY)
@@ -295,6 +322,7 @@ static void on_state_changed(TpContext *self)
     self->world = 0;
     self->asking = false;
     self->listing = false;
+    g_clear_pointer(&self->large, json_node_unref);
     set_inspected(self, new_entity_list());
     tp_entity_model_clear(self->entities);
     g_signal_emit(self, entities_signal, 0);
@@ -305,6 +333,7 @@ static void finalize(GObject *object)
     TpContext *self = TP_CONTEXT(object);
     g_clear_handle_id(&self->retry, g_source_remove);
     g_ptr_array_unref(self->inspected);
+    g_clear_pointer(&self->large, json_node_unref);
     tp_entity_model_free(self->entities);
     g_object_unref(self->selection);
     g_object_unref(self->connection);

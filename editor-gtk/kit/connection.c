@@ -42,6 +42,7 @@ struct _TpConnection {
     guint timer;
     TpStatus status;
     uint32_t sequence;
+    uint32_t types_revision;
     bool responding;
     JsonNode *about;
     bool about_asked;
@@ -201,6 +202,8 @@ static gboolean poll_arena(void *data)
     self->responding = tp_client_responding(self->client);
     uint32_t sequence = self->sequence;
     self->sequence = tp_reader_sequence(self->reader, self->status.world);
+    uint32_t types_revision = self->types_revision;
+    self->types_revision = tp_reader_types_revision(self->reader);
 
     /* A refused edit changes nothing in the game, but the controls have to go back. */
     bool settled = self->just_settled;
@@ -208,7 +211,8 @@ static gboolean poll_arena(void *data)
 
     if (memcmp(&before, &self->status, sizeof before) != 0 || was_responding != self->responding)
         g_signal_emit(self, status_signal, 0);
-    if (settled || before.world != self->status.world || sequence != self->sequence)
+    if (settled || before.world != self->status.world || sequence != self->sequence ||
+        types_revision != self->types_revision)
         g_signal_emit(self, world_signal, 0);
     bool revised = before.materials_revision != self->status.materials_revision;
     if (revised)

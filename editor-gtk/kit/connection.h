@@ -5,7 +5,8 @@
  *   state-changed       while it is emitted after a game has gone, that game's types are still
  *                       readable; drop them
  *   status-changed      tp_connection_status() or tp_connection_responding() differs
- *   world-changed       the world that commands act on was written or replaced, or edits settled
+ *   world-changed       the world that commands act on was written or replaced, its types were
+ *                       reloaded, or edits settled
  *   materials-changed   the same for the material set
  *   about-changed       tp_connection_about() was read again
  *   failed(message)     a command from tp_connection_send() was refused */

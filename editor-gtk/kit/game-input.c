@@ -166,7 +166,7 @@ void tp_game_view_forward_input(TpGameView *view, TpConnection *connection)
     self->view = view;
     self->connection = g_object_ref(connection);
     g_object_set_data_full(G_OBJECT(view), "tephra-input", self, g_object_unref);
-    tp_game_view_leave_pointer(view);
+    tp_game_view_stand_for_window(view);
 
     GtkEventController *keys = gtk_event_controller_key_new();
     watch(self, keys, "key-pressed", G_CALLBACK(on_key_pressed));

@@ -8,7 +8,6 @@
 #define ZOOM_PER_NOTCH 1.25
 #define TOUCHPAD_UNITS_PER_NOTCH 25
 #define DRAG_THRESHOLD 4
-#define FRAMED_SHARE 0.6 /* of the view, that a framed area takes */
 
 struct _TpGameView {
     GtkWidget parent_instance;
@@ -31,7 +30,7 @@ struct _TpGameView {
     TpVec2 dragged; /* so far, in widget units */
     bool panning;
     bool leaves_main_button;
-    bool leaves_pointer;
+    bool is_window;
 };
 
 G_DEFINE_FINAL_TYPE(TpGameView, tp_game_view, GTK_TYPE_WIDGET)
@@ -170,7 +169,7 @@ static void tell_game(TpGameView *self)
     g_autoptr(JsonObject) arguments = json_object_new();
     tp_arguments_set_pair(arguments, "size", self->wanted.size.x, self->wanted.size.y);
     if (!self->frames) {
-        self->outdated = !self->following;
+        self->outdated = !self->following || self->is_window;
         tp_connection_ask(self->connection, "view.open", arguments, self, on_opened);
         return;
     }
@@ -178,6 +177,8 @@ static void tell_game(TpGameView *self)
     json_object_set_int_member(arguments, "view", self->view);
     if (self->following) {
         json_object_set_boolean_member(arguments, "follow", TRUE);
+        if (self->is_window)
+            json_object_set_double_member(arguments, "fit", scale_of(self));
     } else {
         tp_arguments_set_pair(arguments, "center", self->wanted.centre_x, self->wanted.centre_y);
         json_object_set_double_member(arguments, "zoom", self->wanted.zoom);
@@ -239,11 +240,11 @@ void tp_game_view_centre_on(TpGameView *self, TpVec2 world_point)
     tell_game(self);
 }
 
-void tp_game_view_frame(TpGameView *self, TpRect area, double most_zoom)
+void tp_game_view_frame(TpGameView *self, TpRect area, double share, double most_zoom)
 {
     TpCamera *camera = take_control(self);
     double fit = fmin(camera->size.x / area.width, camera->size.y / area.height);
-    camera->zoom = fmin(fit * FRAMED_SHARE, most_zoom * scale_of(self));
+    camera->zoom = fmin(fit * share, most_zoom * scale_of(self));
     tp_game_view_centre_on(self, (TpVec2){area.x + area.width / 2, area.y + area.height / 2});
 }
 
@@ -259,15 +260,15 @@ void tp_game_view_leave_main_button(TpGameView *self)
     self->leaves_main_button = true;
 }
 
-void tp_game_view_leave_pointer(TpGameView *self)
+void tp_game_view_stand_for_window(TpGameView *self)
 {
-    self->leaves_pointer = true;
+    self->is_window = true;
 }
 
 static bool steers(TpGameView *self, GtkGestureDrag *drag)
 {
     unsigned button = gtk_gesture_single_get_current_button(GTK_GESTURE_SINGLE(drag));
-    return !self->leaves_pointer && !(self->leaves_main_button && button == GDK_BUTTON_PRIMARY);
+    return !self->is_window && !(self->leaves_main_button && button == GDK_BUTTON_PRIMARY);
 }
 
 void tp_game_view_follow_camera(TpGameView *self)
@@ -283,7 +284,7 @@ static void on_motion(TpGameView *self, double x, double y)
 
 static gboolean on_scroll(TpGameView *self, double dx, double dy, GtkEventControllerScroll *scroll)
 {
-    if (self->leaves_pointer)
+    if (self->is_window)
         return GDK_EVENT_PROPAGATE;
     bool wheel = gtk_event_controller_scroll_get_unit(scroll) == GDK_SCROLL_UNIT_WHEEL;
     zoom_at(self, self->pointer, pow(ZOOM_PER_NOTCH, wheel ? -dy : -dy / TOUCHPAD_UNITS_PER_NOTCH));

@@ -33,14 +33,15 @@ bool tp_game_view_locate(TpGameView *self, TpVec2 widget_point, int64_t *view, T
 /* From now on the main button neither pans nor clicks, and is free for a tool. */
 void tp_game_view_leave_main_button(TpGameView *self);
 
-/* From now on the pointer does not steer at all. */
-void tp_game_view_leave_pointer(TpGameView *self);
+/* From now on the pointer does not steer at all, and the picture shrinks as far as it takes to show
+ * all that the game's window would. */
+void tp_game_view_stand_for_window(TpGameView *self);
 
 /* Drags the picture by widget units. Even by none, it stops following the game's camera. */
 void tp_game_view_pan(TpGameView *self, TpVec2 offset);
 
-/* Shows `area` with some room around it, at no more than `most_zoom`. */
-void tp_game_view_frame(TpGameView *self, TpRect area, double most_zoom);
+/* Shows `area` in that share of the view, at no more than `most_zoom`. */
+void tp_game_view_frame(TpGameView *self, TpRect area, double share, double most_zoom);
 
 /* About the middle of the view. */
 void tp_game_view_zoom(TpGameView *self, double factor);

@@ -3,7 +3,7 @@
 #define PREFAB_ROOT "."
 
 /* What is shown of a prefab whose root draws nothing. */
-#define AROUND_ORIGIN ((TpRect){-64, -64, 128, 128})
+#define AROUND_ORIGIN ((TpRect){-100, -100, 200, 200})
 
 typedef struct {
     const TpWorkbench *workbench;
@@ -42,12 +42,12 @@ static void on_about_changed(TpSurface *surface, TpConnection *connection)
         if (!was_in_prefab)
             framing->in_scene = had_scene ? tp_game_view_camera(view) : (TpCamera){0};
         framing->awaits_root = true;
-        tp_game_view_frame(view, AROUND_ORIGIN, TP_MAX_ZOOM);
+        tp_game_view_frame(view, AROUND_ORIGIN, 1, TP_MAX_ZOOM);
         tp_selection_set(tp_context_selection(framing->workbench->context), PREFAB_ROOT);
     } else if ((scene_differs && had_scene) || (prefab_differs && back->zoom == 0)) {
         tp_game_view_follow_camera(view);
     } else if (prefab_differs) {
-        tp_game_view_frame(view, (TpRect){(float)back->centre_x, (float)back->centre_y},
+        tp_game_view_frame(view, (TpRect){(float)back->centre_x, (float)back->centre_y}, 1,
                            back->zoom);
     }
 }

@@ -57,8 +57,11 @@ void tp_draw_frame(GtkSnapshot *snapshot, GtkWidget *widget, const TpCamera *cam
     g_autoptr(PangoAttrList) style = pango_attr_list_new();
     pango_attr_list_insert(style, pango_attr_scale_new(PANGO_SCALE_SMALL));
     pango_layout_set_attributes(layout, style);
+    int height;
+    pango_layout_get_pixel_size(layout, NULL, &height);
+    float top = frame.origin.y - (frame.origin.y >= height ? height : 0);
     gtk_snapshot_save(snapshot);
-    gtk_snapshot_translate(snapshot, &GRAPHENE_POINT_INIT(frame.origin.x + 5, frame.origin.y + 2));
+    gtk_snapshot_translate(snapshot, &GRAPHENE_POINT_INIT(frame.origin.x + 4, top));
     gtk_snapshot_append_layout(snapshot, layout, color);
     gtk_snapshot_restore(snapshot);
 }

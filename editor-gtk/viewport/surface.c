@@ -8,6 +8,8 @@
 
 #define DRAG_THRESHOLD 3
 #define MOST_FRAMING_ZOOM 4
+#define SELECTION_SHARE 0.6 /* of the view, when it is framed */
+#define SCENE_SHARE 0.94
 #define DROP_MARK 10
 
 struct _TpSurface {
@@ -24,6 +26,7 @@ struct _TpSurface {
     bool panning;
     bool space_held;
     bool dropping;
+    bool lacked_sand;
     char *nudge; /* the merge key of the arrow that is held */
 };
 
@@ -113,13 +116,22 @@ void tp_surface_frame_selection(TpSurface *self)
     /* A point has no size to fit, and is only brought to the middle. */
     bool has_size = area.width + area.height > 0;
     double zoom = tp_game_view_camera(self->workbench.view).zoom;
-    tp_game_view_frame(self->workbench.view, area, has_size ? fmax(MOST_FRAMING_ZOOM, zoom) : zoom);
+    tp_game_view_frame(self->workbench.view, area,
+                       surveyed->outlines->len ? SELECTION_SHARE : SCENE_SHARE,
+                       has_size ? fmax(MOST_FRAMING_ZOOM, zoom) : zoom);
 }
 
 static void on_surveyed(TpSurface *self)
 {
     const TpSurveyed *surveyed = tp_survey_get(self->workbench.survey);
-    tp_sand_palette_set_has_sand(self->workbench.palette, !surveyed->answered || surveyed->sand.x);
+    bool lacks_sand = surveyed->answered && surveyed->sand.x == 0;
+    /* Sand that was added to be painted may well lie out of sight. */
+    if (self->lacked_sand && surveyed->sand.x > 0 &&
+        gtk_widget_get_mapped(GTK_WIDGET(self->workbench.palette)))
+        tp_game_view_frame(self->workbench.view, (TpRect){0, 0, surveyed->sand.x, surveyed->sand.y},
+                           SCENE_SHARE, MOST_FRAMING_ZOOM);
+    self->lacked_sand = lacks_sand;
+    tp_sand_palette_set_has_sand(self->workbench.palette, !lacks_sand);
     redraw(self);
 }
 

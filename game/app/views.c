@@ -1,5 +1,7 @@
 #include "app/views.h"
 
+#include "render/view-camera.h"
+
 #include <tephra/log.h>
 #include <tephra/profile.h>
 
@@ -109,7 +111,8 @@ static bool draw_view(TpGraphics *graphics, TpView *view, const TpStage *stage, 
     if (!view->canvas)
         return false;
     if (view->follows)
-        view->camera = tp_graphics_camera(stage, view->camera.size);
+        view->camera = tp_view_through(
+            stage->world, &(TpViewing){view->camera.size, view->scale, tp_stage_sand_size(stage)});
     view->shown.roams = !view->follows;
     const TpCamera *camera = &view->camera;
     if (!tp_graphics_draw(graphics, view->canvas, stage, camera, &view->shown, error) ||

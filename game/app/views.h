@@ -13,6 +13,7 @@ typedef struct {
     TpToolId tool;
     TpCamera camera;
     bool follows; /* the game's own camera, at this view's size */
+    float scale;  /* of the display that it then stands for; 0 means 1 */
     TpShown shown;
     bool stale;
     TpCanvas *canvas;

@@ -122,6 +122,7 @@ static bool command_input_send(TpCall *call, GError **error)
     input.moved = tp_call_has(call, "pointer");
     input.pointer = sent.pointer;
     input.size = view ? view->camera.size : (TpIVec2){0};
+    input.scale = view ? view->scale : 0;
     input.wheel = sent.wheel;
     JsonNode *pad = tp_json_member(call->json, "pad");
     if ((pad && !send_axes(pad, &input, error)) ||

@@ -1,6 +1,15 @@
 /* Commands by which the editors see the game: views, and copies from a busy arena. */
 #include "edit/handlers.h"
 
+typedef struct {
+    float fit;
+} ViewArguments;
+
+TP_SETTINGS(ViewArguments,
+            TP_FIELD(fit, .min = 0.125, .max = 8,
+                     .help = "Scales the game's camera by up to this much, so that the view shows "
+                             "all that the window would"));
+
 static bool command_view_open(TpCall *call, GError **error)
 {
     TpView *view = tp_views_open(call->game->views, tp_request_tool(call->request),
@@ -27,6 +36,11 @@ static bool command_view_set(TpCall *call, GError **error)
     TpCamera *camera = &view->camera;
     if (tp_call_has(call, "size"))
         camera->size = arguments->size;
+    TpIVec2 window = call->game->project->window.size;
+    if (tp_call_has(call, "fit"))
+        view->scale =
+            fminf(((const ViewArguments *)call->own)->fit,
+                  fminf((float)camera->size.x / window.x, (float)camera->size.y / window.y));
     if (view->follows)
         *camera = tp_graphics_camera(call->stage, camera->size);
     if (tp_call_has(call, "center")) {
@@ -73,11 +87,11 @@ static bool command_world_read(TpCall *call, GError **error)
 
 static const TpCommand commands[] = {
     {"view.open", command_view_open, 0, "size", NULL, "Opens a view; the reply carries its frames"},
-    {"view.set", command_view_set, 0, "view", "size|center|zoom|follow",
+    {"view.set", command_view_set, 0, "view", "size|center|zoom|follow|fit",
      "Resizes a view, or moves its camera"},
     {"view.close", command_view_close, 0, "view", NULL, "Closes a view"},
     {"world.read", command_world_read, 0, NULL, "entity|world",
      "Copies an entity, or the list of all, for a tool that found the arena too busy"},
 };
 
-TP_COMMAND_SET(view, commands);
+TP_COMMAND_SET(view, commands, .arguments = TP_TYPE(ViewArguments));

@@ -1,6 +1,8 @@
 #include "ecs/reader-private.h"
 #include <tephra/reader-views.h>
 
+#define FNV_PRIME 0x100000001b3u
+
 static const Transform identity = {.scale = {1, 1}};
 
 static bool find_row(TpAttempt *attempt, TpEntity entity, TpFoundRow *found)
@@ -81,6 +83,41 @@ static TpReadResult attempt_types_of(TpAttempt *attempt, void *context)
 TpReadResult tp_reader_types_of(TpReader *reader, uint32_t world, TpEntity entity, GArray *types)
 {
     return tp_reader_try(reader, world, attempt_types_of, &(TypesOf){entity, types});
+}
+
+typedef struct {
+    TpEntity entity;
+    uint64_t hash;
+} Fingerprint;
+
+static TpReadResult attempt_fingerprint(TpAttempt *attempt, void *context)
+{
+    Fingerprint *output = context;
+    TpFoundRow found;
+    if (!find_row(attempt, output->entity, &found))
+        return TP_READ_GONE;
+    output->hash = output->entity;
+    for (uint32_t i = 0; i < found.column_count; i++) {
+        uint8_t value[TP_MAX_COMPONENT_SIZE];
+        TpSharedColumn column = tp_attempt_column(attempt, &found, i);
+        attempt->torn |= column.size > sizeof value;
+        if (attempt->torn)
+            break;
+        tp_attempt_value(attempt, &found, &column, value);
+        output->hash = (output->hash ^ column.type) * FNV_PRIME;
+        for (uint32_t at = 0; at < column.size; at++)
+            output->hash = (output->hash ^ value[at]) * FNV_PRIME;
+    }
+    return TP_READ_OK;
+}
+
+TpReadResult tp_reader_fingerprint(TpReader *reader, uint32_t world, TpEntity entity,
+                                   uint64_t *hash)
+{
+    Fingerprint output = {entity};
+    TpReadResult result = tp_reader_try(reader, world, attempt_fingerprint, &output);
+    *hash = output.hash;
+    return result;
 }
 
 /* Places */

@@ -45,13 +45,14 @@ static void append_name(GString *list, const char *name)
     tp_json_write_string(g_string_append(list, list->len ? ", " : ""), name);
 }
 
-static void write_changed_fields(const TpType *type, const char *value, const char *original,
-                                 GString *out)
+static void write_changed_fields(const TpOrigin *origin, TpEntity entity, const TpType *type,
+                                 const char *value, const char *original, GString *out)
 {
     g_autoptr(GString) names = g_string_new(NULL);
     for (uint32_t i = 0; i < type->field_count; i++) {
         const TpField *field = &type->fields[i];
-        if (memcmp(value + field->offset, original + field->offset, tp_field_size(field)) != 0)
+        if (memcmp(value + field->offset, original + field->offset, tp_field_size(field)) != 0 &&
+            !is_placement(origin, entity, type, field))
             append_name(names, field->name);
     }
     if (names->len > 0) {
@@ -85,7 +86,7 @@ void tp_overrides_write(const TpScene *scene, const TpWorld *world, TpEntity ent
         const void *value = tp_get_id(world, entity, type->id, type->size);
         bool in_prefab = read_value(&template, type, &original);
         if (value && in_prefab)
-            write_changed_fields(type, value, original.bytes, out);
+            write_changed_fields(&origin, entity, type, value, original.bytes, out);
         else if (value || in_prefab)
             append_name(value ? added : removed, type->name);
     }

@@ -112,8 +112,10 @@ def test_a_box_is_picked_and_recoloured(editor, game):
 
 
 def test_a_dense_display_gets_every_pixel(launch, game):
-    game.ctl("play")  # for the Game panel, which has no grid
     editor = launch(EDITOR, env={"GDK_SCALE": "2"})
+
+    editor.shows("50%")
+    editor.command("show the grid")
 
     def red_area():
         picture = editor.screen.picture()

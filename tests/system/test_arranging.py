@@ -77,7 +77,7 @@ def test_overrides(game):
     game.ctl("entity.remove", id="b/wheel", component="Joint")
     assert game.ctl("prefab.overrides", id="b") == {
         "prefab": "prefabs/cart.json", "instance": "b", "added": ["Light"], "removed": [],
-        "fields": {"Transform": ["position"], "Sprite": ["size", "layer"]}}
+        "fields": {"Sprite": ["size", "layer"]}}
     assert game.ctl("prefab.overrides", id="b/wheel")["removed"] == ["Joint"]
     game.ctl("prefab.revert", id="b/wheel")
     assert components(game, "b/wheel")["Joint"]["other"] == "b"
@@ -90,7 +90,8 @@ def test_overrides(game):
 
     game.ctl("prefab.revert", id="b")
     left = game.ctl("prefab.overrides", id="b")
-    assert (left["fields"], left["added"]) == ({"Transform": ["position"]}, [])
+    assert (left["fields"], left["added"]) == ({}, [])
+    assert components(game, "b")["Transform"]["position"] == [7, 7]
     game.ctl("entity.reset", id="b", component="Sprite")
     assert components(game, "b")["Sprite"]["size"] == [32, 32]
     assert "not from a prefab" in game.refused("prefab.apply", id="box")

@@ -59,10 +59,12 @@ static void add_field(TpForm *self, const TpFormOptions *options, const TpField 
     g_autofree char *name = g_strjoin(" ", options->subject, lower, NULL);
 
     GtkWidget *label = new_label(caption, "field-caption");
-    g_object_set(label, "ellipsize", PANGO_ELLIPSIZE_END, "width-chars", options->explain ? 14 : 11,
-                 "max-width-chars", options->explain ? 20 : 11, "tooltip-text", tooltip, NULL);
-    gtk_grid_attach(GTK_GRID(self), g_object_new(GTK_TYPE_OVERLAY, "child", label, NULL), 0, row, 1,
-                    1);
+    g_object_set(label, "ellipsize", PANGO_ELLIPSIZE_END, "width-chars", options->explain ? 14 : 1,
+                 "max-width-chars", options->explain ? 20 : 1, "tooltip-text", tooltip, NULL);
+    /* CSS gives the column its width, so that a mark that comes during a drag moves no control. */
+    GtkWidget *cell = g_object_new(GTK_TYPE_OVERLAY, "child", label, NULL);
+    gtk_widget_add_css_class(cell, "caption-cell");
+    gtk_grid_attach(GTK_GRID(self), cell, 0, row, 1, 1);
 
     TpFieldEditor *editor = tp_field_editor_new(field, name, options->offers);
     g_signal_connect_object(editor, "edited", G_CALLBACK(on_edited), self, 0);
@@ -118,9 +120,10 @@ void tp_form_set_mark(TpForm *self, const char *field, GtkWidget *mark)
     GtkOverlay *caption = caption_of(self, field);
     if (tp_form_has_mark(self, field))
         gtk_overlay_remove_overlay(caption, gtk_widget_get_last_child(GTK_WIDGET(caption)));
-    gtk_widget_set_css_classes(GTK_WIDGET(caption), (const char *[]){mark ? "marked" : NULL, NULL});
+    gtk_widget_remove_css_class(GTK_WIDGET(caption), "marked");
     if (!mark)
         return;
+    gtk_widget_add_css_class(GTK_WIDGET(caption), "marked");
     g_object_set(mark, "halign", GTK_ALIGN_END, "valign", GTK_ALIGN_START, NULL);
     gtk_overlay_add_overlay(caption, mark);
 }

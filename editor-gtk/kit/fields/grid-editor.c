@@ -189,7 +189,7 @@ static GtkWidget *new_button(TpFieldEditor *editor, const char *icon, const char
 static GtkWidget *build(TpFieldEditor *editor)
 {
     static const TpField brush = {"brush", TP_KIND_UINT16, .count = 1, .max = INFINITY,
-                                  .unit = "paints"};
+                                  .unit = "to paint"};
     TpGridEditor *self = TP_GRID_EDITOR(editor);
     self->map = g_object_new(GTK_TYPE_DRAWING_AREA, "accessible-role", GTK_ACCESSIBLE_ROLE_IMG,
                              "tooltip-text", "Drag to paint; the right button clears", NULL);
@@ -206,11 +206,10 @@ static GtkWidget *build(TpFieldEditor *editor)
     g_autoptr(JsonNode) one = json_node_init_int(json_node_alloc(), 1);
     self->brush = tp_field_editor_new(&brush, name, tp_field_editor_offers(editor));
     tp_field_editor_set_value(self->brush, one);
-    self->size = g_object_new(GTK_TYPE_LABEL, "margin-start", 4, "ellipsize", PANGO_ELLIPSIZE_END,
+    self->size = g_object_new(GTK_TYPE_LABEL, "xalign", 0.0, "ellipsize", PANGO_ELLIPSIZE_END,
                               "css-classes", (const char *[]){"dim-label", NULL}, NULL);
     GtkBox *bar = GTK_BOX(gtk_box_new(GTK_ORIENTATION_HORIZONTAL, 2));
     gtk_box_append(bar, GTK_WIDGET(self->brush));
-    gtk_box_append(bar, GTK_WIDGET(self->size));
     gtk_box_append(bar, new_button(editor, "list-remove-symbolic", "remove row",
                                    "Remove the Top Row", G_CALLBACK(remove_row)));
     gtk_box_append(bar, new_button(editor, "list-add-symbolic", "add row", "Add a Row on Top",
@@ -218,6 +217,7 @@ static GtkWidget *build(TpFieldEditor *editor)
     GtkBox *column = GTK_BOX(gtk_box_new(GTK_ORIENTATION_VERTICAL, 4));
     gtk_box_append(column, GTK_WIDGET(bar));
     gtk_box_append(column, GTK_WIDGET(self->map));
+    gtk_box_append(column, GTK_WIDGET(self->size));
     return GTK_WIDGET(column);
 }
 

@@ -3,8 +3,8 @@
 
 #include <tephra/scene.h>
 
-/* Which of an entity's overrides. With no type it is all of them, but for the position of an
- * instance's root, which is where that instance stands and says nothing about the prefab. */
+/* Which of an entity's overrides; with no type, all. The position of an instance's root says
+ * nothing about the prefab, and counts only if it is the field that is named. */
 typedef struct {
     const TpType *type;   /* may be NULL */
     const TpField *field; /* of that type; NULL for all of it, or for its being there at all */
