@@ -96,6 +96,25 @@ char **tp_context_selected(TpContext *self, bool tops)
     return g_strv_builder_end(ids);
 }
 
+bool tp_context_all_have(TpContext *self, const TpType *type)
+{
+    g_autoptr(GArray) having = g_array_new(FALSE, FALSE, sizeof(uint32_t));
+    if (tp_reader_having(tp_connection_reader(self->connection), self->world, type->id, having) !=
+        TP_READ_OK)
+        return false;
+    uint32_t slots;
+    tp_entity_model_slots(self->entities, &slots);
+    g_autofree bool *has = g_new0(bool, slots + 1);
+    for (unsigned i = 0; i < having->len; i++)
+        has[MIN(g_array_index(having, uint32_t, i), slots)] = true;
+    for (const char *const *id = tp_selection_ids(self->selection); *id; id++) {
+        const TpKnownEntity *known = tp_entity_model_find(self->entities, *id);
+        if (known && !has[(uint32_t)known->entity])
+            return false;
+    }
+    return true;
+}
+
 /* Asking the game */
 
 static void follow_world(TpContext *self);
@@ -179,8 +198,11 @@ static TpReadResult read_selected(TpContext *self)
 {
     g_autoptr(GPtrArray) entities = new_entity_list();
     const char *const *ids = tp_selection_ids(self->selection);
-    for (unsigned i = tp_selection_count(self->selection);
-         i-- > 0 && entities->len < TP_MAX_INSPECTED;) {
+    unsigned count = tp_selection_count(self->selection);
+    for (unsigned i = count; i-- > 0;) {
+        /* The next one is due once its share of the selection has been passed. */
+        if ((uint64_t)entities->len * count > (uint64_t)(count - 1 - i) * TP_MAX_INSPECTED)
+            continue;
         const TpKnownEntity *known = tp_entity_model_find(self->entities, ids[i]);
         if (!known)
             continue;

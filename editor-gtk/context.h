@@ -12,7 +12,7 @@
 #include "kit/connection.h"
 #include "selection.h"
 
-/* Of a larger selection, only the last this many are read for the inspector. */
+/* Of a larger selection, only this many, from all over it, are read for the inspector. */
 #define TP_MAX_INSPECTED 64
 
 #define TP_TYPE_CONTEXT (tp_context_get_type())
@@ -34,6 +34,9 @@ GPtrArray *tp_context_inspected(TpContext *self);
 /* The ids of the selected entities that exist, the primary one last. With `tops`, those that lie
  * under another of them are left out. Free with g_strfreev(). */
 char **tp_context_selected(TpContext *self, bool tops);
+
+/* Whether none of the selected entities lacks the component. False while the game is writing. */
+bool tp_context_all_have(TpContext *self, const TpType *type);
 
 /* Whether none of the entity's ancestors is selected. */
 bool tp_context_is_top(TpContext *self, const TpKnownEntity *known);

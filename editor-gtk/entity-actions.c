@@ -138,8 +138,9 @@ static void select_all(GSimpleAction *action, GVariant *parameter, void *context
     const TpKnownEntity *known = tp_entity_model_slots(model, &slots);
     const uint32_t *sorted = tp_entity_model_sorted(model);
     g_autofree const char **ids = g_new0(const char *, tp_entity_model_count(model) + 1);
-    for (unsigned i = 0; i < tp_entity_model_count(model); i++)
-        ids[i] = known[sorted[i]].id;
+    /* Backwards, so that the first is the primary one. */
+    for (unsigned i = 0, count = tp_entity_model_count(model); i < count; i++)
+        ids[i] = known[sorted[count - 1 - i]].id;
     tp_selection_change(tp_context_selection(context), TP_SELECT_ONLY, ids);
 }
 

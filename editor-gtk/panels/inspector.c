@@ -184,6 +184,9 @@ static void show_components(TpInspectorPanel *self, GPtrArray *entities)
     }
     for (TpComponentCard *card = first_card(self); card; card = next_card(card)) {
         bool shared = gather(entities, tp_component_card_type(card)->name, values);
+        /* An edit would add it to those that lack it, and were not read. */
+        if (shared && g_strv_length(self->ids) > entities->len)
+            shared = tp_context_all_have(self->context, tp_component_card_type(card));
         gtk_widget_set_visible(GTK_WIDGET(card), shared);
         if (shared)
             tp_component_card_set_values(card, values, entities->len);

@@ -121,6 +121,10 @@ static void start_dragging(TpGizmoTool *self, Gesture *gesture, TpGizmoKind kind
     TpGizmo gizmo;
     if (!gizmo_of(workbench, kind, tops, &gizmo))
         return;
+    /* The gizmo that shows knows only of those that are outlined. */
+    TpGizmo shown;
+    if (tops->len > TP_MAX_OUTLINES && shown_gizmo(self, &shown))
+        gizmo.pivot = shown.pivot;
     /* A view that followed a camera which is being dragged would run away under the pointer. */
     tp_game_view_pan(workbench->view, (TpVec2){0});
     gesture->tops = g_steal_pointer(&tops);

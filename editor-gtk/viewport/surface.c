@@ -105,9 +105,13 @@ void tp_surface_frame_selection(TpSurface *self)
     TpRect area =
         surveyed->sand.x ? (TpRect){0, 0, surveyed->sand.x, surveyed->sand.y} : surveyed->camera;
     graphene_rect_t box = {0};
-    for (unsigned i = 0; i < 4 * surveyed->outlines->len; i++) {
+    g_autoptr(GArray) tops = surveyed->outlines->len == TP_MAX_OUTLINES
+                                 ? tp_survey_read_tops(self->workbench.survey)
+                                 : NULL;
+    GArray *outlines = tops ? tops : surveyed->outlines;
+    for (unsigned i = 0; i < 4 * outlines->len; i++) {
         TpVec2 corners[4];
-        tp_outline_corners(&g_array_index(surveyed->outlines, TpOutline, i / 4), corners);
+        tp_outline_corners(&g_array_index(outlines, TpOutline, i / 4), corners);
         graphene_point_t corner = {corners[i % 4].x, corners[i % 4].y};
         box.origin = i == 0 ? corner : box.origin;
         graphene_rect_expand(&box, &corner, &box);
