@@ -116,7 +116,9 @@ def test_a_new_project_has_settings_and_a_name_on_every_control(desk, launch):
     dialog.type("Project name", "config")
     dialog.shows("not empty")
     dialog.type("Project name", "a <b> & c")
-    editor.click("Camera", "label")
+    editor.find("Scene view")
+    editor.keys("ctrl+n")
+    editor.holds("Entity name", "Entity")
     project, game = desk.root / "a <b> & c", Game(desk, "a <b> & c")
 
     for title in tabs(editor):
@@ -151,7 +153,7 @@ def test_a_new_project_has_settings_and_a_name_on_every_control(desk, launch):
     editor.command("close the project")
     editor.press("Discard")
     editor.click("Open a <b> & c")
-    editor.shows("Camera")
+    editor.find("Scene view")
     assert not game.ctl("status")["recoverable"]
 
 
