@@ -2,15 +2,21 @@
  * floods its log cannot crowd out input and drawing. */
 #include "log-feed.h"
 
+#include "kit/fields/value-text.h"
 #include "kit/spawn.h"
 
 #include <signal.h>
+#include <tephra/json.h>
+#include <tephra/log-text.h>
 
 #define BATCH_MS 100
 
 /* An entry that comes again this soon in play is folded even if others lie between: several
  * messages that each come once a frame would otherwise drown the rest. */
 #define FOLD_SECONDS 1
+
+/* Of a compiler's message, which the log may have cut short. */
+#define COMPARED_BYTES 200
 
 struct _TpLogFeed {
     GObject parent_instance;
@@ -165,6 +171,60 @@ void tp_log_feed_clear(TpLogFeed *self)
     g_ptr_array_set_size(self->lines, 0);
     show_from(self, 0, 0);
     tp_log_feed_flush(self);
+}
+
+/* The compiler's lines. The log is a history, but an error that has been mended should not look
+ * like one that has not. */
+
+static bool is_current_compiler_line(const TpLogLine *line)
+{
+    return line->is_compilers && !line->outdated;
+}
+
+bool tp_log_feed_has_compiler_lines(TpLogFeed *self)
+{
+    for (unsigned i = 0; i < self->lines->len; i++) {
+        if (is_current_compiler_line(self->lines->pdata[i]))
+            return true;
+    }
+    return false;
+}
+
+static void add_problems(GHashTable *places, JsonNode *problems)
+{
+    for (unsigned i = 0; i < tp_array_length(problems); i++) {
+        JsonNode *problem = tp_array_item(problems, i);
+        int64_t line = 1;
+        tp_json_integer(tp_json_member(problem, "line"), 1, INT_MAX, &line, NULL);
+        g_autofree char *message =
+            tp_log_spell_out(tp_json_string(tp_json_member(problem, "message")) ?: "");
+        g_hash_table_add(places,
+                         g_strdup_printf("%s:%d:%.*s",
+                                         tp_json_string(tp_json_member(problem, "file")) ?: "",
+                                         (int)line, COMPARED_BYTES, message));
+    }
+}
+
+void tp_log_feed_review(TpLogFeed *self, JsonNode *status)
+{
+    g_autoptr(GHashTable) problems = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    add_problems(problems, tp_json_member(status, "errors"));
+    add_problems(problems, tp_json_member(status, "warnings"));
+    bool changed = false;
+    for (unsigned i = self->lines->len; i-- > 0;) {
+        TpLogLine *line = self->lines->pdata[i];
+        if (!is_current_compiler_line(line))
+            continue;
+        g_autofree char *key =
+            g_strdup_printf("%s:%u:%.*s", line->file, line->line, COMPARED_BYTES, line->message);
+        if (g_hash_table_remove(problems, key))
+            continue;
+        line->outdated = true;
+        g_hash_table_add(self->repeated, line);
+        changed = true;
+    }
+    if (changed)
+        tp_log_feed_flush(self);
 }
 
 /* Following */

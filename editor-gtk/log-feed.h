@@ -7,6 +7,7 @@
 #include "log-line.h"
 
 #include <gio/gio.h>
+#include <json-glib/json-glib.h>
 
 /* Past this, the oldest of the least grave lines are dropped. */
 #define TP_LOG_FEED_LINES 5000
@@ -27,6 +28,13 @@ void tp_log_feed_filter(TpLogFeed *self, unsigned levels, const char *search);
 
 /* Of the entries that are kept and not outdated, whatever the filter. */
 uint64_t tp_log_feed_count(TpLogFeed *self, TpLogLevel level);
+
+/* Whether any line is the compiler's, and is not known to be outdated. */
+bool tp_log_feed_has_compiler_lines(TpLogFeed *self);
+
+/* `status` is the result of `script.status`. Of the compiler's lines, only the last for each
+ * problem that it lists is left as current. */
+void tp_log_feed_review(TpLogFeed *self, JsonNode *status);
 
 void tp_log_feed_clear(TpLogFeed *self);
 

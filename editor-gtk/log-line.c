@@ -115,8 +115,11 @@ TpLogLine *tp_log_line_parse(const char *text, const char *project)
     line->entity_id = g_strdup(text_of(entry, "entityId"));
     line->entity_name = tp_log_spell_out(text_of(entry, "entityName"));
     read_trace(line, tp_json_member(entry, "trace"), project);
+    bool is_from_script = tp_path_in_project(line->file, project) != NULL;
     g_autofree char *message = spelt_out(is_entry ? text_of(entry, "message") : text);
     line->message = g_strdup(read_place(line, message));
+    line->is_compilers = line->is_about_file && !is_from_script &&
+                         (g_str_has_suffix(line->file, ".c") || g_str_has_suffix(line->file, ".h"));
     line->expanded = line->level == TP_LOG_FATAL;
     line->likeness = g_strdup_printf("%d %s %s:%u %s", line->level, text_of(entry, "entity"),
                                      line->file, line->line, line->message);

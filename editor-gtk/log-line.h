@@ -33,6 +33,7 @@ struct _TpLogLine {
     char *file;
     unsigned line;
     bool is_about_file;
+    bool is_compilers; /* the engine, and no script, logged it about a C file */
 
     char *likeness; /* the same for all entries that it may stand for */
     bool expanded;  /* its trace is open */

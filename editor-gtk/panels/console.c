@@ -10,6 +10,9 @@
 
 #define LEVELS (TP_LOG_ERROR + 1)
 
+/* Between two questions whether the compiler's messages still hold. */
+#define REVIEW_MS 700
+
 G_DECLARE_FINAL_TYPE(TpConsolePanel, tp_console_panel, TP, CONSOLE_PANEL, GtkBox)
 
 struct _TpConsolePanel {
@@ -29,6 +32,8 @@ struct _TpConsolePanel {
     bool following;
     double scrolled_to;
     guint scrolling; /* an idle source */
+    guint reviewing; /* a timer */
+    bool asking;
 };
 
 G_DEFINE_FINAL_TYPE(TpConsolePanel, tp_console_panel, GTK_TYPE_BOX)
@@ -90,6 +95,29 @@ static void follow(TpConsolePanel *self)
 
 /* The lines */
 
+static void on_script_status(void *data, JsonNode *status, TpReply *reply)
+{
+    TpConsolePanel *self = data;
+    self->asking = false;
+    if (status)
+        tp_log_feed_review(self->feed, status);
+}
+
+static gboolean review(void *data)
+{
+    TpConsolePanel *self = data;
+    TpConnection *connection = tp_context_connection(self->context);
+    if (!tp_log_feed_has_compiler_lines(self->feed)) {
+        self->reviewing = 0;
+        return G_SOURCE_REMOVE;
+    }
+    if (!self->asking && tp_connection_game(connection)) {
+        self->asking = true;
+        tp_connection_ask(connection, "script.status", NULL, self, on_script_status);
+    }
+    return G_SOURCE_CONTINUE;
+}
+
 static void show_counts(TpConsolePanel *self)
 {
     if (!gtk_widget_get_mapped(GTK_WIDGET(self)))
@@ -109,6 +137,8 @@ static void show_counts(TpConsolePanel *self)
                        total ? "Nothing matches the filters" : "Nothing has been logged");
     gtk_widget_set_visible(GTK_WIDGET(self->empty), line_count(self) == 0);
     set_following(self, self->following);
+    if (!self->reviewing && tp_log_feed_has_compiler_lines(self->feed))
+        self->reviewing = g_timeout_add(REVIEW_MS, review, self);
 }
 
 static void on_filter_changed(TpConsolePanel *self)
@@ -158,6 +188,7 @@ static void on_map(TpConsolePanel *self)
 
 static void on_unmap(TpConsolePanel *self)
 {
+    g_clear_handle_id(&self->reviewing, g_source_remove);
     gtk_multi_selection_set_model(self->selection, NULL);
 }
 
