@@ -27,17 +27,37 @@ static struct sigaction previous[G_N_ELEMENTS(crashes)];
 /* What GLib said of the last g_assert() that failed. */
 extern char *__glib_assert_msg __attribute__((weak)); /* NOLINT */
 
-/* Only stepping from the signal's own context survives a call through a null pointer. */
-static void capture(TpLogRecord *record, void *context)
+/* After a call through a bad pointer, no unwinding table says where the caller is, and libunwind's
+ * guess skips a frame that keeps a frame pointer. So this returns from the call in `context`, if it
+ * was the fetch of an instruction from `address` that failed. */
+static bool undo_bad_call(ucontext_t *context, uintptr_t address)
 {
+#ifdef __x86_64__
+    greg_t *registers = context->uc_mcontext.gregs;
+    if ((uintptr_t)registers[REG_RIP] != address)
+        return false;
+    registers[REG_RIP] = *(const greg_t *)registers[REG_RSP]; /* NOLINT */
+    registers[REG_RSP] += sizeof(greg_t);
+    return true;
+#else
+    return false;
+#endif
+}
+
+/* The daemon looks just before a return address, so one is added to the instruction's own. */
+static void capture(TpLogRecord *record, const siginfo_t *info, ucontext_t *context)
+{
+    uintptr_t fault = (uintptr_t)info->si_addr;
+    bool was_call = info->si_signo == SIGSEGV && info->si_code > 0 && undo_bad_call(context, fault);
+    if (was_call)
+        record->body[record->depth++] = fault + 1;
     unw_cursor_t cursor;
-    if (unw_init_local2(&cursor, context, UNW_INIT_SIGNAL_FRAME) != 0)
+    if (unw_init_local2(&cursor, context, was_call ? 0 : UNW_INIT_SIGNAL_FRAME) != 0)
         return;
     do {
         unw_word_t address;
         if (unw_get_reg(&cursor, UNW_REG_IP, &address) != 0)
             return;
-        /* The daemon looks just before a return address; the first is the instruction itself. */
         record->body[record->depth] = record->depth == 0 ? address + 1 : address;
         record->depth++;
     } while (record->depth < TP_LOG_MAX_TRACE && unw_step(&cursor) > 0);
@@ -64,7 +84,7 @@ static void on_crash(int number, siginfo_t *info, void *context)
     /* Stepping writes to the context, which the thread goes back to. */
     ucontext_t copy = *(ucontext_t *)context;
     TpLogRecord record = {.level = TP_LOG_FATAL};
-    capture(&record, &copy);
+    capture(&record, info, &copy);
     tp_log_scan_modules();
     char *text = tp_log_record_text(&record);
     char *end = stpcpy(stpcpy(text, "the game crashed: "), crashes[index].text);
