@@ -11,6 +11,11 @@
 
 #define BATCH_MS 100
 
+/* After a batch of this many lines, which makes the list fill all its rows anew, the next waits
+ * longer. */
+#define FLOOD_LINES 50
+#define FLOOD_BATCH_MS 700
+
 /* An entry that comes again this soon in play is folded even if others lie between: several
  * messages that each come once a frame would otherwise drown the rest. */
 #define FOLD_SECONDS 1
@@ -31,6 +36,7 @@ struct _TpLogFeed {
     GStrv search;
 
     guint timer;
+    bool flooded;
     char *game, *project;
     GSubprocess *tail;
     GCancellable *reading;
@@ -122,6 +128,7 @@ void tp_log_feed_flush(TpLogFeed *self)
         g_signal_emit_by_name(line, "changed");
     g_hash_table_remove_all(self->repeated);
 
+    self->flooded = self->lines->len - self->flushed >= FLOOD_LINES;
     show_from(self, self->flushed, g_list_model_get_n_items(G_LIST_MODEL(self->shown)));
     if (self->lines->len > TP_LOG_FEED_LINES)
         drop_old_lines(self);
@@ -161,7 +168,8 @@ void tp_log_feed_add(TpLogFeed *self, const char *text)
         g_ptr_array_add(self->lines, g_steal_pointer(&line));
     }
     if (!self->timer)
-        self->timer = g_timeout_add_once(BATCH_MS, on_batch_due, self);
+        self->timer =
+            g_timeout_add_once(self->flooded ? FLOOD_BATCH_MS : BATCH_MS, on_batch_due, self);
 }
 
 void tp_log_feed_clear(TpLogFeed *self)
@@ -280,6 +288,7 @@ void tp_log_feed_follow(TpLogFeed *self, const char *game, const char *project)
     self->reading = g_cancellable_new();
     g_autoptr(GDataInputStream) stream =
         g_data_input_stream_new(g_subprocess_get_stdout_pipe(self->tail));
+    g_buffered_input_stream_set_buffer_size(G_BUFFERED_INPUT_STREAM(stream), 64 << 10);
     g_data_input_stream_read_line_async(stream, G_PRIORITY_DEFAULT_IDLE, self->reading, on_line,
                                         self);
 }

@@ -5,12 +5,14 @@
 #include <tephra/json.h>
 #include <tephra/log-text.h>
 
+#define KEPT_TRACES 512
+
 G_DEFINE_FINAL_TYPE(TpLogLine, tp_log_line, G_TYPE_OBJECT)
 
 static void call_clear(void *data)
 {
-    g_ref_string_release(((TpLogCall *)data)->function);
-    g_ref_string_release(((TpLogCall *)data)->file);
+    g_free(((TpLogCall *)data)->function);
+    g_free(((TpLogCall *)data)->file);
 }
 
 static void finalize(GObject *object)
@@ -33,8 +35,6 @@ static void tp_log_line_class_init(TpLogLineClass *class)
 static void tp_log_line_init(TpLogLine *self)
 {
     self->count = 1;
-    self->trace = g_array_new(false, false, sizeof(TpLogCall));
-    g_array_set_clear_func(self->trace, call_clear);
 }
 
 const char *tp_path_in_project(const char *file, const char *project)
@@ -48,21 +48,47 @@ static const char *text_of(JsonNode *object, const char *name)
     return tp_json_string(tp_json_member(object, name)) ?: "";
 }
 
-static void read_trace(TpLogLine *line, JsonNode *calls, const char *project)
+static GArray *parse_trace(const char *text)
 {
-    const TpLogCall *place = NULL;
-    g_array_set_size(line->trace, tp_array_length(calls));
-    for (unsigned i = 0; i < line->trace->len; i++) {
+    g_autoptr(JsonNode) calls = tp_json_from_text(text, -1, NULL);
+    GArray *trace = g_array_new(false, false, sizeof(TpLogCall));
+    g_array_set_clear_func(trace, call_clear);
+    for (unsigned i = 0; i < tp_array_length(calls); i++) {
         JsonNode *node = tp_array_item(calls, i);
         const char *function = text_of(node, "function");
+        const char *file = text_of(node, "file");
         int64_t number = 0;
-        tp_json_integer(tp_json_member(node, "line"), 0, INT_MAX, &number, NULL);
-        TpLogCall *call = &g_array_index(line->trace, TpLogCall, i);
-        *call = (TpLogCall){g_ref_string_new_intern(*function ? function : "?"),
-                            g_ref_string_new_intern(text_of(node, "file")), number};
         /* A relative path is from the machine that built a system library. */
-        if (!g_path_is_absolute(call->file))
-            call->line = 0;
+        if (g_path_is_absolute(file))
+            tp_json_integer(tp_json_member(node, "line"), 0, INT_MAX, &number, NULL);
+        TpLogCall call = {g_strdup(*function ? function : "?"), g_strdup(file), number};
+        g_array_append_val(trace, call);
+    }
+    return trace;
+}
+
+/* A game logs from few places, so lines share their traces. */
+static GArray *find_trace(const char *text)
+{
+    static GHashTable *traces;
+    traces = traces
+                 ?: g_hash_table_new_full(g_str_hash, g_str_equal, g_free,
+                                          (GDestroyNotify)g_array_unref);
+    GArray *trace = g_hash_table_lookup(traces, text);
+    if (!trace) {
+        if (g_hash_table_size(traces) == KEPT_TRACES)
+            g_hash_table_remove_all(traces);
+        trace = parse_trace(text);
+        g_hash_table_insert(traces, g_strdup(text), trace);
+    }
+    return g_array_ref(trace);
+}
+
+static void choose_place(TpLogLine *line, const char *project)
+{
+    const TpLogCall *place = NULL;
+    for (unsigned i = 0; i < line->trace->len; i++) {
+        const TpLogCall *call = &g_array_index(line->trace, TpLogCall, i);
         if (call->line > 0 && (!place || (tp_path_in_project(call->file, project) &&
                                           !tp_path_in_project(place->file, project))))
             place = call;
@@ -105,16 +131,18 @@ static char *spelt_out(const char *text)
 
 TpLogLine *tp_log_line_parse(const char *text, const char *project)
 {
-    g_autoptr(JsonNode) entry = tp_json_from_text(text, -1, NULL);
+    g_autofree char *trace = NULL;
+    g_autoptr(JsonNode) entry = tp_log_parse_entry(text, strlen(text), &trace);
     TpLogLine *line = g_object_new(TP_TYPE_LOG_LINE, NULL);
     bool is_entry = tp_log_level_parse(text_of(entry, "level"), &line->level);
     if (!is_entry)
-        line->level = TP_LOG_ERROR;
+        line->level = g_str_has_prefix(text, "warning: ") ? TP_LOG_WARNING : TP_LOG_ERROR;
     tp_json_number(tp_json_member(entry, "time"), &line->time, NULL);
     tp_json_unsigned(tp_json_member(entry, "frame"), &line->frame, NULL);
     line->entity_id = g_strdup(text_of(entry, "entityId"));
     line->entity_name = tp_log_spell_out(text_of(entry, "entityName"));
-    read_trace(line, tp_json_member(entry, "trace"), project);
+    line->trace = find_trace(trace ?: "[]");
+    choose_place(line, project);
     bool is_from_script = tp_path_in_project(line->file, project) != NULL;
     g_autofree char *message = spelt_out(is_entry ? text_of(entry, "message") : text);
     line->message = g_strdup(read_place(line, message));

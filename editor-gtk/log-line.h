@@ -7,7 +7,6 @@
 #include <glib-object.h>
 #include <tephra/log.h>
 
-/* The texts are interned GRefStrings, since most traces share most of their calls. */
 typedef struct {
     char *function;
     char *file;    /* may be empty */
@@ -27,7 +26,7 @@ struct _TpLogLine {
     char *message; /* with control characters spelt out, and without a leading FILE:LINE: */
     char *entity_id;
     char *entity_name;
-    GArray *trace; /* TpLogCall */
+    GArray *trace; /* TpLogCall; shared between lines */
 
     /* What it is about: the place that its message began with, or else one from its trace. */
     char *file;
@@ -35,13 +34,14 @@ struct _TpLogLine {
     bool is_about_file;
     bool is_compilers; /* the engine, and no script, logged it about a C file */
 
-    char *likeness; /* the same for all entries that it may stand for */
-    bool expanded;  /* its trace is open */
-    bool outdated;  /* it is the compiler's, and a later build has replaced it */
+    char *likeness;   /* the same for all entries that it may stand for */
+    bool expanded;    /* its trace is open */
+    bool whole_trace; /* with the engine's calls */
+    bool outdated;    /* it is the compiler's, and a later build has replaced it */
 };
 
 /* `text` is a line of `tephra-logd tail --json`; anything else is that program's own complaint, and
- * reads as an error. Calls in files under `project`, which may be NULL, are preferred as its place.
+ * reads as one. Calls in files under `project`, which may be NULL, are preferred as its place.
  */
 TpLogLine *tp_log_line_parse(const char *text, const char *project);
 

@@ -48,12 +48,10 @@ static int64_t count_of(JsonNode *object, const char *name)
 
 bool tp_entry_parse(TpEntry *entry, const char *line, size_t length)
 {
-    JsonNode *root = tp_json_from_text(line, (gssize)length, NULL);
-    JsonNode *trace = tp_json_member(root, "trace");
-    *entry = (TpEntry){root, .frame = count_of(root, "frame"), .message = text_of(root, "message")};
-    if (!trace || !JSON_NODE_HOLDS_ARRAY(trace))
-        return false;
-    entry->trace = json_node_get_array(trace);
+    char *trace = NULL;
+    JsonNode *root = tp_log_parse_entry(line, length, &trace);
+    *entry = (TpEntry){root, .frame = count_of(root, "frame"), .message = text_of(root, "message"),
+                       .trace = trace};
     return tp_json_number(tp_json_member(root, "time"), &entry->time, NULL) && entry->time >= 0 &&
            entry->time < LAST_TIME && tp_log_level_parse(text_of(root, "level"), &entry->level);
 }
@@ -61,6 +59,7 @@ bool tp_entry_parse(TpEntry *entry, const char *line, size_t length)
 void tp_entry_clear(TpEntry *entry)
 {
     g_clear_pointer(&entry->root, json_node_unref);
+    g_clear_pointer(&entry->trace, g_free);
 }
 
 bool tp_entry_repeats(const TpEntry *entry, const TpEntry *earlier)
@@ -68,7 +67,7 @@ bool tp_entry_repeats(const TpEntry *entry, const TpEntry *earlier)
     return entry->level == earlier->level && g_strcmp0(entry->game, earlier->game) == 0 &&
            g_str_equal(entry->message, earlier->message) &&
            g_str_equal(text_of(entry->root, "entity"), text_of(earlier->root, "entity")) &&
-           json_array_equal(entry->trace, earlier->trace);
+           g_str_equal(entry->trace, earlier->trace);
 }
 
 void tp_append_escaped(GString *out, const char *text)
@@ -84,13 +83,18 @@ static void format_json(GString *out, const TpEntry *entry)
         json_object_set_string_member(json_node_get_object(entry->root), "game", entry->game);
     g_autoptr(GString) line = g_string_new(NULL);
     tp_json_write(line, entry->root);
-    for (const char *next = line->str; *next; next = g_utf8_next_char(next)) {
-        gunichar character = g_utf8_get_char(next);
-        if (character >= 0x7f && character <= 0x9f)
-            g_string_append_printf(out, "\\u%04x", character);
-        else
-            g_string_append_unichar(out, character);
+    g_string_truncate(line, line->len - 1);
+    g_string_append_printf(line, ", \"trace\": %s}", entry->trace);
+    const char *plain = line->str;
+    for (const char *next = plain; *next; next = g_utf8_next_char(next)) {
+        gunichar character = (guchar)*next < 0x80 ? (gunichar)*next : g_utf8_get_char(next);
+        if (character < 0x7f || character > 0x9f)
+            continue;
+        g_string_append_len(out, plain, next - plain);
+        g_string_append_printf(out, "\\u%04x", character);
+        plain = g_utf8_next_char(next);
     }
+    g_string_append(out, plain);
     g_string_append_c(out, '\n');
 }
 
@@ -132,8 +136,12 @@ static void format_frame(GString *out, JsonNode *frame)
     }
 }
 
-static void format_trace(GString *out, JsonArray *trace)
+static void format_trace(GString *out, const char *text)
 {
+    g_autoptr(JsonNode) node = tp_json_from_text(text, -1, NULL);
+    if (!node || !JSON_NODE_HOLDS_ARRAY(node))
+        return;
+    JsonArray *trace = json_node_get_array(node);
     for (unsigned i = 0, length = json_array_get_length(trace), next; i < length; i = next) {
         JsonNode *frame = json_array_get_element(trace, i);
         next = i + 1;

@@ -10,12 +10,12 @@
 void tp_entry_write(GString *out, TpLogRecord *record, TpResolver *resolver, TpNamer *namer);
 
 typedef struct {
-    JsonNode *root; /* owns the rest */
+    JsonNode *root; /* all but the trace; owns the message */
     double time;    /* seconds since 1970 */
     int64_t frame;
     TpLogLevel level;
     const char *message;
-    JsonArray *trace;
+    char *trace;      /* JSON */
     const char *game; /* a name to show with it, or NULL */
     size_t repeats;   /* how many entries it stands for, if it is the last of several alike */
 } TpEntry;

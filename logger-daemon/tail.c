@@ -62,6 +62,9 @@ static GString *read_new_lines(const Tail *tail, const TpRun *run, Place *place)
 {
     GString *lines = g_string_new(NULL);
     uint64_t oldest = run->last_part - MIN(run->last_part, TP_ARCHIVE_KEPT_PARTS);
+    if (place->part > 0 && place->part <= oldest)
+        tp_log_warning(
+            "entries are missing here: they were rotated away faster than they were read");
     for (uint64_t part = MAX(place->part, oldest + 1); part <= run->last_part; part++) {
         g_autofree char *path = tp_archive_part_path(tail->archive, run->id, part);
         place->offset = read_lines(path, part == place->part ? place->offset : 0, lines);

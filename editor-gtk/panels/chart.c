@@ -18,9 +18,10 @@ GdkRGBA tp_zone_colour(const TpZoneName *name)
 {
     GdkRGBA colour = tp_kind_colour(name->kind);
     unsigned hash = g_str_hash(name->name) * 2654435761u;
+    float spread = name->kind == TP_ZONE_STAGE ? 0.1f : 0.04f; /* there are many stages */
     float hue, saturation, value;
     gtk_rgb_to_hsv(colour.red, colour.green, colour.blue, &hue, &saturation, &value);
-    hue = fmodf(hue + 0.95f + 0.1f * (float)(hash >> 24) / 255, 1);
+    hue = fmodf(hue + 1 + spread * ((float)(hash >> 24) / 255 - 0.5f), 1);
     saturation *= 0.7f + 0.35f * (float)(hash >> 16 & 255) / 255;
     gtk_hsv_to_rgb(hue, saturation, value, &colour.red, &colour.green, &colour.blue);
     return colour;

@@ -61,8 +61,8 @@ static void open_call(GtkButton *button, TpConsoleRow *self)
 
 static void add_label(GtkWidget *box, const char *text, const char *style)
 {
-    GtkWidget *label =
-        g_object_new(GTK_TYPE_LABEL, "label", text, "ellipsize", PANGO_ELLIPSIZE_START, NULL);
+    GtkWidget *label = g_object_new(GTK_TYPE_LABEL, "label", text, "ellipsize",
+                                    PANGO_ELLIPSIZE_START, "valign", GTK_ALIGN_BASELINE, NULL);
     gtk_widget_add_css_class(label, style);
     gtk_box_append(GTK_BOX(box), label);
 }
@@ -91,6 +91,46 @@ static void add_call(TpConsoleRow *self, TpLogCall *call, unsigned times)
     gtk_box_append(self->trace, button);
 }
 
+static void show_trace(TpConsoleRow *self);
+
+static void on_more_clicked(TpConsoleRow *self)
+{
+    self->line->whole_trace = true;
+    gtk_widget_activate_action(GTK_WIDGET(self), "console.stay", NULL);
+    gtk_widget_grab_focus(GTK_WIDGET(self->toggle));
+    show_trace(self);
+}
+
+/* The calls by which the engine got to a script are much the same each time, so they wait behind a
+ * button. */
+static void add_calls(TpConsoleRow *self)
+{
+    const char *project = tp_connection_project(connection_of(self));
+    TpLogCall *calls = (void *)self->line->trace->data;
+    unsigned count = self->line->trace->len;
+    unsigned shown = count;
+    while (shown > 0 && !tp_path_in_project(calls[shown - 1].file, project))
+        shown--;
+    if (shown == 0 || shown + 1 == count || self->line->whole_trace)
+        shown = count;
+    for (unsigned i = 0, next; i < shown; i = next) {
+        next = i + 1;
+        while (next < shown && g_str_equal(calls[next].function, calls[i].function) &&
+               calls[next].line == calls[i].line)
+            next++;
+        add_call(self, &calls[i], next - i);
+    }
+    if (shown == count)
+        return;
+    g_autofree char *text = g_strdup_printf("%u more calls in the engine…", count - shown);
+    GtkWidget *more = g_object_new(GTK_TYPE_BUTTON, "child", gtk_label_new(text), "has-frame",
+                                   FALSE, "halign", GTK_ALIGN_START, NULL);
+    gtk_widget_add_css_class(more, "foreign");
+    name_widget(more, "Show", "the engine’s calls");
+    g_signal_connect_swapped(more, "clicked", G_CALLBACK(on_more_clicked), self);
+    gtk_box_append(self->trace, more);
+}
+
 static void show_trace(TpConsoleRow *self)
 {
     for (GtkWidget *child; (child = gtk_widget_get_first_child(GTK_WIDGET(self->trace)));)
@@ -108,14 +148,8 @@ static void show_trace(TpConsoleRow *self)
     const char *end = expanded ? NULL : strchr(message, '\n');
     g_autofree char *first = end ? g_strdup_printf("%.*s …", (int)(end - message), message) : NULL;
     gtk_label_set_text(self->message, first ?: message);
-    TpLogCall *calls = (void *)self->line->trace->data;
-    for (unsigned i = 0, next; expanded && i < self->line->trace->len; i = next) {
-        next = i + 1;
-        while (next < self->line->trace->len && calls[next].function == calls[i].function &&
-               calls[next].line == calls[i].line)
-            next++;
-        add_call(self, &calls[i], next - i);
-    }
+    if (expanded)
+        add_calls(self);
 }
 
 static void on_toggled(TpConsoleRow *self)
@@ -123,6 +157,7 @@ static void on_toggled(TpConsoleRow *self)
     if (!self->line || self->line->expanded == gtk_toggle_button_get_active(self->toggle))
         return;
     self->line->expanded = !self->line->expanded;
+    gtk_widget_activate_action(GTK_WIDGET(self), "console.stay", NULL);
     show_trace(self);
 }
 

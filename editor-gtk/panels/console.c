@@ -31,6 +31,8 @@ struct _TpConsolePanel {
     TpLogFeed *feed;
     bool following;
     double scrolled_to;
+    bool staying; /* at `stay_at`, through the next change of size */
+    double stay_at;
     guint scrolling; /* an idle source */
     guint reviewing; /* a timer */
     bool asking;
@@ -61,7 +63,13 @@ static void scroll_to_end(void *data)
 {
     TpConsolePanel *self = data;
     self->scrolling = 0;
-    if (self->following && line_count(self) > 0)
+    if (self->staying) {
+        self->staying = false;
+        gtk_adjustment_set_value(self->scroll, self->stay_at);
+        self->following = distance_to_end(self) < 1;
+    }
+    set_following(self, self->following);
+    if (self->following && distance_to_end(self) >= 1 && line_count(self) > 0)
         gtk_widget_activate_action(GTK_WIDGET(self->list), "list.scroll-to-item", "u",
                                    line_count(self) - 1);
 }
@@ -72,7 +80,7 @@ static void keep_to_end(TpConsolePanel *self)
     self->scrolled_to = gtk_adjustment_get_value(self->scroll);
     if (distance_to_end(self) < 1)
         self->following = true;
-    if (self->feed && self->following && distance_to_end(self) >= 1 && !self->scrolling)
+    if (self->feed && !self->scrolling)
         self->scrolling = g_idle_add_once(scroll_to_end, self);
 }
 
@@ -85,10 +93,12 @@ static void on_scrolled(TpConsolePanel *self)
     else if (value < self->scrolled_to)
         set_following(self, false);
     self->scrolled_to = value;
+    self->staying &= self->scrolling != 0;
 }
 
 static void follow(TpConsolePanel *self)
 {
+    self->staying = false;
     set_following(self, true);
     keep_to_end(self);
 }
@@ -136,7 +146,6 @@ static void show_counts(TpConsolePanel *self)
     gtk_label_set_text(self->empty,
                        total ? "Nothing matches the filters" : "Nothing has been logged");
     gtk_widget_set_visible(GTK_WIDGET(self->empty), line_count(self) == 0);
-    set_following(self, self->following);
     if (!self->reviewing && tp_log_feed_has_compiler_lines(self->feed))
         self->reviewing = g_timeout_add(REVIEW_MS, review, self);
 }
@@ -221,6 +230,14 @@ static void clear_lines(GtkWidget *widget, const char *action, GVariant *paramet
     tp_log_feed_clear(TP_CONSOLE_PANEL(widget)->feed);
 }
 
+/* A list that is at its end grows upwards, which would scroll an opening trace away. */
+static void stay(GtkWidget *widget, const char *action, GVariant *parameter)
+{
+    TpConsolePanel *self = TP_CONSOLE_PANEL(widget);
+    self->staying = true;
+    self->stay_at = gtk_adjustment_get_value(self->scroll);
+}
+
 static void begin_search(GtkWidget *widget, const char *action, GVariant *parameter)
 {
     gtk_widget_grab_focus(GTK_WIDGET(TP_CONSOLE_PANEL(widget)->search));
@@ -247,6 +264,7 @@ static void tp_console_panel_class_init(TpConsolePanelClass *class)
     G_OBJECT_CLASS(class)->dispose = dispose;
     GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(class);
     gtk_widget_class_install_action(widget_class, "console.search", NULL, begin_search);
+    gtk_widget_class_install_action(widget_class, "console.stay", NULL, stay);
     gtk_widget_class_install_action(widget_class, "console.copy", NULL, copy_lines);
     gtk_widget_class_install_action(widget_class, "console.clear", NULL, clear_lines);
     gtk_widget_class_set_template_from_resource(widget_class, "/tephra/editor/panels/console.ui");

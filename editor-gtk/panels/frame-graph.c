@@ -139,6 +139,7 @@ static void draw_lines(TpFrameGraph *self, cairo_t *cairo, int height, double sc
     draw_line(self, cairo, height, shares, TP_ZONE_COUNTER);
 }
 
+/* Of the kinds that take enough to be seen. */
 static void draw_legend(TpFrameGraph *self, cairo_t *cairo, int width)
 {
     static const char *const titles[] = {"Engine",    "Systems",  "Scripts",
@@ -148,13 +149,14 @@ static void draw_legend(TpFrameGraph *self, cairo_t *cairo, int width)
     cairo_rectangle(cairo, 0, LEGEND_HEIGHT - 1, width, 1);
     cairo_fill(cairo);
     double x = width - 6;
-    for (TpZoneKind kind = TP_ZONE_GPU + 1; kind-- > 0 && x > 130;) {
-        bool used = false;
-        for (unsigned i = 0; i < frame_count(self) && !used; i++) {
+    for (TpZoneKind kind = TP_ZONE_GPU + 1; kind-- > 0 && x > 110;) {
+        unsigned seen = 0;
+        for (unsigned i = 0; i < frame_count(self); i++) {
             const TpProfileFrame *frame = tp_profile_frame(self->profile, i);
-            used = (kind == TP_ZONE_GPU ? frame->gpu : frame->cpu_by_kind[kind]) > 0;
+            seen +=
+                (kind == TP_ZONE_GPU ? frame->gpu : frame->cpu_by_kind[kind]) * 100 > frame->cpu;
         }
-        if (!used)
+        if (seen * 50 <= frame_count(self))
             continue;
         tp_chart_set_ink(widget, cairo, 0.6f);
         x -= tp_chart_text(widget, cairo, titles[kind], x, LEGEND_HEIGHT / 2.0 - 1, 1, -1) + 8;

@@ -4,6 +4,7 @@
 #include <limits.h>
 #include <poll.h>
 #include <sys/stat.h>
+#include <tephra/json.h>
 #include <tephra/log-text.h>
 #include <unistd.h>
 
@@ -69,6 +70,21 @@ char *tp_log_spell_out(const char *text)
     size_t length = tp_log_escape(text, out, room);
     out[length] = '\0';
     return g_realloc(out, length + 1);
+}
+
+JsonNode *tp_log_parse_entry(const char *line, size_t length, char **trace)
+{
+    /* Within a string its quotes would be escaped. */
+    static const char key[] = ", \"trace\": ";
+    length -= length > 0 && line[length - 1] == '\n';
+    const char *at = memmem(line, length, key, strlen(key));
+    if (!at || memcmp(line + length - 2, "]}", 2) != 0 || !g_utf8_validate_len(line, length, NULL))
+        return NULL;
+    g_autofree char *head = g_strdup_printf("%.*s}", (int)(at - line), line);
+    JsonNode *entry = tp_json_from_text(head, -1, NULL);
+    if (entry)
+        *trace = g_strndup(at + strlen(key), line + length - 1 - (at + strlen(key)));
+    return entry;
 }
 
 /* Whether it starts "FILE:LINE:". */

@@ -273,12 +273,18 @@ def test_an_overrun_is_counted(desk):
 
 def test_files_rotate(desk):
     writer = start_writer(desk, "game")
+    tell(writer, "error first")
+    follower = desk.start(LOGD, "tail", "-f", "--level", "error")
+    wait_for(follower.log.read_text, "the follower")
+    follower.send_signal(signal.SIGSTOP)
     count = 0
     while not any(path.name.endswith(".5.jsonl") for path in log_files(desk)):
         tell(writer, "flood 4000")
         count += 4000
         assert messages(desk, "game", "-n", "1") == [str(count - 1)]
     assert [path.suffixes[0] for path in log_files(desk)] == [".2", ".3", ".4", ".5"]
+    follower.send_signal(signal.SIGCONT)
+    wait_for(lambda: "rotated away" in follower.log.read_text(), "the follower to tell of its gap")
 
 
 def test_short_games_do_not_pile_up(desk):

@@ -41,14 +41,16 @@ static void test_lines(void)
                  "    at heat (/game-engine/sand.c:5)\n    at boil (/game/pot.c:7)\n");
 
     g_autoptr(TpLogLine) compiled = tp_log_line_parse(
-        "{\"level\": \"error\", \"message\": \"scripts/a b.c:12:5: error: expected ';'\"}", NULL);
+        "{\"level\": \"error\", \"message\": \"scripts/a b.c:12:5: error: expected ';'\","
+        " \"trace\": []}",
+        NULL);
     g_assert_true(compiled->is_about_file && compiled->line == 12);
     g_assert_cmpstr(compiled->file, ==, "scripts/a b.c");
     g_assert_cmpstr(compiled->message, ==, "expected ';'");
 
-    g_autoptr(TpLogLine) clock =
-        tp_log_line_parse("{\"level\": \"info\", \"message\": \"at 12:30: lunch\"}", NULL);
-    g_assert_false(clock->is_about_file);
+    g_autoptr(TpLogLine) clock = tp_log_line_parse(
+        "{\"level\": \"info\", \"message\": \"at 12:30: lunch\", \"trace\": []}", NULL);
+    g_assert_true(clock->level == TP_LOG_INFO && !clock->is_about_file);
     g_autoptr(TpLogLine) complaint = tp_log_line_parse("tephra-logd: no room\xff", NULL);
     g_assert_cmpint(complaint->level, ==, TP_LOG_ERROR);
     g_assert_cmpstr(complaint->message, ==, "tephra-logd: no room\\xff");
@@ -57,7 +59,8 @@ static void test_lines(void)
 static void add(TpLogFeed *feed, const char *level, unsigned frame, const char *message)
 {
     g_autofree char *text =
-        g_strdup_printf("{\"time\": %u, \"frame\": %u, \"level\": \"%s\", \"message\": \"%s\"}",
+        g_strdup_printf("{\"time\": %u, \"frame\": %u, \"level\": \"%s\", \"message\": \"%s\", "
+                        "\"trace\": []}",
                         frame / 60, frame, level, message);
     tp_log_feed_add(feed, text);
 }
@@ -100,6 +103,23 @@ static void test_folding_and_filters(void)
     tp_log_feed_clear(feed);
     add(feed, "info", 0, "replay");
     assert_takes(shown(feed), "replay ");
+}
+
+static void test_mended_errors_stop_counting(void)
+{
+    g_autoptr(TpLogFeed) feed = g_object_new(TP_TYPE_LOG_FEED, NULL);
+    add(feed, "error", 0, "scripts/a.c:3: stays");
+    add(feed, "error", 0, "scripts/a.c:4: mended");
+    add(feed, "error", 0, "scenes/a.json:4: not the compiler's");
+    add(feed, "error", 0, "scripts/a.c:3: stays");
+    g_autoptr(JsonNode) status = json_from_string(
+        "{\"errors\": [{\"file\": \"scripts/a.c\", \"line\": 3, \"message\": \"stays\"}]}", NULL);
+    tp_log_feed_review(feed, status);
+    g_assert_cmpuint(tp_log_feed_count(feed, TP_LOG_ERROR), ==, 2);
+    g_assert_true(tp_log_feed_has_compiler_lines(feed));
+    tp_log_feed_review(feed, NULL);
+    g_assert_cmpuint(tp_log_feed_count(feed, TP_LOG_ERROR), ==, 1);
+    g_assert_false(tp_log_feed_has_compiler_lines(feed));
 }
 
 static void test_a_flood_keeps_the_errors(void)
@@ -158,6 +178,7 @@ int main(int argc, char **argv)
     ADD(figures);
     ADD(lines);
     ADD(folding_and_filters);
+    ADD(mended_errors_stop_counting);
     ADD(a_flood_keeps_the_errors);
     ADD(flames);
     return g_test_run();
