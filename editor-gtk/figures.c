@@ -33,7 +33,7 @@ char *tp_figure_text(TpFigure figure, double number)
 {
     switch (figure) {
     case TP_FIGURE_MILLISECONDS:
-        return with_format("%.3f", number, "");
+        return with_format(number < 10 ? "%.3f" : number < 100 ? "%.2f" : "%.1f", number, "");
     case TP_FIGURE_TIME:
         return scaled(round(number * 1e6), 1000, (const char *[]){" ns", " µs", " ms", " s", NULL});
     case TP_FIGURE_BYTES:

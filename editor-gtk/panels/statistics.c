@@ -94,8 +94,8 @@ static void show_arena(TpStatisticsPanel *self, JsonNode *arena, double own_byte
     g_autofree char *title = g_strdup_printf("Arena: %s in memory", in_memory);
     int worlds = (int)number_of(arena, "worlds");
     g_autofree char *details = g_strdup_printf(
-        "%s reserved, %s for these chunks\nIt may grow to %s\n%d %s, %d component types, %s texts",
-        size, own, capacity, worlds, worlds == 1 ? "world" : "worlds",
+        "%s reserved, of up to %s\n%s for this world’s chunks\n%d %s, %d component types, %s texts",
+        size, capacity, own, worlds, worlds == 1 ? "world" : "worlds",
         (int)number_of(arena, "types"), texts);
     gtk_label_set_text(self->arena, title);
     gtk_label_set_text(self->details, details);
