@@ -11,6 +11,7 @@ subdir('physics')
 subdir('physics/pixels')
 subdir('sand')
 subdir('assets')
+subdir('script')
 subdir('edit')
 subdir('app')
 

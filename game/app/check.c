@@ -1,6 +1,7 @@
 #include "app/check.h"
 
 #include "app/assets.h"
+#include "app/scripting.h"
 #include "audio/mixer.h"
 #include "edit/scene-document.h"
 #include "platform/actions.h"
@@ -50,6 +51,7 @@ unsigned tp_check_project(const char *folder, TpDiagnostics *diagnostics)
         return 0;
     }
 
+    tp_check_scripts(project->folder, store, diagnostics);
     g_autoptr(TpMaterials) materials = tp_materials_load(project->folder, diagnostics);
     g_autoptr(TpMaterialTables) tables = materials ? tp_materials_compile(materials) : NULL;
     g_autoptr(TpAssets) reader = tp_assets_new(project->folder);

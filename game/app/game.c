@@ -1,35 +1,23 @@
 #include "app/game.h"
 
 #include "app/input.h"
+#include "app/recording.h"
+#include "app/reports.h"
+#include "app/saves.h"
+#include "app/scripting.h"
 #include "audio/audio.h"
 #include "edit/commands.h"
 #include "edit/prefabs.h"
+#include "script/scripts.h"
 #include "ui/layout.h"
 #include <tephra/log.h>
 #include <tephra/profiler.h>
 
-/* Fails with the first error, or else logs the warnings. */
-static bool report(const TpDiagnostics *diagnostics, GError **error)
-{
-    g_autoptr(GError) first = NULL;
-    if (!tp_diagnostics_check(diagnostics, &first)) {
-        return tp_fail(error, first->code, "%s%s", first->message,
-                       diagnostics->errors > 1 ? " (`tephra check` lists all that follows)" : "");
-    }
-    for (guint i = 0; i < diagnostics->items->len; i++) {
-        const TpDiagnostic *warning = diagnostics->items->pdata[i];
-        tp_log_warning("%s:%u: warning: %s", warning->file ? warning->file : "project.json",
-                       MAX(warning->line, 1), warning->message);
-    }
-    return true;
-}
-
 static bool use_tables(void *context, TpMaterialTables *tables, GError **error)
 {
     TpGame *game = context;
-    const TpStage *stages[] = {&(game->outer_scene ?: game->scene)->stage, game->play.stage};
-    for (size_t i = 0; i < G_N_ELEMENTS(stages); i++) {
-        if (stages[i] && stages[i]->sand && !tp_sand_set_tables(stages[i]->sand, tables, error))
+    for (const TpStage *stage = NULL; (stage = tp_game_next_stage(game, stage));) {
+        if (stage->sand && !tp_sand_set_tables(stage->sand, tables, error))
             return false;
     }
     return true;
@@ -56,7 +44,7 @@ static bool finish_scene(TpGame *game, TpSceneDocument *scene, TpDiagnostics *di
     sand.tables = game->materials->tables;
     if (scene)
         tp_scene_document_load_sand(scene, sand, diagnostics);
-    if (!report(diagnostics, error))
+    if (!tp_report(diagnostics, error))
         return false;
     uint32_t count = tp_world_count(scene->stage.world);
     scene->stage.pixels = tp_pixels_new(&(TpPixelsDesc){scene->stage.world, scene->stage.sand, NULL,
@@ -111,7 +99,7 @@ static bool load_files(TpGame *game, const TpGameOptions *options, TpDiagnostics
         game->materials =
             tp_material_document_load(game->project->folder, use_tables, game, diagnostics);
     if (!game->materials)
-        return report(diagnostics, error);
+        return tp_report(diagnostics, error);
 
     game->database = tp_assets_new(game->project->folder);
     game->audio = tp_audio_new(game->database);
@@ -120,11 +108,15 @@ static bool load_files(TpGame *game, const TpGameOptions *options, TpDiagnostics
     game->reader = game->store ? tp_reader_new(tp_store_fd(game->store), error) : NULL;
     if (!game->reader)
         return false;
+    tp_game_load_scripts(game);
+    if (options->mode != TP_MODE_EDIT && tp_scripts_diagnostics(game->scripts)->errors)
+        return tp_report(tp_scripts_diagnostics(game->scripts), error);
     game->assets.tables = &game->materials->tables;
     tp_project_check_assets(game->project, &game->assets);
-    game->scene = load_scene(game, options->scene ? options->scene : game->project->scene,
-                             options->mode == TP_MODE_EDIT, diagnostics);
-    return game->scene || report(diagnostics, error);
+    const char *path = game->replay ? tp_replay_scene(game->replay) : options->scene;
+    game->scene =
+        load_scene(game, path ?: game->project->scene, options->mode == TP_MODE_EDIT, diagnostics);
+    return game->scene || tp_report(diagnostics, error);
 }
 
 static void tool_gone(TpToolId tool, void *context)
@@ -155,7 +147,6 @@ static bool open_link(TpGame *game, const TpGameOptions *options, GError **error
     if (!game->server)
         return false;
     game->watcher = tp_watcher_new(game->project->folder, wake, game->server);
-    game->storage = tp_storage_new(game->project->name);
     g_autoptr(GError) log_error = NULL;
     if (!tp_log_open(tp_server_name(game->server), &log_error))
         tp_log_warning("messages go to standard error only: %s", log_error->message);
@@ -246,20 +237,37 @@ static void leave_documents(TpGame *game)
     }
 }
 
+static bool open_players_files(TpGame *game, const TpGameOptions *options, GError **error)
+{
+    game->storage =
+        game->replay ? tp_replay_take_storage(game->replay) : tp_storage_new(game->project->name);
+    game->values = tp_values_new(game->storage);
+    if (options->record)
+        game->recorder = tp_recorder_new(options->record, game->scene->scene->path, game->sand.seed,
+                                         game->storage, error);
+    return !options->record || game->recorder;
+}
+
 TpGame *tp_game_new(const TpGameOptions *options, GError **error)
 {
     g_autoptr(TpGame) game = g_new0(TpGame, 1);
     game->quitters = g_ptr_array_new();
     game->input_sources = tp_input_sources_new();
     game->controls = tp_controls_new();
-    game->sand.seed = options->seed;
+    game->is_for_editing = options->mode == TP_MODE_EDIT;
+    if (options->replay && !(game->replay = tp_replay_new(options->replay, error)))
+        return NULL;
+    game->discards_on_quit = game->replay != NULL;
+    game->sand.seed = game->replay ? tp_replay_seed(game->replay) : options->seed;
     game->sand.threads = options->sand_threads;
 
     g_autoptr(TpDiagnostics) diagnostics = tp_diagnostics_new();
     if (!load_files(game, options, diagnostics, error) || !open_link(game, options, error) ||
         !open_platform(game, options, error) || !choose_sand(game, options->sand, error) ||
-        !finish_scene(game, game->scene, diagnostics, error))
+        !finish_scene(game, game->scene, diagnostics, error) ||
+        !open_players_files(game, options, error))
         return NULL;
+    tp_game_watch_scripts(game);
     open_documents(game, options->mode);
     if (options->mode != TP_MODE_EDIT &&
         !tp_game_play(game, options->mode == TP_MODE_PAUSED, error))
@@ -287,6 +295,10 @@ void tp_game_free(TpGame *game)
     tp_assets_free(game->database);
     g_clear_pointer(&game->platform, tp_platform_free);
     tp_watcher_free(game->watcher);
+    tp_game_free_scripts(game);
+    tp_recorder_free(game->recorder);
+    tp_replay_free(game->replay);
+    tp_values_free(game->values);
     tp_storage_free(game->storage);
     tp_controls_free(game->controls);
     tp_input_sources_free(game->input_sources);
@@ -308,6 +320,12 @@ void tp_game_free(TpGame *game)
 TpStage *tp_game_stage(TpGame *game)
 {
     return game->play.stage ? game->play.stage : &game->scene->stage;
+}
+
+const TpStage *tp_game_next_stage(const TpGame *game, const TpStage *stage)
+{
+    const TpStage *edited = &(game->outer_scene ?: game->scene)->stage;
+    return !stage ? edited : stage == edited ? game->play.stage : stage->beneath;
 }
 
 TpMode tp_game_mode(const TpGame *game)

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "app/assets.h"
+#include "app/play.h"
 #include "app/storage.h"
 #include "app/views.h"
 #include "assets/watcher.h"
@@ -28,21 +29,13 @@ typedef struct {
     unsigned sand_threads; /* 0 for one a processor */
     bool headless;
     uint64_t seed;
+    const char *record; /* the file of a recording to make */
+    const char *replay; /* or to play, which has its own scene and seed */
 } TpGameOptions;
 
-/* Everything that lasts from `play` to `stop`. */
-typedef struct {
-    TpStage *stage; /* NULL in edit mode */
-    bool paused;
-    uint64_t frame;
-    GQueue steppers; /* the `step` commands that await their reply, oldest first */
-    int64_t next_step_us;
-    TpMotion motion; /* before the last step, if a window showed that */
-    float lag;       /* of the window's picture; see TpMoment */
-} TpPlay;
-
 typedef struct TpGame {
-    TpWorld *world; /* of the scene that is running; first, for tp_world() */
+    TpWorld *world;   /* of the scene that is running; first, for tp_world() */
+    TpStage *running; /* that scene */
     TpProject *project;
     TpWatcher *watcher;
     TpStorage *storage;
@@ -67,11 +60,18 @@ typedef struct TpGame {
     TpSceneDocument *scene;
     TpSceneDocument *outer_scene; /* while `scene` is a prefab; see edit/prefabs.h */
     TpPlay play;
+    struct TpScripts *scripts;
+    struct TpScripting *scripting;
+    struct TpValues *values;
+    struct TpRecorder *recorder; /* these two are NULL unless asked for */
+    struct TpReplay *replay;
 
     uint64_t metered_frame; /* the last that the profiler was told of */
     bool window_stale;
     bool window_on_loan; /* a tool asked for it, and closing it only hides it */
     char *title;
+    bool is_for_editing; /* it was started in edit mode */
+    bool has_ended;      /* by its own doing, or with its replay */
     bool quit_when_alone;
     bool discards_on_quit; /* unsaved edits, which otherwise stay in the journals */
     volatile sig_atomic_t quitting;
@@ -86,6 +86,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(TpGame, tp_game_free)
 /* The one that is shown, and that commands act on: the play stage while there is one. */
 TpStage *tp_game_stage(TpGame *game);
 
+/* For a walk over all that may have sand, which starts from NULL and ends with it. */
+const TpStage *tp_game_next_stage(const TpGame *game, const TpStage *stage);
+
 TpMode tp_game_mode(const TpGame *game);
 
 /* Replaces the open scene, or leaves it untouched. */
@@ -96,21 +99,6 @@ void tp_game_changed(TpGame *game);
 
 /* Ends the loop after the present frame. Safe in a signal handler. */
 void tp_game_quit(TpGame *game);
-
-/* Play (play.c) */
-
-/* Enters play if need be, with a copy of the edit stage. */
-bool tp_game_play(TpGame *game, bool paused, GError **error);
-void tp_game_stop(TpGame *game);
-
-/* One fixed step of the play stage. */
-bool tp_game_step(TpGame *game, GError **error);
-
-/* Has the loop run `frames` steps as fast as it can, and then answer `request`. */
-void tp_game_queue_steps(TpGame *game, TpRequest *request, uint32_t frames);
-
-/* Runs queued steps for about `budget_us`. */
-bool tp_game_run_queued_steps(TpGame *game, int64_t budget_us, GError **error);
 
 /* Whether the graphics device had been lost. If so, the game has been put on its feet again
  * (recovery.c). */

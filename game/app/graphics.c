@@ -102,10 +102,23 @@ static void gather_screen(void *context, const TpGatherer *gatherer)
     tp_ui_draw(screen->layout, screen->state, gatherer);
 }
 
+/* As the game's own camera showed it when it was frozen. */
+static bool draw_beneath(TpGraphics *graphics, TpCanvas *canvas, const TpStage *stage, TpIVec2 size,
+                         const TpShown *shown, GError **error)
+{
+    TpCamera camera = canvas == graphics->window_canvas
+                          ? tp_graphics_window_camera(graphics, stage, (TpMoment){0})
+                          : tp_graphics_camera(stage, size);
+    return tp_graphics_draw(graphics, canvas, stage, &camera, shown, error);
+}
+
 static bool draw_moment(TpGraphics *graphics, TpCanvas *canvas, const TpStage *stage,
                         const TpCamera *camera, const TpShown *shown, TpMoment moment,
                         GError **error)
 {
+    bool is_over = stage->beneath && stage->shows_beneath;
+    if (is_over && !draw_beneath(graphics, canvas, stage->beneath, camera->size, shown, error))
+        return false;
     TpDrawHook hook = {0};
     if (stage->sand)
         hook = tp_sand_drawer_hook(graphics->sand_drawer, stage->sand);
@@ -124,7 +137,8 @@ static bool draw_moment(TpGraphics *graphics, TpCanvas *canvas, const TpStage *s
         .moment = moment,
         .eye = tp_graphics_eye(graphics, stage, moment),
         .particles = stage->particles,
-        .overlays = {stage->marks, graphics->view_marks},
+        .overlays = {stage->marks, stage->frame_marks, graphics->view_marks},
+        .is_over = is_over,
         .look = {graphics->effects, heat},
         .screen = &screen,
     };

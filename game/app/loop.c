@@ -3,8 +3,11 @@
  * A game that is neither playing nor showing a window sleeps until a tool wakes it. */
 #include "app/brush.h"
 #include "app/game.h"
+#include "app/input.h"
 #include "app/meter.h"
 #include "app/pacer.h"
+#include "app/scripting.h"
+#include "script/scripts.h"
 #include <tephra/character.h>
 #include <tephra/profile.h>
 
@@ -42,8 +45,7 @@ static TpMoment shown_moment(const TpGame *game)
 
 static void take_input(TpGame *game)
 {
-    TP_ZONE_AS(TP_ZONE_STAGE, "input");
-    const TpInput *input = tp_platform_poll(game->platform);
+    const TpInput *input = tp_game_poll_input(game);
     if (input->quit && game->window_on_loan)
         tp_platform_show_window(game->platform, false);
     else if (input->quit)
@@ -56,16 +58,14 @@ static void take_input(TpGame *game)
         tp_shown_set(shown, i, !tp_shown_get(shown, i));
         game->window_stale = true;
     }
+}
 
-    TpStage *stage = game->play.stage;
-    if (stage && tp_platform_has_window(game->platform)) {
-        TpCamera camera = tp_graphics_window_camera(game->graphics, stage, shown_moment(game));
-        if (tp_brush_update(stage, input, &camera))
-            tp_game_changed(game);
-        tp_world_begin_write(stage->world);
-        tp_steer_players(stage->world, input);
-        tp_world_end_write(stage->world);
-    }
+static void take_changed_files(TpGame *game)
+{
+    g_autoptr(GPtrArray) paths = tp_watcher_take(game->watcher);
+    if (paths)
+        tp_scripts_notice(game->scripts, paths);
+    tp_game_poll_scripts(game);
 }
 
 static bool is_paced(const TpGame *game)
@@ -74,17 +74,43 @@ static bool is_paced(const TpGame *game)
            tp_platform_visible(game->platform);
 }
 
-static bool run_steps_until(TpGame *game, int64_t time_us, bool paced, GError **error)
+/* A replay's frames have their own lengths. */
+static bool replay_until(TpGame *game, int64_t time_us, GError **error)
+{
+    TpPlay *play = &game->play;
+    while (game->replay && play->next_step_us <= time_us && !game->has_ended) {
+        if (!tp_game_step(game, error))
+            return false;
+        play->next_step_us += (int64_t)(play->dt * G_USEC_PER_SEC);
+    }
+    return true;
+}
+
+/* A window that is paced gets a frame even if no step is due. */
+static bool run_frame_at(TpGame *game, int64_t time_us, bool paced, GError **error)
 {
     TpPlay *play = &game->play;
     play->next_step_us = MAX(play->next_step_us, time_us - (MAX_STEPS_A_FRAME - 1) * STEP_US);
-    for (; play->next_step_us <= time_us; play->next_step_us += STEP_US) {
-        if (paced && play->next_step_us + STEP_US > time_us)
-            tp_motion_record(&play->motion, play->stage->world);
-        if (!tp_game_step(game, error))
-            return false;
-    }
-    return true;
+    if (game->replay)
+        return replay_until(game, time_us, error);
+    uint32_t ticks = 0;
+    for (; play->next_step_us <= time_us; play->next_step_us += STEP_US)
+        ticks++;
+    int64_t passed_us = CLAMP(time_us - play->last_frame_us, 0, MAX_STEPS_A_FRAME * STEP_US);
+    play->last_frame_us = time_us;
+    float dt = paced ? (float)passed_us / G_USEC_PER_SEC : (float)ticks * TP_STEP;
+    return (!paced && ticks == 0) || tp_game_run_frame(game, ticks, dt, paced, error);
+}
+
+/* How far the moment to show lies before the last step, in steps. */
+static float lag_at(const TpGame *game, int64_t time_us)
+{
+    const TpPlay *play = &game->play;
+    if (!play->stage || game->replay)
+        return 0;
+    double into_tick = 1 - (double)(play->next_step_us - time_us) * 60 / G_USEC_PER_SEC;
+    double lag = 1 - play->stage->owed_steps - into_tick * MIN(play->stage->time_scale, 1);
+    return play->stage->time_scale > 0 ? (float)CLAMP(lag, 0, 1) : 0;
 }
 
 static bool run_due_steps(TpGame *game, GError **error)
@@ -92,7 +118,7 @@ static bool run_due_steps(TpGame *game, GError **error)
     if (!g_queue_is_empty(&game->play.steppers))
         return tp_game_run_queued_steps(game, HURRY_US, error);
     return tp_game_mode(game) != TP_MODE_PLAYING ||
-           run_steps_until(game, g_get_monotonic_time(), false, error);
+           run_frame_at(game, g_get_monotonic_time(), false, error);
 }
 
 static bool draw(TpGame *game, GError **error)
@@ -134,9 +160,9 @@ static bool run_paced_frame(TpGame *game, TpPacer *pacer, GError **error)
     double refresh_us = tp_platform_refresh_us(game->platform);
     if (g_get_monotonic_time() >= tp_pacer_next(pacer, refresh_us)) {
         int64_t shown_us = tp_pacer_frame(pacer, g_get_monotonic_time(), refresh_us);
-        if (!run_steps_until(game, shown_us, true, error))
+        if (!run_frame_at(game, shown_us, true, error))
             return false;
-        play->lag = fminf((float)(play->next_step_us - shown_us) * 60 / G_USEC_PER_SEC, 1);
+        play->lag = lag_at(game, shown_us);
         game->window_stale = true;
         if (!draw(game, error))
             return false;
@@ -178,6 +204,7 @@ bool tp_game_run(TpGame *game, GError **error)
         tp_server_drain(game->server, COMMAND_BUDGET_US);
         tp_store_collect(game->store, false);
         tp_game_recover(game);
+        take_changed_files(game);
         take_input(game);
         if (should_end(game))
             return true;
@@ -192,19 +219,20 @@ bool tp_game_run(TpGame *game, GError **error)
 bool tp_game_run_frames(TpGame *game, uint64_t frames, GError **error)
 {
     int64_t next_look_us = g_get_monotonic_time() + HURRY_US;
-    for (uint64_t done = 0; done < frames && game->play.stage; done++) {
+    while (game->play.stage && game->play.frame < frames && !game->has_ended) {
         if (game->quitting)
             return tp_fail(error, TP_ERROR_STATE,
                            "told to quit after %" G_GUINT64_FORMAT " of %" G_GUINT64_FORMAT
                            " frames",
-                           done, frames);
+                           game->play.frame, frames);
         if (!tp_game_step(game, error))
             return false;
         tp_meter_frame(game);
         if (g_get_monotonic_time() < next_look_us)
             continue;
         tp_server_drain(game->server, COMMAND_BUDGET_US);
-        if (tp_platform_poll(game->platform)->quit)
+        take_changed_files(game);
+        if (tp_game_poll_input(game)->quit)
             tp_game_quit(game);
         next_look_us = g_get_monotonic_time() + HURRY_US;
     }

@@ -2,10 +2,13 @@
  * happens in play can reach the scene. */
 #include "app/game.h"
 
+#include "app/input.h"
 #include "app/meter.h"
+#include "app/recording.h"
+#include "app/saves.h"
+#include "script/scripts.h"
 #include <inttypes.h>
 #include <tephra/log.h>
-#include <tephra/profile.h>
 
 typedef struct {
     TpRequest *request;
@@ -22,42 +25,55 @@ static void interrupt_steps(TpPlay *play)
     }
 }
 
+static bool start(TpGame *game, GError **error)
+{
+    if (!tp_scripts_check_playable(game->scripts, error)) {
+        g_prefix_error(error, "the scripts do not compile: ");
+        return false;
+    }
+    g_ptr_array_unref(tp_assets_refresh(game->database, NULL));
+    TpStage *stage = tp_game_load_stage(game, game->scene->scene->path, error);
+    if (!stage)
+        return false;
+    g_clear_pointer(&game->scene->play_edits, tp_play_edits_free);
+    tp_log_info("playing %s with seed %" PRIu64, game->scene->scene->path, game->sand.seed);
+    game->play.random = game->sand.seed;
+    game->play.is_drawing_frame = true;
+    tp_module_reset(tp_scripts_module(game->scripts));
+    tp_game_start_input(game);
+    tp_game_change_scenes(game, (TpSceneChange){.stage = stage});
+    tp_game_apply_scene_changes(game);
+    return true;
+}
+
 bool tp_game_play(TpGame *game, bool paused, GError **error)
 {
     TpPlay *play = &game->play;
-    if (!play->stage) {
-        g_ptr_array_unref(tp_assets_refresh(game->database, NULL));
-        play->stage = tp_stage_copy(&game->scene->stage, &game->sand, error);
-        if (!play->stage)
-            return false;
-        g_clear_pointer(&game->scene->play_edits, tp_play_edits_free);
-        tp_log_info("playing %s with seed %" PRIu64, game->scene->scene->path, game->sand.seed);
-    }
+    if (!play->stage && !start(game, error))
+        return false;
     play->paused = paused;
-    play->next_step_us = g_get_monotonic_time();
+    play->next_step_us = play->last_frame_us = g_get_monotonic_time();
     return true;
 }
 
 void tp_game_stop(TpGame *game)
 {
-    if (!game->play.stage)
+    TpPlay *play = &game->play;
+    if (!play->stage)
         return;
-    tp_log_info("stopped after %" PRIu64 " frames", game->play.frame);
-    interrupt_steps(&game->play);
-    tp_stage_free(game->play.stage);
-    tp_motion_clear(&game->play.motion);
-    game->play = (TpPlay){0};
+    tp_log_info("stopped after %" PRIu64 " frames", play->frame);
+    interrupt_steps(play);
+    tp_game_write_slots(game);
+    tp_game_clear_scenes(game);
+    tp_values_flush(game->values, true);
+    if (play->slots_to_save)
+        tp_log_error("a game cannot be saved from `shutdown`: its scenes are ending");
+    g_clear_pointer(&play->slots_to_save, g_ptr_array_unref);
+    g_clear_pointer(&game->recorder, tp_recorder_free);
+    g_clear_pointer(&game->replay, tp_replay_free);
+    tp_motion_clear(&play->motion);
+    *play = (TpPlay){0};
     tp_log_set_frame(0);
-}
-
-bool tp_game_step(TpGame *game, GError **error)
-{
-    TP_ZONE_AS(TP_ZONE_STAGE, "step");
-    tp_log_set_frame(++game->play.frame);
-    bool stepped = tp_stage_step(game->play.stage, error);
-    tp_store_collect(game->store, false);
-    tp_game_changed(game);
-    return stepped;
 }
 
 void tp_game_queue_steps(TpGame *game, TpRequest *request, uint32_t frames)
@@ -71,16 +87,16 @@ bool tp_game_run_queued_steps(TpGame *game, int64_t budget_us, GError **error)
     GQueue *steppers = &game->play.steppers;
     int64_t deadline = g_get_monotonic_time() + budget_us;
     for (Stepper *stepper; (stepper = g_queue_peek_head(steppers));) {
-        if (stepper->frames_left == 0) {
+        if (stepper->frames_left == 0 || game->has_ended) {
             tp_request_reply(stepper->request, NULL);
             g_free(g_queue_pop_head(steppers));
         } else if (g_get_monotonic_time() > deadline) {
             break;
-        } else if (tp_game_step(game, error)) {
-            stepper->frames_left--;
-            tp_meter_frame(game);
         } else {
-            return false;
+            stepper->frames_left--; /* first, since the step may end play */
+            if (!tp_game_step(game, error))
+                return false;
+            tp_meter_frame(game);
         }
     }
     return true;

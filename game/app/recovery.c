@@ -11,10 +11,9 @@
 
 static void drop_pictures(TpGame *game)
 {
-    const TpStage *stages[] = {&(game->outer_scene ?: game->scene)->stage, game->play.stage};
-    for (size_t i = 0; i < G_N_ELEMENTS(stages); i++) {
-        if (stages[i] && stages[i]->sand)
-            tp_sand_drop_picture(stages[i]->sand);
+    for (const TpStage *stage = NULL; (stage = tp_game_next_stage(game, stage));) {
+        if (stage->sand)
+            tp_sand_drop_picture(stage->sand);
     }
     tp_views_drop_canvases(game->views);
     tp_graphics_drop_device(game->graphics);
@@ -43,8 +42,9 @@ bool tp_game_recover(TpGame *game)
     g_autoptr(GError) loss = g_error_copy(tp_platform_lost(game->platform));
     tp_log_error("%s; all edits are safe, and can be saved", loss->message);
 
-    const TpStage *played = game->play.stage;
-    bool replay = played && played->sand && tp_sand_backend(played->sand) == TP_SAND_GPU;
+    bool replay = false;
+    for (const TpStage *stage = game->play.stage; stage; stage = stage->beneath)
+        replay |= stage->sand && tp_sand_backend(stage->sand) == TP_SAND_GPU;
     bool paused = game->play.paused;
     if (replay) {
         tp_log_warning("the sand in play was on that device: play starts again, with CPU sand");

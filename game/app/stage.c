@@ -1,50 +1,95 @@
 #include "app/stage.h"
 
 #include "sand/emitter.h"
+#include "script/runner.h"
 #include <tephra/log.h>
 #include <tephra/view.h>
+
+/* Takes a stage that has its world and sand, and gives it the rest. */
+static TpStage *make_playable(TpStage *stage, uint64_t seed, TpPixelsDesc pixels, GError **error)
+{
+    stage->time_scale = 1;
+    stage->tile_shapes = tp_tile_shapes_new();
+    stage->particles = tp_swarms_new(seed);
+    stage->marks = tp_draw_list_new();
+    stage->frame_marks = tp_draw_list_new();
+    stage->physics = tp_physics_new(stage->world, stage->solver);
+    pixels.world = stage->world;
+    pixels.sand = stage->sand;
+    pixels.physics = stage->physics;
+    stage->pixels = tp_pixels_new(&pixels);
+    if (!tp_pixels_stamp(stage->pixels, error))
+        g_clear_pointer(&stage, tp_stage_free);
+    return stage;
+}
 
 TpStage *tp_stage_copy(const TpStage *stage, const TpSandDesc *sand, GError **error)
 {
     TpStage *copy = g_new0(TpStage, 1);
     copy->solver = stage->solver;
     copy->gravity = stage->gravity;
-    copy->tile_shapes = tp_tile_shapes_new();
-    copy->particles = tp_swarms_new(sand->seed);
-    copy->marks = tp_draw_list_new();
     copy->world = tp_world_copy(stage->world, error);
-    if (copy->world)
-        copy->physics = tp_physics_new(copy->world, stage->solver);
     if (copy->world && stage->sand)
         copy->sand = tp_sand_copy_to(stage->sand, sand->backend, sand->device, sand->seed, error);
-    if (copy->world && (copy->sand || !stage->sand)) {
-        const TpPixelsDesc *edited = tp_pixels_desc(stage->pixels);
-        copy->pixels = tp_pixels_new(&(TpPixelsDesc){copy->world, copy->sand, copy->physics,
-                                                     edited->tables, edited->assets});
-    }
-    if (!copy->pixels || !tp_pixels_stamp(copy->pixels, error))
-        g_clear_pointer(&copy, tp_stage_free);
-    return copy;
+    if (copy->world && (copy->sand || !stage->sand))
+        return make_playable(copy, sand->seed, *tp_pixels_desc(stage->pixels), error);
+    tp_stage_free(copy);
+    return NULL;
+}
+
+TpStage *tp_stage_from_scene(TpScene *scene, GBytes *cells, const TpSandDesc *sand,
+                             const TpPixelsDesc *pixels, GError **error)
+{
+    TpStage *stage = g_new(TpStage, 1);
+    *stage = (TpStage){
+        .world = scene->world,
+        .solver = scene->physics == TP_SCENE_PHYSICS_RIGID ? TP_SOLVER_RIGID : TP_SOLVER_ARCADE,
+        .gravity = scene->gravity,
+        .scene = scene,
+        .owns_scene = true,
+    };
+    tp_update_transforms(stage->world);
+    TpSandDesc desc = *sand;
+    desc.size = scene->sand.size;
+    desc.edges = scene->sand.edges;
+    desc.tables = *pixels->tables;
+    stage->sand = scene->has_sand ? tp_sand_new(&desc, error) : NULL;
+    if (!scene->has_sand || (stage->sand && (!cells || tp_sand_restore(stage->sand, cells, error))))
+        return make_playable(stage, sand->seed, *pixels, error);
+    tp_stage_free(stage);
+    return NULL;
 }
 
 void tp_stage_free(TpStage *stage)
 {
     if (!stage)
         return;
+    tp_runner_free(stage->runner);
     tp_pixels_free(stage->pixels);
     g_clear_pointer(&stage->sand, tp_sand_free);
     tp_draw_list_free(stage->marks);
+    tp_draw_list_free(stage->frame_marks);
     tp_swarms_free(stage->particles);
     tp_tile_shapes_free(stage->tile_shapes);
     tp_physics_free(stage->physics);
-    tp_world_free(stage->world);
+    if (stage->owns_scene)
+        tp_scene_free(stage->scene);
+    else
+        tp_world_free(stage->world);
     g_free(stage);
+}
+
+void tp_stages_free(TpStage *top)
+{
+    TpStage *beneath = top ? top->beneath : NULL;
+    tp_stage_free(top);
+    if (beneath)
+        tp_stages_free(beneath);
 }
 
 bool tp_stage_step(TpStage *stage, GError **error)
 {
     TpWorld *world = stage->world;
-    tp_draw_list_clear(stage->marks);
     stage->has_stepped = true;
     stage->sand_revision = stage->sand ? tp_sand_revision(stage->sand) : 0;
     if (stage->sand &&

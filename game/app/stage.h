@@ -9,7 +9,7 @@
 #include <tephra/draw.h>
 #include <tephra/physics.h>
 
-typedef struct {
+typedef struct TpStage {
     TpWorld *world;
     TpSand *sand;       /* NULL if the scene has none */
     TpPhysics *physics; /* NULL in a stage that is only edited */
@@ -24,11 +24,30 @@ typedef struct {
     TpUiState ui;
     bool has_stepped;
     uint64_t sand_revision; /* when the last step began */
+
+    /* In the game's scene stack. */
+    TpScene *scene;  /* its path, settings and prefabs */
+    bool owns_scene; /* and the world with it; else it is a copy of the scene that is open */
+    struct TpStage *beneath;
+    bool shows_beneath;
+    struct TpRunner *runner;
+    TpDrawList *frame_marks; /* debug drawing, since the frame began */
+    uint64_t steps;
+    float time_scale;
+    double owed_steps; /* the part of a step that slowed time has gathered */
 } TpStage;
 
 /* A copy to play in, with the seed, back end and device of `sand`. The original does not change. */
 TpStage *tp_stage_copy(const TpStage *stage, const TpSandDesc *sand, GError **error);
+
+/* One to play in, of a scene, which it takes, and its cells or NULL. `pixels` gives the tables and
+ * the assets. */
+TpStage *tp_stage_from_scene(TpScene *scene, GBytes *cells, const TpSandDesc *sand,
+                             const TpPixelsDesc *pixels, GError **error);
+
+/* The second also frees those beneath it. */
 void tp_stage_free(TpStage *stage);
+void tp_stages_free(TpStage *top);
 
 /* One fixed step. The world is marked as written only while it is, so the sand's time, which is
  * most of it, belongs to the tools that read. */

@@ -7,7 +7,7 @@
 /* Texts are read as file names, which GLib leaves as they are in any locale. */
 typedef struct {
     char *scene, *name, *frames, *seed, *backend, *sand, *sand_threads, *effects, *show,
-        *screenshot, *dump;
+        *screenshot, *dump, *record, *replay;
     gboolean edit, paused, headless;
 } Flags;
 
@@ -15,7 +15,8 @@ static void clear_flags(Flags *flags)
 {
     char *texts[] = {flags->scene,   flags->name,       flags->frames,       flags->seed,
                      flags->backend, flags->sand,       flags->sand_threads, flags->effects,
-                     flags->show,    flags->screenshot, flags->dump};
+                     flags->show,    flags->screenshot, flags->dump,         flags->record,
+                     flags->replay};
     for (size_t i = 0; i < G_N_ELEMENTS(texts); i++)
         g_free(texts[i]);
 }
@@ -42,6 +43,9 @@ static bool parse_flags(Flags *flags, int *argc, char ***argv)
          "Overlays: heat, colliders, contacts, chunks, grid, pairs", "NAME,..."},
         {"screenshot", 0, 0, text, &flags->screenshot, "Save a picture at the end", "FILE.png"},
         {"dump", 0, 0, text, &flags->dump, "Save the world at the end", "FILE.json"},
+        {"record", 0, 0, text, &flags->record, "Record the game's input and commands", "FILE"},
+        {"replay", 0, 0, text, &flags->replay, "Play a recording, and check that it agrees",
+         "FILE"},
         {0},
     };
     return tp_cli_parse("PROJECT", "Runs the game in the folder PROJECT.", entries, argc, argv);
@@ -73,11 +77,17 @@ static bool read_options(const Flags *flags, TpGameOptions *options, TpBackend *
                        flags->sand_threads);
     if (flags->edit && flags->paused)
         return tp_fail(error, TP_ERROR_INVALID, "--edit and --paused exclude each other");
+    if (flags->record && flags->replay)
+        return tp_fail(error, TP_ERROR_INVALID, "--record and --replay exclude each other");
+    if (flags->edit && (flags->record || flags->replay))
+        return tp_fail(error, TP_ERROR_INVALID, "recordings are of play, so they exclude --edit");
     if (flags->name && !(flags->name[0] && g_utf8_validate(flags->name, -1, NULL)))
         return tp_fail(error, TP_ERROR_INVALID, "--name takes some UTF-8 text");
 
     options->scene = flags->scene;
     options->name = flags->name;
+    options->record = flags->record;
+    options->replay = flags->replay;
     options->backend = flags->backend ? backend : NULL;
     options->mode = flags->edit ? TP_MODE_EDIT : flags->paused ? TP_MODE_PAUSED : TP_MODE_PLAYING;
     options->sand = sand;
@@ -127,7 +137,7 @@ int tp_cli_run(int argc, char **argv)
     TpGameOptions options = {.project = argv[1]};
     TpBackend backend;
     TpEffectsLevel effects;
-    guint64 frames = 0;
+    guint64 frames = G_MAXUINT64;
     TpShown shown = {0};
     if (!read_options(&flags, &options, &backend, &effects, &error) ||
         (flags.show && !tp_shown_parse(&shown, flags.show, &error)) ||
@@ -144,7 +154,8 @@ int tp_cli_run(int argc, char **argv)
         return tp_cli_fail(error);
     *tp_graphics_window_shown(game->graphics) = shown;
     catch_signals(game);
-    bool ran = flags.frames ? tp_game_run_frames(game, frames, &error) : tp_game_run(game, &error);
+    bool hurries = flags.frames || (flags.replay && flags.headless && !flags.paused);
+    bool ran = hurries ? tp_game_run_frames(game, frames, &error) : tp_game_run(game, &error);
     ran = ran && write_results(game, &flags, &error);
     catch_signals(NULL);
     return ran ? EXIT_SUCCESS : tp_cli_fail(error);

@@ -1,7 +1,9 @@
 /* Commands on entities. Each works out which entities it touches, so that in the edit world their
  * states before and after become one edit. */
 #include "edit/handlers.h"
+
 #include "render/pick.h"
+#include "script/runner.h"
 
 #include <string.h>
 
@@ -128,11 +130,17 @@ static bool command_entity_list(TpCall *call, GError **error)
     return true;
 }
 
+/* Whose prefabs the stage's instances are of. */
+static TpScene *scene_of(const TpCall *call)
+{
+    return call->stage->scene ?: call->game->scene->scene;
+}
+
 static bool command_entity_get(TpCall *call, GError **error)
 {
     TpEntity entity = tp_call_entity(call, error);
     if (entity)
-        tp_entity_write(call->game->scene->scene, call->stage->world, entity, call->result);
+        tp_entity_write(scene_of(call), call->stage->world, entity, call->result);
     return entity != 0;
 }
 
@@ -154,8 +162,8 @@ static bool command_entity_pick(TpCall *call, GError **error)
 static bool command_prefab_save(TpCall *call, GError **error)
 {
     TpEntity entity = tp_call_entity(call, error);
-    return entity && tp_prefab_save(call->game->scene->scene, call->stage->world, entity,
-                                    call->arguments.path, error);
+    return entity &&
+           tp_prefab_save(scene_of(call), call->stage->world, entity, call->arguments.path, error);
 }
 
 /* Writing */
@@ -217,7 +225,7 @@ static bool command_entity_create(TpCall *call, GError **error)
     tp_draw_id(world, id);
 
     TpEdit *edit = tp_call_begin_edit(call);
-    TpEntity root = tp_entity_create(document->scene, world, call->json,
+    TpEntity root = tp_entity_create(scene_of(call), world, call->json,
                                      call->stage == &document->stage ? id : NULL, error);
     for (TpEntity each = root; each; each = tp_tree_next(world, root, each))
         tp_scene_note_new_entity(document, call->stage, edit, each);
@@ -239,7 +247,7 @@ static bool set_entity(TpCall *call, JsonNode *changes, const char *what, GError
     TpEdit *edit = tp_call_begin_edit(call);
     tp_scene_note_entity(document, call->stage, edit, entity);
     return tp_call_end_edit(
-        call, edit, tp_entity_set(document->scene, call->stage->world, entity, changes, error));
+        call, edit, tp_entity_set(scene_of(call), call->stage->world, entity, changes, error));
 }
 
 static bool command_entity_set(TpCall *call, GError **error)
@@ -274,7 +282,11 @@ static bool command_entity_destroy(TpCall *call, GError **error)
     g_autoptr(GArray) referring = tp_entities_referring(world, root);
     for (guint i = 0; i < referring->len; i++)
         tp_scene_note_entity(document, call->stage, edit, g_array_index(referring, TpEntity, i));
-    tp_destroy(world, root);
+    /* In play, its scripts are told while it is still whole. */
+    if (call->stage == call->game->play.stage)
+        tp_runner_doom(call->stage->runner, root, 0);
+    else
+        tp_destroy(world, root);
     return tp_call_end_edit(call, edit, true);
 }
 

@@ -285,8 +285,8 @@ static bool command_recovery_discard(TpCall *call, GError **error)
 }
 
 static const TpCommand commands[] = {
-    {"undo", command_undo, TP_CHANGES, NULL, "document|steps", "Takes back the last edit"},
-    {"redo", command_redo, TP_CHANGES, NULL, "document|steps", "Makes an undone edit again"},
+    {"undo", command_undo, TP_PLAYS, NULL, "document|steps", "Takes back the last edit"},
+    {"redo", command_redo, TP_PLAYS, NULL, "document|steps", "Makes an undone edit again"},
     {"history", command_history, 0, NULL, "document",
      "A document's undo steps, and how many of them are in force"},
     {"transaction", command_transaction, TP_EDITS, "commands", "world|merge",

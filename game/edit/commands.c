@@ -1,6 +1,7 @@
 /* The command table, and the checks that every command gets before its handler runs. */
 #include "edit/commands.h"
 
+#include "app/recording.h"
 #include "edit/command-sets.h"
 #include "edit/handlers.h"
 #include <string.h>
@@ -142,6 +143,8 @@ static bool choose_stage(TpCall *call, JsonNode *node, GError **error)
     uint64_t id = 0;
     tp_json_unsigned(node, &id, NULL);
     TpStage *play = game->play.stage;
+    while (id && play && id != tp_world_id(play->world))
+        play = play->beneath;
     if (g_strcmp0(name, "edit") == 0 || id == tp_world_id(game->scene->stage.world))
         call->stage = &game->scene->stage;
     else if (play && (g_strcmp0(name, "play") == 0 || id == tp_world_id(play->world)))
@@ -280,6 +283,11 @@ bool tp_call_run(TpCall *call, GError **error)
     return tp_documents_end(documents, begun, done, error);
 }
 
+static bool is_recorded(const TpCommand *command)
+{
+    return command->traits & (TP_EDITS | TP_PLAYS) & ~TP_CHANGES;
+}
+
 static bool run(TpCall *call, const char *name, const char *arguments, GError **error)
 {
     g_autoptr(JsonNode) json = NULL;
@@ -292,15 +300,24 @@ static bool run(TpCall *call, const char *name, const char *arguments, GError **
     if (!tp_call_read(call, name, json, error))
         return false;
 
-    const TpRequest *request = call->request;
     bool done = tp_call_run(call, error);
     if (!(call->command->traits & TP_CHANGES))
         return done;
-    const TpStage *play = call->game->play.stage;
-    if (done && play && call->request == request)
-        done = tp_pixels_stamp(play->pixels, error);
-    tp_game_changed(call->game);
+    TpGame *game = call->game;
+    if (done && game->recorder && call->stage == game->play.stage && is_recorded(call->command))
+        tp_recorder_add_command(game->recorder, call->command->name, call->json);
+    if (done && is_recorded(call->command)) {
+        tp_game_settle(game);
+        done = !game->play.stage || tp_pixels_stamp(game->play.stage->pixels, error);
+    }
+    tp_game_changed(game);
     return done;
+}
+
+bool tp_command_is_recorded(const char *command)
+{
+    TpCall call = {0};
+    return find_command(&call, command, NULL) && is_recorded(call.command);
 }
 
 bool tp_commands_run(TpGame *game, const char *command, const char *arguments, GString *result,

@@ -12,3 +12,6 @@ void tp_commands_handle(TpRequest *request, void *game);
  * another command, its edits are part of that one's step. */
 bool tp_commands_run(TpGame *game, const char *command, const char *arguments, GString *result,
                      GError **error);
+
+/* Whether a recording holds the command. */
+bool tp_command_is_recorded(const char *command);

@@ -56,6 +56,9 @@ typedef enum {
     /* All that it changes is in the edits that it records, and it answers at once. So it can be
      * part of a transaction. */
     TP_EDITS = 1 << 3 | TP_CHANGES,
+
+    /* It changes the game in play. A recording holds these, and those that edit. */
+    TP_PLAYS = 1 << 4 | TP_CHANGES,
 } TpCommandTrait;
 
 typedef struct {

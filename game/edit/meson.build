@@ -18,6 +18,7 @@ command_sets = [
   'pixels',
   'look',
   'input',
+  'scripts',
   'assets',
   'view',
   'watch',

@@ -12,6 +12,7 @@ static bool apply_edit(void *context, const TpEdit *edit, TpSide side, GError **
 {
     TpSceneDocument *document = context;
     g_autoptr(GArray) states = g_array_new(FALSE, FALSE, sizeof(TpEntityState));
+    bool has_kept = false;
     guint count = edit->changes->len;
     for (guint i = 0; i < count; i++) {
         /* Rectangles may overlap, so they are undone last first. */
@@ -20,6 +21,7 @@ static bool apply_edit(void *context, const TpEdit *edit, TpSide side, GError **
         if (change->kind == TP_CHANGE_ENTITY) {
             TpEntityState state = {change->key, tp_state_text(change->state[side])};
             g_array_append_val(states, state);
+            has_kept |= state.state && strstr(state.state, "\"kept\": ");
         } else if (change->kind == TP_CHANGE_SETTINGS) {
             g_autoptr(JsonNode) settings =
                 tp_json_from_text(tp_state_text(change->state[side]) ?: "", -1, error);
@@ -39,6 +41,10 @@ static bool apply_edit(void *context, const TpEdit *edit, TpSide side, GError **
     tp_world_begin_write(world);
     bool restored =
         tp_entities_restore(document->scene, world, (const void *)states->data, states->len, error);
+    /* A state from before a reload may keep as text what is a component by now. */
+    g_autoptr(TpDiagnostics) unread = has_kept ? tp_diagnostics_new() : NULL;
+    if (restored && has_kept)
+        tp_scene_revive(document->scene, NULL, unread);
     tp_update_transforms(world);
     tp_world_end_write(world);
     return restored;
@@ -278,7 +284,7 @@ bool tp_scene_document_dump(const TpSceneDocument *document, const TpStage *stag
 {
     g_autoptr(GBytes) cells = NULL;
     return take_cells(stage, &cells, error) &&
-           tp_scene_dump(document->scene, stage->world, file, cells, error);
+           tp_scene_dump(stage->scene ?: document->scene, stage->world, file, cells, error);
 }
 
 /* Edits */

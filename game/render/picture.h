@@ -39,7 +39,8 @@ typedef struct {
     TpMoment moment;
     TpVec2 eye; /* the centre of the game's own view, which parallax follows in every view */
     const TpSwarms *particles;
-    const TpDrawList *overlays[2]; /* the world's, and the view's */
+    const TpDrawList *overlays[3]; /* the step's, the frame's and the view's */
+    bool is_over; /* what the canvas shows stays, as the background; there are then no effects */
     TpLook look;
     const TpScreenHook *screen;
 } TpPicture;

@@ -90,6 +90,7 @@ static bool record(TpRenderer *renderer, TpCanvas *canvas, const TpPicture *pict
     TpPassDesc pass = {
         .target = tp_canvas_target(canvas, picture->camera->size, error),
         .clear = tp_color_premultiply(tp_view_background(picture->world)),
+        .keep = picture->is_over,
     };
     TP_GPU_ZONE(renderer->commands, "uploads");
     if (!pass.target || !tp_quad_pass_prepare(renderer->quads, renderer->commands, picture, error))
@@ -109,7 +110,7 @@ static bool record(TpRenderer *renderer, TpCanvas *canvas, const TpPicture *pict
         .cells_context = picture->hook ? picture->hook->context : NULL,
     };
     tp_scratch_begin(scene.scratch);
-    return tp_effects_wanted(renderer->effects, &scene)
+    return !picture->is_over && tp_effects_wanted(renderer->effects, &scene)
                ? record_effects(renderer, pass, &scene, error)
                : record_plain(renderer, &pass, picture, error);
 }

@@ -218,7 +218,7 @@ struct TpDevice {
     TpFence reached;
     GQueue waiting; /* TpCommands: held back until a semaphore is promised their value */
     TpFence frames[TP_FRAMES_IN_FLIGHT]; /* the last ones presented, oldest first */
-    TpEvent last_event;
+    TpDeviceEvent last_event;
     GError *lost;
     GHashTable *computes;      /* every compute pipeline so far, by the address of its SPIR-V */
     unsigned cached_pipelines; /* how many were found on disk */

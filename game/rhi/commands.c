@@ -151,7 +151,7 @@ void tp_commands_barrier(TpCommands *commands, unsigned before, unsigned after)
     record(commands, (TpCommand){TP_COMMAND_BARRIER, .barrier = {before, after}});
 }
 
-TpEvent tp_commands_signal_event(TpCommands *commands, unsigned before)
+TpDeviceEvent tp_commands_signal_event(TpCommands *commands, unsigned before)
 {
     if (!check_sorts(commands, before, "an event"))
         return 0;
@@ -162,7 +162,7 @@ TpEvent tp_commands_signal_event(TpCommands *commands, unsigned before)
     return event.name;
 }
 
-void tp_commands_wait_event(TpCommands *commands, TpEvent event, unsigned after)
+void tp_commands_wait_event(TpCommands *commands, TpDeviceEvent event, unsigned after)
 {
     if (!check_sorts(commands, after, "a wait for an event"))
         return;

@@ -11,7 +11,7 @@ typedef struct {
 } TpWrite;
 
 typedef struct {
-    TpEvent name;
+    TpDeviceEvent name;
     unsigned before;
     guint position; /* of its command */
 } TpSignalledEvent;

@@ -307,10 +307,10 @@ void tp_commands_barrier(TpCommands *commands, unsigned before, unsigned after);
 
 /* A barrier in two halves, so that the work between them need not wait. An event lasts until its
  * command buffer is submitted. */
-typedef uint64_t TpEvent;
+typedef uint64_t TpDeviceEvent;
 
-TpEvent tp_commands_signal_event(TpCommands *commands, unsigned before);
-void tp_commands_wait_event(TpCommands *commands, TpEvent event, unsigned after);
+TpDeviceEvent tp_commands_signal_event(TpCommands *commands, unsigned before);
+void tp_commands_wait_event(TpCommands *commands, TpDeviceEvent event, unsigned after);
 
 typedef struct {
     TpTexture *target;

@@ -9,6 +9,7 @@
 #include "render/image.h"
 #include "rhi/rhi.h"
 
+#include <tephra/materials.h>
 #include <tephra/sand.h>
 #include <tephra/scene.h>
 

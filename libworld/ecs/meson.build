@@ -6,6 +6,8 @@ world_sources += files(
   'convert.c',
   'deferred.c',
   'entity.c',
+  'field-path.c',
+  'hash.c',
   'identity.c',
   'listing.c',
   'migrate.c',

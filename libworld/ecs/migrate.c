@@ -95,6 +95,7 @@ bool tp_worlds_migrate(TpStore *store, TpAdoptedType *const *former, TpConversio
     bool fits = true;
     for (unsigned i = 0; i < TP_MAX_WORLDS; i++) {
         TpWorld *world = store->worlds[i];
+        size_t before = counts->converted;
         for (uint32_t k = 0; fits && world && k < world->archetype_count; k++) {
             Move move = {world, world->archetypes[k]};
             if (!is_affected(move.original, converters))
@@ -103,6 +104,8 @@ bool tp_worlds_migrate(TpStore *store, TpAdoptedType *const *former, TpConversio
             if (move.twin)
                 g_array_append_val(moves, move);
         }
+        if (counts->converted > before)
+            counts->worlds[counts->world_count++] = world;
     }
     for (guint i = 0; i < moves->len; i++) {
         const Move *move = &g_array_index(moves, Move, i);

@@ -76,11 +76,20 @@ static bool check_field(const TpType *type, const TpField *field, GError **error
     return true;
 }
 
-static bool check_type(const TpStore *store, const TpType *list, const TpType *type, GError **error)
+bool tp_type_check(const TpType *type, GError **error)
 {
     if (type->size > TP_MAX_COMPONENT_SIZE)
         return tp_fail(error, TP_ERROR_LIMIT, "component %s has %u bytes; the limit is %d",
                        type->name, type->size, TP_MAX_COMPONENT_SIZE);
+    for (uint32_t i = 0; i < type->field_count; i++) {
+        if (!check_field(type, &type->fields[i], error))
+            return false;
+    }
+    return true;
+}
+
+static bool check_type(const TpStore *store, const TpType *list, const TpType *type, GError **error)
+{
     for (const TpType *earlier = list; earlier != type; earlier = earlier->next) {
         if (g_ascii_strcasecmp(earlier->name, type->name) == 0)
             return tp_fail(error, TP_ERROR_EXISTS, "component %s is declared twice", type->name);
@@ -89,11 +98,7 @@ static bool check_type(const TpStore *store, const TpType *list, const TpType *t
     if (known && known->id <= store->fixed_type_count && !tp_types_have_same_layout(known, type))
         return tp_fail(error, TP_ERROR_EXISTS, "component %s exists already, with other fields",
                        type->name);
-    for (uint32_t i = 0; i < type->field_count; i++) {
-        if (!check_field(type, &type->fields[i], error))
-            return false;
-    }
-    return true;
+    return tp_type_check(type, error);
 }
 
 /* Writes descriptions into the arena, and remembers if any did not fit. */

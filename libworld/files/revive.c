@@ -238,13 +238,13 @@ static void revive_world(const TpScene *scene, TpWorld *world, bool drops,
     tp_world_end_write(world);
 }
 
-void tp_scene_revive(TpScene *scene, TpWorld *copy, TpDiagnostics *diagnostics)
+void tp_scene_revive(TpScene *scene, const GPtrArray *copies, TpDiagnostics *diagnostics)
 {
-    TpWorld *worlds[] = {scene->world, copy, scene->prefabs->templates};
     for (int drops = 0; drops < 2; drops++) {
-        for (size_t i = 0; i < G_N_ELEMENTS(worlds); i++) {
-            if (worlds[i])
-                revive_world(scene, worlds[i], drops, diagnostics);
-        }
+        revive_world(scene, scene->world, drops, diagnostics);
+        for (guint i = 0; copies && i < copies->len; i++)
+            revive_world(scene, copies->pdata[i], drops, diagnostics);
+        if (scene->prefabs->templates)
+            revive_world(scene, scene->prefabs->templates, drops, diagnostics);
     }
 }

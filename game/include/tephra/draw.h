@@ -1,6 +1,6 @@
 /* Debug drawing: marks in world space, shown over everything else and never lit. Lines are one
- * pixel wide and text keeps its size, whatever the zoom. A mark stays until its list is cleared;
- * the list of a playing world is cleared before each step. */
+ * pixel wide and text keeps its size, whatever the zoom. A mark stays until its list is cleared.
+ * Scripts draw in the list that tp_marks() gives. */
 #pragma once
 
 #include <glib.h>

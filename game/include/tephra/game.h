@@ -13,9 +13,13 @@ static inline TpWorld *tp_world(const TpGame *game)
     return *(TpWorld *const *)game;
 }
 
-/* NULL if the scene has none. */
-struct TpSand *tp_sand(TpGame *game);
+struct TpSand *tp_sand(TpGame *game); /* NULL if the scene has none */
 struct TpPhysics *tp_physics(TpGame *game);
+struct TpPixels *tp_pixels(TpGame *game);
+
+/* Pixels a second squared; at first as in the scene's file. */
+TpVec2 tp_gravity(const TpGame *game);
+void tp_set_gravity(TpGame *game, TpVec2 gravity);
 
 /* For <tephra/draw.h>. What a fixed step draws stays until the next step, and what an update or a
  * render callback draws stays for that frame. */

@@ -6,7 +6,8 @@
  * docs/sand.md has the rest. */
 #pragma once
 
-#include <tephra/materials.h>
+#include <tephra/error.h>
+#include <tephra/values.h>
 
 #define TP_SAND_MAX_SIDE 16384
 #define TP_SAND_MAX_RADIUS 1024 /* of a stroke */

@@ -5,6 +5,7 @@
 #include "physics/pixels/outline.h"
 #include "render/image.h"
 
+#include <tephra/materials.h>
 #include <tephra/pixel-body.h>
 
 /* A pixel is 0 for none, else a place in `names`. This one is the component's own `material`. */

@@ -9,6 +9,7 @@
  * cells alone, so moving one about harms nothing. */
 #pragma once
 
+#include <tephra/materials.h>
 #include <tephra/physics.h>
 #include <tephra/pixel-body.h>
 

@@ -104,7 +104,9 @@ typedef struct TpType {
     const char *former;   /* earlier names */
     const void *defaults; /* `size` bytes; set in the types that a store or reader hands out */
     TpTypeId id;          /* given by the store that adopts the type; never 0 after that */
-    struct TpType *next;  /* in the list of registered types */
+    const char *file;     /* where it is declared; NULL in those that a store or reader hands out */
+    unsigned line;
+    struct TpType *next; /* in the list of registered types */
 } TpType;
 
 #define TP_MAX_TYPES 2048
@@ -192,7 +194,7 @@ void tp_type_register(TpType *type);
     }                                                                                        \
     _Pragma("GCC diagnostic pop")                                                            \
     TpType tp_type_##Type = {.name = #Type, .size = sizeof(Type), .flags = (type_flags),     \
-                             .former = (former_names)}
+                             .former = (former_names), .file = __FILE__, .line = __LINE__}
 /* clang-format on */
 
 /* Declares and registers a component; at file scope, once. */

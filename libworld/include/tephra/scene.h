@@ -99,9 +99,9 @@ void tp_scene_write_world(const TpScene *scene, const TpWorld *world, GString *o
 
 /* Around the adoption of new declarations, so that a scene loses nothing by it. The first keeps, as
  * unknown fields, the values that `types` have no field for. The second makes components and fields
- * of all that was unknown and no longer is, also in `copy`, a copy of the world or NULL. */
+ * of all that was unknown and no longer is, also in `copies` of its world, which may be NULL. */
 void tp_scene_set_aside(TpScene *scene, const TpType *types);
-void tp_scene_revive(TpScene *scene, TpWorld *copy, TpDiagnostics *diagnostics);
+void tp_scene_revive(TpScene *scene, const GPtrArray *copies, TpDiagnostics *diagnostics);
 
 /* For a scene that is to be deleted: gives copies of it that share its cells their own, and sets
  * `cells` to the path of its file of them, if it has one. */

@@ -30,14 +30,19 @@ TpStoreUsage tp_store_usage(const TpStore *store);
 
 /* How many values a change of types touched, beyond moving them. */
 typedef struct {
-    size_t converted; /* to another kind, shape or range */
-    size_t lost;      /* of those: the new field could not hold all of it */
+    size_t converted;                     /* to another kind, shape or range */
+    size_t lost;                          /* of those: the new field could not hold all of it */
+    const TpWorld *worlds[TP_MAX_WORLDS]; /* those that had any */
+    unsigned world_count;
 } TpConversions;
 
 /* Adopts a list of types linked by `next`, all or none, and sets their ids. One that is known, by
  * its name or a former one, keeps its id, and its values in every world are carried over field by
  * field. The types that the store began with cannot change. `counts` may be NULL. */
 bool tp_store_adopt(TpStore *store, TpType *types, TpConversions *counts, GError **error);
+
+/* Fails for a declaration that no store would adopt. */
+bool tp_type_check(const TpType *type, GError **error);
 
 /* The type that adopting `type` would replace, or NULL. */
 const TpType *tp_store_find_predecessor(const TpStore *store, const TpType *type);

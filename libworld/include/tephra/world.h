@@ -32,6 +32,9 @@ uint32_t tp_world_count(const TpWorld *world);
 void tp_world_begin_write(TpWorld *world);
 void tp_world_end_write(TpWorld *world);
 
+/* Of the handles and fields of all components that are not hidden, in whatever order they lie. */
+uint64_t tp_world_hash(const TpWorld *world);
+
 /* Checks every invariant of the storage, for tests. */
 bool tp_world_check(const TpWorld *world, GError **error);
 

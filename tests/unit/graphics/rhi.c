@@ -273,12 +273,12 @@ static void test_events(Kit *kit, const void *backend)
     /* Enough rounds for a back end to use its events again. */
     for (uint32_t round = 0; round < 40; round++) {
         tp_commands_fill(kit->commands, kit->numbers[0], 0, 32, round);
-        TpEvent filled = tp_commands_signal_event(kit->commands, TP_ACCESS_TRANSFER);
+        TpDeviceEvent filled = tp_commands_signal_event(kit->commands, TP_ACCESS_TRANSFER);
         tp_commands_fill(kit->commands, kit->colors, 0, 4, 0);
         tp_commands_wait_event(kit->commands, filled, TP_ACCESS_COMPUTE);
         bind_sum(kit, 0, 1);
         tp_commands_dispatch(kit->commands, 1, 1, 1);
-        TpEvent summed = tp_commands_signal_event(kit->commands, TP_ACCESS_COMPUTE);
+        TpDeviceEvent summed = tp_commands_signal_event(kit->commands, TP_ACCESS_COMPUTE);
         tp_commands_wait_event(kit->commands, summed, TP_ACCESS_TRANSFER);
         tp_commands_copy(kit->commands, kit->numbers[1], 0, kit->readback, 0, 4);
         expect_readback(kit, &(uint32_t){round * 10 + 1}, 4);

@@ -190,13 +190,13 @@ static void test_bad_events(Kit *kit, const void *backend)
 {
     tp_commands_barrier(kit->commands, 0, TP_ACCESS_ALL);
     MISTAKE(BARRIER);
-    TpEvent old = tp_commands_signal_event(kit->commands, TP_ACCESS_ALL);
+    TpDeviceEvent old = tp_commands_signal_event(kit->commands, TP_ACCESS_ALL);
     submit(kit);
     tp_commands_signal_event(kit->commands, TP_ACCESS_ALL);
     tp_commands_wait_event(kit->commands, old, TP_ACCESS_ALL);
     MISTAKE(EVENT);
 
-    TpEvent early = tp_commands_signal_event(kit->commands, TP_ACCESS_TRANSFER);
+    TpDeviceEvent early = tp_commands_signal_event(kit->commands, TP_ACCESS_TRANSFER);
     tp_commands_fill(kit->commands, kit->numbers[0], 0, 4, 0);
     tp_commands_wait_event(kit->commands, early, TP_ACCESS_COMPUTE);
     bind_sum(kit, 0, 0);

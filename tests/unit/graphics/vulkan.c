@@ -136,7 +136,7 @@ static void test_few_barriers(Kit *kit, const void *unused)
 
     /* This has nothing to do with the last submission, and may overlap it. */
     tp_commands_fill(kit->commands, kit->numbers[1], 0, 32, 0);
-    TpEvent filled = tp_commands_signal_event(kit->commands, TP_ACCESS_TRANSFER);
+    TpDeviceEvent filled = tp_commands_signal_event(kit->commands, TP_ACCESS_TRANSFER);
     tp_commands_fill(kit->commands, kit->colors, 0, 4, 0);
     tp_commands_wait_event(kit->commands, filled, TP_ACCESS_COMPUTE);
     bind_sum(kit, 1, 0);

@@ -1,0 +1,144 @@
+/* One frame of play. It reads no clock and no device, only its TpFrameInput, so a recording of
+ * those gives the same game. docs/scripting.md states this order to users. */
+#include "app/brush.h"
+#include "app/game.h"
+#include "app/input.h"
+#include "app/recording.h"
+#include "app/saves.h"
+#include "script/scripts.h"
+#include "script/timing.h"
+#include <tephra/character.h>
+#include <tephra/log.h>
+
+static void begin_frame(TpGame *game, TpStage *stage, const TpFrameInput *frame)
+{
+    TP_ZONE_AS(TP_ZONE_STAGE, "input");
+    game->play.dt = frame->dt;
+    tp_draw_list_clear(stage->frame_marks);
+    tp_controls_begin_frame(game->controls, &frame->input);
+    tp_game_enter(game, stage);
+    tp_runner_begin_frame(stage->runner);
+    tp_runner_settle(stage->runner);
+    TpCamera camera = tp_game_input_camera(game);
+    tp_brush_update(stage, tp_input(game), &camera);
+    tp_game_leave(game, stage);
+}
+
+static bool step(TpGame *game, TpStage *stage, GError **error)
+{
+    TP_ZONE_AS(TP_ZONE_STAGE, "step");
+    stage->steps++;
+    game->play.is_drawing_frame = false;
+    tp_draw_list_clear(stage->marks);
+    tp_controls_begin_step(game->controls);
+
+    tp_game_enter(game, stage);
+    tp_runner_begin_step(stage->runner);
+    tp_steer_players(stage->world, tp_input(game));
+    tp_step_timing(stage->runner, stage->world, false);
+    tp_runner_run(stage->runner, TP_PHASE_FIXED_UPDATE, TP_STEP);
+    tp_game_leave(game, stage);
+
+    bool stepped = tp_stage_step(stage, error);
+    if (stepped) {
+        tp_game_enter(game, stage);
+        tp_runner_report_touches(stage->runner, stage->physics);
+        tp_game_leave(game, stage);
+    }
+    tp_controls_end_step(game->controls);
+    game->play.is_drawing_frame = true;
+    return stepped;
+}
+
+/* A scene that has asked to end takes no further step. */
+static bool is_ending(const TpGame *game)
+{
+    return game->play.is_over || game->play.scene_changes.length > 0;
+}
+
+static bool tick(TpGame *game, TpStage *stage, bool keeps_motion, GError **error)
+{
+    tp_log_set_frame(++game->play.frame);
+    tp_game_enter(game, stage);
+    tp_step_timing(stage->runner, stage->world, true);
+    tp_game_leave(game, stage);
+    if (stage->time_scale == 0)
+        tp_controls_skip_steps(game->controls);
+
+    /* A scale of 0.1 is a little under or over a tenth, and is to step at each tenth tick. */
+    stage->owed_steps += stage->time_scale;
+    for (; stage->owed_steps > 1 - 1e-4 && !is_ending(game); stage->owed_steps--) {
+        if (keeps_motion)
+            tp_motion_record(&game->play.motion, stage->world);
+        if (!step(game, stage, error))
+            return false;
+    }
+    stage->owed_steps = stage->owed_steps < 1e-4 ? 0 : fmod(stage->owed_steps, 1);
+    return true;
+}
+
+static void update(TpGame *game, TpStage *stage, float dt, bool has_stepped)
+{
+    TP_ZONE_AS(TP_ZONE_STAGE, "update");
+    const TpModule *module = tp_scripts_module(game->scripts);
+    tp_game_enter(game, stage);
+    tp_runner_run(stage->runner, TP_PHASE_UPDATE, dt * stage->time_scale);
+    if (!has_stepped || module->behaviours->len > 0)
+        tp_update_transforms(stage->world);
+    tp_runner_run(stage->runner, TP_PHASE_RENDER, 0);
+    tp_game_leave(game, stage);
+}
+
+void tp_game_settle(TpGame *game)
+{
+    TpStage *stage = game->play.stage;
+    if (!stage)
+        return;
+    tp_game_enter(game, stage);
+    tp_runner_settle(stage->runner);
+    tp_game_leave(game, stage);
+    tp_game_write_slots(game);
+    tp_game_apply_scene_changes(game);
+    tp_values_flush(game->values, false);
+    if (game->play.is_over && game->is_for_editing) {
+        tp_game_stop(game);
+    } else if (game->play.is_over) {
+        game->has_ended = true;
+        tp_game_quit(game);
+    }
+}
+
+static bool run_frame(TpGame *game, const TpFrameInput *frame, bool keeps_motion, GError **error)
+{
+    TpStage *stage = game->play.stage;
+    uint64_t steps = stage->steps;
+    begin_frame(game, stage, frame);
+    for (uint32_t i = 1; i <= frame->ticks; i++) {
+        if (!tick(game, stage, keeps_motion && (i == frame->ticks || stage->time_scale < 1), error))
+            return false;
+    }
+    update(game, stage, frame->dt, stage->steps != steps);
+    tp_game_settle(game);
+    return true;
+}
+
+bool tp_game_run_frame(TpGame *game, uint32_t ticks, float dt, bool keeps_motion, GError **error)
+{
+    TpFrameInput frame = {.ticks = ticks, .dt = dt};
+    tp_input_sources_take(game->input_sources, &frame.input);
+    if (game->replay && !tp_replay_next(game->replay, game, &frame, error))
+        return false;
+    bool ran = game->has_ended || run_frame(game, &frame, keeps_motion, error);
+    if (ran && game->recorder)
+        tp_recorder_add_frame(game->recorder, game, &frame);
+    if (ran && game->replay)
+        ran = tp_replay_check(game->replay, game, error);
+    tp_store_collect(game->store, false);
+    tp_game_changed(game);
+    return ran;
+}
+
+bool tp_game_step(TpGame *game, GError **error)
+{
+    return tp_game_run_frame(game, 1, TP_STEP, false, error);
+}

@@ -1,0 +1,96 @@
+/* Everything that lasts from `play` to `stop`, and what the game does with it. */
+#pragma once
+
+#include "app/stage.h"
+#include "render/motion.h"
+#include <tephra/game.h>
+#include <tephra/input.h>
+#include <tephra/server.h>
+
+typedef struct {
+    TpStage *stage; /* the top of the stack; NULL in edit mode */
+    bool paused;
+    uint64_t frame; /* 60ths of a second played */
+    float dt;       /* of the frame in hand */
+    uint64_t random;
+    bool is_drawing_frame; /* and not a step: which list tp_marks() gives */
+
+    /* What waits for the end of the frame. */
+    GQueue scene_changes;
+    int depth_change;
+    GPtrArray *slots_to_save;
+    bool is_over;
+
+    GQueue steppers; /* the `step` commands that await their reply, oldest first */
+    int64_t next_step_us;
+    int64_t last_frame_us;
+    TpMotion motion; /* before the last step, if a window showed that */
+    float lag;       /* of the window's picture; see TpMoment */
+} TpPlay;
+
+/* Starting and stopping (play.c) */
+
+/* Enters play if need be, with a copy of the edit stage. */
+bool tp_game_play(TpGame *game, bool paused, GError **error);
+void tp_game_stop(TpGame *game);
+
+/* Has the loop run `frames` steps as fast as it can, and then answer `request`. */
+void tp_game_queue_steps(TpGame *game, TpRequest *request, uint32_t frames);
+
+/* Runs queued steps for about `budget_us`. */
+bool tp_game_run_queued_steps(TpGame *game, int64_t budget_us, GError **error);
+
+/* Frames (frame.c) */
+
+/* All that a frame depends on, beside the game's state. */
+typedef struct {
+    TpInput input;
+    uint32_t ticks; /* 60ths of a second that are due; a fixed step each, at a time scale of 1 */
+    float dt;
+} TpFrameInput;
+
+/* One frame of play, with the input since the last one; or in a replay, the next recorded frame.
+ * With `keeps_motion`, a picture can show a moment before its last step. Play may have ended
+ * afterwards. */
+bool tp_game_run_frame(TpGame *game, uint32_t ticks, float dt, bool keeps_motion, GError **error);
+
+/* A frame of one tick. */
+bool tp_game_step(TpGame *game, GError **error);
+
+/* Does what scripts or a command have left to do: their queues, saves and changes of scene. */
+void tp_game_settle(TpGame *game);
+
+/* The scene stack (stack.c) */
+
+/* Between these, scripts may run in `stage`: the API stands for it, and tools know that it is being
+ * written. */
+void tp_game_enter(TpGame *game, TpStage *stage);
+void tp_game_leave(TpGame *game, TpStage *stage);
+
+/* A stage for a scene's file. The scene that is open is taken as it stands, saved or not. */
+TpStage *tp_game_load_stage(TpGame *game, const char *path, GError **error);
+
+/* The same for a scene that has been read, which it takes, and its cells, which may be NULL. */
+TpStage *tp_game_make_stage(TpGame *game, TpScene *scene, GBytes *cells, GError **error);
+
+/* At the end of the frame, ends the top `pops` scenes and then puts `stage`, which it takes, on
+ * top. That may be NULL, or have others beneath it. With `event`, the new top is then told. */
+typedef struct {
+    unsigned pops;
+    TpStage *stage;
+    bool resumes;    /* the stages come from a save */
+    uint64_t random; /* of that */
+    const char *event;
+    char *text; /* taken */
+} TpSceneChange;
+
+void tp_game_change_scenes(TpGame *game, TpSceneChange change);
+
+/* Returns whether there were any. */
+bool tp_game_apply_scene_changes(TpGame *game);
+
+/* As it will be at the end of the frame. */
+unsigned tp_game_depth(const TpGame *game);
+
+/* Ends all scenes, and drops the changes that wait. */
+void tp_game_clear_scenes(TpGame *game);

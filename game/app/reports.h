@@ -1,0 +1,10 @@
+/* Sends what is wrong with files to the log. */
+#pragma once
+
+#include <tephra/diagnostics.h>
+
+/* Errors as errors, and warnings as warnings. */
+void tp_log_diagnostics(const TpDiagnostics *diagnostics);
+
+/* Fails with the first error, or else logs the warnings. */
+bool tp_report(const TpDiagnostics *diagnostics, GError **error);
