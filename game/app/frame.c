@@ -5,6 +5,8 @@
 #include "app/input.h"
 #include "app/recording.h"
 #include "app/saves.h"
+#include "app/ui.h"
+#include "audio/audio.h"
 #include "script/scripts.h"
 #include "script/timing.h"
 #include <tephra/character.h>
@@ -18,6 +20,7 @@ static void begin_frame(TpGame *game, TpStage *stage, const TpFrameInput *frame)
     tp_controls_begin_frame(game->controls, &frame->input);
     tp_game_enter(game, stage);
     tp_runner_begin_frame(stage->runner);
+    tp_game_use_ui(game, frame->dt);
     tp_runner_settle(stage->runner);
     TpCamera camera = tp_game_input_camera(game);
     tp_brush_update(stage, tp_input(game), &camera);
@@ -82,6 +85,8 @@ static void update(TpGame *game, TpStage *stage, float dt, bool has_stepped)
     TP_ZONE_AS(TP_ZONE_STAGE, "update");
     const TpModule *module = tp_scripts_module(game->scripts);
     tp_game_enter(game, stage);
+    tp_game_fill_lists(game);
+    tp_runner_settle(stage->runner);
     tp_runner_run(stage->runner, TP_PHASE_UPDATE, dt * stage->time_scale);
     if (!has_stepped || module->behaviours->len > 0)
         tp_update_transforms(stage->world);
@@ -119,6 +124,10 @@ static bool run_frame(TpGame *game, const TpFrameInput *frame, bool keeps_motion
     }
     update(game, stage, frame->dt, stage->steps != steps);
     tp_game_settle(game);
+    if (game->play.stage) {
+        TpCamera camera = tp_game_input_camera(game);
+        tp_audio_update(game->audio, game->play.stage->world, &camera, frame->dt);
+    }
     return true;
 }
 

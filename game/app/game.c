@@ -61,6 +61,7 @@ bool tp_game_open_scene(TpGame *game, const char *path, GError **error)
     if (!finish_scene(game, scene, diagnostics, error))
         return false;
     tp_game_close_prefab(game);
+    tp_assets_report(game->database, game->scene->scene->path, NULL);
     tp_document_clear(game->scene->base);
     tp_documents_add(game->documents, scene->base, "scene");
     tp_scene_document_free(game->scene);

@@ -59,6 +59,7 @@ typedef struct TpGame {
     TpMaterialDocument *materials;
     TpSceneDocument *scene;
     TpSceneDocument *outer_scene; /* while `scene` is a prefab; see edit/prefabs.h */
+    bool scene_file_changed;      /* and the scene is yet to be opened again */
     TpPlay play;
     struct TpScripts *scripts;
     struct TpScripting *scripting;

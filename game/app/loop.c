@@ -6,7 +6,9 @@
 #include "app/input.h"
 #include "app/meter.h"
 #include "app/pacer.h"
+#include "app/reload.h"
 #include "app/scripting.h"
+#include "audio/audio.h"
 #include "script/scripts.h"
 #include <tephra/character.h>
 #include <tephra/profile.h>
@@ -66,6 +68,15 @@ static void take_changed_files(TpGame *game)
     if (paths)
         tp_scripts_notice(game->scripts, paths);
     tp_game_poll_scripts(game);
+    tp_game_reload_files(game, paths);
+}
+
+/* A headless game is heard only by someone who also sees it, or who names a driver. */
+static void steer_audio(TpGame *game)
+{
+    bool audible = tp_platform_has_window(game->platform) || tp_views_count(game->views) > 0 ||
+                   g_getenv("SDL_AUDIODRIVER");
+    tp_audio_follow(game->audio, audible, tp_game_mode(game) == TP_MODE_PAUSED);
 }
 
 static bool is_paced(const TpGame *game)
@@ -206,6 +217,7 @@ bool tp_game_run(TpGame *game, GError **error)
         tp_game_recover(game);
         take_changed_files(game);
         take_input(game);
+        steer_audio(game);
         if (should_end(game))
             return true;
         bool ran = is_paced(game) ? run_paced_frame(game, &pacer, error)

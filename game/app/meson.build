@@ -16,6 +16,7 @@ game_sources += files(
   'recorded-state.c',
   'recorder.c',
   'recovery.c',
+  'reload.c',
   'replay.c',
   'reports.c',
   'scripting.c',
@@ -25,6 +26,7 @@ game_sources += files(
   'stack.c',
   'stage.c',
   'storage.c',
+  'ui.c',
   'values.c',
   'views.c',
 )

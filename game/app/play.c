@@ -6,6 +6,7 @@
 #include "app/meter.h"
 #include "app/recording.h"
 #include "app/saves.h"
+#include "audio/audio.h"
 #include "script/scripts.h"
 #include <inttypes.h>
 #include <tephra/log.h>
@@ -65,6 +66,7 @@ void tp_game_stop(TpGame *game)
     interrupt_steps(play);
     tp_game_write_slots(game);
     tp_game_clear_scenes(game);
+    tp_audio_reset(game->audio);
     tp_values_flush(game->values, true);
     if (play->slots_to_save)
         tp_log_error("a game cannot be saved from `shutdown`: its scenes are ending");

@@ -92,6 +92,11 @@ void tp_views_close_all(TpViews *views, TpToolId tool)
     }
 }
 
+unsigned tp_views_count(const TpViews *views)
+{
+    return views->open->len;
+}
+
 void tp_views_invalidate(TpViews *views)
 {
     for (guint i = 0; i < views->open->len; i++)

@@ -33,6 +33,8 @@ TpView *tp_views_find(TpViews *views, TpToolId tool, uint32_t id, GError **error
 void tp_views_close(TpViews *views, TpView *view);
 void tp_views_close_all(TpViews *views, TpToolId tool);
 
+unsigned tp_views_count(const TpViews *views);
+
 void tp_views_invalidate(TpViews *views);
 
 /* For a change of device. Each view gets a new canvas when it is next drawn. */

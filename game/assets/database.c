@@ -20,6 +20,7 @@ typedef struct {
     TpAssetSort sort;
     Stamp stamp;   /* of the file when it was last read, good or not */
     char *problem; /* why that failed */
+    bool is_due;   /* to be read when it is next asked for */
 } Entry;
 
 typedef struct {
@@ -171,6 +172,7 @@ static bool load_entry(TpAssets *assets, Entry *entry, TpEntity user)
         tp_fail(&error, TP_ERROR_NOT_FOUND, "%s: the file is gone", entry->asset.path);
     }
     entry->stamp = stamp_of(assets, fresh.path);
+    entry->is_due = false;
 
     bool is_new = false;
     if (fresh.path && read_asset(assets, entry->sort, &fresh, &error)) {
@@ -194,8 +196,10 @@ const TpAsset *tp_assets_get(TpAssets *assets, TpAssetSort sort, const char *nam
     if (!entry) {
         entry = g_memdup2(&(Entry){.name = g_strdup(name), .sort = sort}, sizeof *entry);
         g_hash_table_insert(assets->shelves[sort].entries, entry->name, entry);
-        load_entry(assets, entry, user);
+        entry->is_due = true;
     }
+    if (entry->is_due)
+        load_entry(assets, entry, user);
     return &entry->asset;
 }
 
@@ -217,6 +221,20 @@ static bool is_concerned(const Entry *entry, const char *path)
     return g_strcmp0(own, entry->name) != 0 && tp_asset_may_name(entry->sort, entry->name, path);
 }
 
+/* A file that has gone is a problem only if its name is still in use, which the next use shows. */
+static bool refresh_entry(TpAssets *assets, Entry *entry)
+{
+    bool is_gone = entry->asset.path && !stamp_of(assets, entry->asset.path).inode;
+    if (is_gone && (entry->stamp.inode || entry->is_due)) {
+        g_clear_pointer(&entry->problem, g_free);
+        entry->is_due = true;
+    } else if (!load_entry(assets, entry, 0)) {
+        return false;
+    }
+    assets->shelves[entry->sort].revision++;
+    return !entry->is_due;
+}
+
 GPtrArray *tp_assets_refresh(TpAssets *assets, const GPtrArray *paths)
 {
     GPtrArray *reloaded = g_ptr_array_new_with_free_func(g_free);
@@ -227,9 +245,8 @@ GPtrArray *tp_assets_refresh(TpAssets *assets, const GPtrArray *paths)
             bool stale = !paths && looks_changed(assets, entry);
             for (guint i = 0; paths && !stale && i < paths->len; i++)
                 stale = is_concerned(entry, paths->pdata[i]);
-            if (!stale || !load_entry(assets, entry, 0))
+            if (!stale || !refresh_entry(assets, entry))
                 continue;
-            shelf->revision++;
             if (!g_ptr_array_find_with_equal_func(reloaded, entry->asset.path, g_str_equal, NULL))
                 g_ptr_array_add(reloaded, g_strdup(entry->asset.path));
         }
@@ -241,7 +258,8 @@ GPtrArray *tp_assets_refresh(TpAssets *assets, const GPtrArray *paths)
 static gboolean can_be_forgotten(void *name, void *data, void *assets)
 {
     const Entry *entry = data;
-    return !entry->asset.contents || (!entry->problem && !looks_changed(assets, entry));
+    return !entry->asset.contents || entry->is_due ||
+           (!entry->problem && !looks_changed(assets, entry));
 }
 
 void tp_assets_forget(TpAssets *assets)

@@ -2,6 +2,7 @@
 
 #include <SDL.h>
 #include <SDL_mixer.h>
+#include <dlfcn.h>
 #include <math.h>
 #include <tephra/files.h>
 #include <tephra/log.h>
@@ -28,9 +29,26 @@ struct TpMixer {
 
 /* The device */
 
+typedef void AlsaHandler(const char *file, int line, const char *function, int code,
+                         const char *format, ...);
+
+static void drop_alsa_message(const char *file, int line, const char *function, int code,
+                              const char *format, ...)
+{
+}
+
+/* With no sound card, ALSA would fill standard error with what look like faults of the game. */
+static void hush_alsa(void)
+{
+    int (*set_handler)(AlsaHandler *) = dlsym(RTLD_DEFAULT, "snd_lib_error_set_handler");
+    if (set_handler)
+        set_handler(drop_alsa_message);
+}
+
 /* NULL is SDL's choice. */
 static bool open_driver(const char *driver)
 {
+    hush_alsa();
     SDL_SetHint(SDL_HINT_NO_SIGNAL_HANDLERS, "1");
     if (driver)
         SDL_SetHintWithPriority(SDL_HINT_AUDIODRIVER, driver, SDL_HINT_OVERRIDE);

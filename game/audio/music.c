@@ -4,6 +4,9 @@
 
 #include <string.h>
 
+/* Seconds by which the device may be behind the game. */
+#define DEVICE_LAG 0.25
+
 TP_COMPONENT(SceneMusic,
              TP_FIELD(music, .asset = "music",
                       .help = "A path, or a file's name under assets/; empty for silence"),
@@ -100,7 +103,7 @@ void tp_music_update(TpAudio *audio, const TpWorld *world, float seconds)
             music->present.fade > 0 ? fminf(music->level + seconds / music->present.fade, 1) : 1;
     if (music->is_leaving && music->level <= 0)
         begin(audio, music->next);
-    else if (music->present.once && music->length > 0 && music->played > music->length)
+    else if (music->present.once && music->length > 0 && music->played > music->length + DEVICE_LAG)
         begin(audio, music->is_leaving ? music->next : (TpTrack){0});
     if (!music->present.name)
         return;

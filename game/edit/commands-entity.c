@@ -4,6 +4,7 @@
 
 #include "render/pick.h"
 #include "script/runner.h"
+#include "ui/layout.h"
 
 #include <string.h>
 
@@ -152,6 +153,11 @@ static bool command_entity_pick(TpCall *call, GError **error)
     const Sprite *sprite = tp_get(call->stage->world, entity, Sprite);
     if (!sprite || sprite->layer < 0)
         entity = tp_pixels_at(call->stage->pixels, call->arguments.position) ?: entity;
+    TpCamera camera = tp_graphics_window_camera(call->game->graphics, call->stage, (TpMoment){0});
+    tp_layout_build(call->game->layout, call->stage->world, &camera);
+    entity =
+        tp_layout_pick(call->game->layout, tp_camera_to_frame(&camera, call->arguments.position))
+            ?: entity;
     if (entity) {
         write_id(call, entity);
         g_string_append_c(call->result, '}');

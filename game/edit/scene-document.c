@@ -218,6 +218,14 @@ static bool check_untouched(const TpSceneDocument *document, const char *path, c
                    path);
 }
 
+bool tp_scene_document_changed_on_disk(const TpSceneDocument *document)
+{
+    const TpScene *scene = document->scene;
+    return !check_untouched(document, scene->path, tp_document_history(document->base)->fingerprint,
+                            NULL) ||
+           !check_untouched(document, scene->sand.cells, document->cells_checksum, NULL);
+}
+
 typedef struct {
     TpSceneDocument *document;
     bool guards_own_files;

@@ -51,6 +51,10 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(TpSceneDocument, tp_scene_document_free)
 bool tp_scene_document_save(TpSceneDocument *document, const char *path, bool overwrite,
                             GError **error);
 
+/* Whether its file, or that of its cells, differs from what was last read or written. One that is
+ * gone does not count. */
+bool tp_scene_document_changed_on_disk(const TpSceneDocument *document);
+
 /* Writes any stage of this scene to a path of the file system. */
 bool tp_scene_document_dump(const TpSceneDocument *document, const TpStage *stage, const char *file,
                             GError **error);

@@ -79,6 +79,11 @@ static void merge_pointer(TpInputSources *sources, const TpInput *input)
         merged->size = input->size;
         merged->scale = 1;
         sources->pointer_in_view = input != window && input->size.x > 0;
+    } else if (input != window && input->size.x > 0) {
+        /* Keys alone say where the player looks, too, and the UI scrolls to suit that. */
+        merged->size = input->size;
+        merged->scale = 1;
+        sources->pointer_in_view = true;
     }
     if (!sources->pointer_in_view) {
         merged->size = window->size;

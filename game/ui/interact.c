@@ -126,11 +126,9 @@ static void follow_wheel(TpInteraction *ui, const TpNode *hovered, float notches
 static void follow_pointer(TpInteraction *ui)
 {
     TpUiState *state = ui->state;
-    const TpLayout *layout = ui->layout;
     const TpInput *input = tp_controls_whole_input(ui->controls);
     TpSwitch button = input->buttons[TP_BUTTON_LEFT];
-    state->pointer = (TpVec2){(input->pointer.x - layout->corner.x) / layout->scale,
-                              (input->pointer.y - layout->corner.y) / layout->scale};
+    state->pointer = tp_layout_point(ui->layout, input->pointer);
     /* Before it has first moved, it is at zero. */
     TpNode *hovered =
         input->pointer.x != 0 || input->pointer.y != 0 ? node_at(ui, state->pointer) : NULL;

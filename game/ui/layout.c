@@ -408,3 +408,22 @@ TpNode *tp_layout_find(const TpLayout *layout, TpEntity entity)
     }
     return NULL;
 }
+
+TpVec2 tp_layout_point(const TpLayout *layout, TpVec2 frame_point)
+{
+    return (TpVec2){(frame_point.x - layout->corner.x) / layout->scale,
+                    (frame_point.y - layout->corner.y) / layout->scale};
+}
+
+TpEntity tp_layout_pick(const TpLayout *layout, TpVec2 frame_point)
+{
+    TpVec2 point = tp_layout_point(layout, frame_point);
+    TpEntity top = 0;
+    for (const TpNode *node = layout->nodes; node < layout->end; node++) {
+        bool shows = node->label || node->image || node->button || node->slider || node->tabs ||
+                     node->list || (node->panel && node->panel->color.a);
+        if (shows && tp_rect_holds(tp_rect_overlap(node->rect, node->clip), point))
+            top = node->entity;
+    }
+    return top;
+}

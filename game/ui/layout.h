@@ -71,6 +71,11 @@ void tp_layout_arrange(TpLayout *layout);
 /* NULL if the entity is no widget that is shown. */
 TpNode *tp_layout_find(const TpLayout *layout, TpEntity entity);
 
+TpVec2 tp_layout_point(const TpLayout *layout, TpVec2 frame_point);
+
+/* The topmost widget that shows something at a point of the frame, or 0: for the editor. */
+TpEntity tp_layout_pick(const TpLayout *layout, TpVec2 frame_point);
+
 /* Whether it has one of the UI's components. */
 bool tp_is_widget(const TpWorld *world, TpEntity entity);
 

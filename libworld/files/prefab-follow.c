@@ -104,22 +104,52 @@ bool tp_scene_uses_prefab(const TpScene *scene, const char *path)
     return g_hash_table_contains(scene->prefabs->sources, path);
 }
 
+/* All the scene's prefabs, with that file as it is now: also those that only code has asked for.
+ * NULL if the file is the same as before, or has an error. */
+static TpPrefabs *load_again(const TpScene *scene, const char *path, TpDiagnostics *diagnostics)
+{
+    const TpPrefabs *old = scene->prefabs;
+    GBytes *known = g_hash_table_lookup(old->sources, path);
+    g_autofree char *file = g_build_filename(scene->project->folder, path, NULL);
+    g_autoptr(GBytes) bytes = known ? tp_source_read(file, path, diagnostics) : NULL;
+    if (!bytes || g_bytes_equal(bytes, known))
+        return NULL;
+
+    TpProject lenient = *scene->project;
+    lenient.check_asset = NULL;
+    g_autoptr(TpPrefabs) fresh = tp_prefabs_new(old->store, &lenient);
+    g_hash_table_unref(fresh->sources);
+    fresh->sources = copy_sources(old->sources);
+    g_hash_table_insert(fresh->sources, g_strdup(path), g_steal_pointer(&bytes));
+    fresh->edition = old->edition;
+
+    const TpReading reading = {diagnostics};
+    bool loaded = tp_prefabs_get(fresh, &reading, NULL, path);
+    g_autoptr(GList) others = g_hash_table_get_keys(old->by_path);
+    for (GList *other = others; loaded && other; other = other->next)
+        loaded = tp_prefabs_get(fresh, &reading, NULL, other->data);
+    fresh->project = scene->project;
+    return loaded ? g_steal_pointer(&fresh) : NULL;
+}
+
 bool tp_scene_follow_prefab(TpScene *scene, const char *path, TpDiagnostics *diagnostics)
 {
-    TpPrefabs *prefabs = scene->prefabs;
-    GBytes *known = g_hash_table_lookup(prefabs->sources, path);
-    if (!known)
-        return true;
-    g_autofree char *file = g_build_filename(scene->project->folder, path, NULL);
-    g_autoptr(GBytes) bytes = tp_source_read(file, path, diagnostics);
-    if (!bytes || g_bytes_equal(bytes, known))
-        return bytes != NULL;
+    unsigned errors = diagnostics->errors;
+    g_autoptr(TpPrefabs) fresh = load_again(scene, path, diagnostics);
+    /* The edition is random, since a journal may hold those of another process. */
+    return fresh ? change_edition(scene, g_random_int() | 1, fresh->sources, diagnostics)
+                 : diagnostics->errors == errors;
+}
 
-    /* Random, since a journal may hold the editions of another process. */
-    uint32_t edition = g_random_int() | 1;
-    g_autoptr(GHashTable) sources = copy_sources(prefabs->sources);
-    g_hash_table_insert(sources, g_strdup(path), g_steal_pointer(&bytes));
-    return change_edition(scene, edition, sources, diagnostics);
+bool tp_scene_renew_prefab(TpScene *scene, const char *path, TpDiagnostics *diagnostics)
+{
+    unsigned errors = diagnostics->errors;
+    TpPrefabs *fresh = load_again(scene, path, diagnostics);
+    if (fresh) {
+        tp_prefabs_free(scene->prefabs);
+        scene->prefabs = fresh;
+    }
+    return diagnostics->errors == errors;
 }
 
 /* The edition of the first state that is linked; the present one if none is. */

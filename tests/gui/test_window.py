@@ -65,3 +65,24 @@ def test_keys_steer_the_player_and_switch_overlays(desk, screen):
     wait_for(lambda: screen.xdotool("key", "space") is not None and position()[1] > -10, "a jump")
     screen.xdotool("key", "F3")
     wait_for(lambda: game.ctl("view.show")["colliders"], "the overlay")
+
+
+def test_a_menu_by_pointer_and_keys_in_a_resized_window(desk, screen):
+    desk.env.update(screen.env, SDL_AUDIODRIVER="dummy")
+    slider = {"UiSlider": {"max": 10, "step": 1},
+              "UiWidget": {"anchor": "bottom-right", "size": [120, 20], "focus": True}}
+    game = desk.game(desk.project({"entities": [{"id": "s", "components": slider}]}),
+                     headless=False)
+    window = screen.xdotool("search", "--sync", "--onlyvisible", "--pid", game.process.pid).strip()
+
+    def value():
+        return game.ctl("entity.get", id="s")["components"]["UiSlider"]["value"]
+
+    screen.xdotool("windowmove", window, 0, 0, "windowsize", "--sync", window, 800, 360,
+                   "windowfocus", "--sync", window)
+    wait_for(lambda: game.ctl("ui.list")[0]["rect"] == [560, 320, 240, 40], "the new size")
+    screen.xdotool("mousemove", "--window", window, 700, 340, "click", 1)
+    wait_for(lambda: value() == 6, "the click")
+    # X11 takes a press within 2 ms of a release for the key's own repeat.
+    screen.xdotool("key", "--delay", 20, "Left", "Left", "Left")
+    wait_for(lambda: value() == 3, "each of the keys")

@@ -30,6 +30,15 @@ def test_every_field_keeps_its_name_and_value(desk, project):
     assert {field: loaded[field] for field in stored} == stored
 
 
+def test_ui_sound_and_actions(desk, project):
+    game = desk.game(project, "--edit", "--sand", "cpu", "--scene", "scenes/ui-and-sound.json")
+    for entity in json.loads((project / "scenes/ui-and-sound.json").read_text())["entities"]:
+        (name, stored), = entity["components"].items()
+        assert stored.items() <= game.ctl("entity.get", id=entity["id"])["components"][name].items()
+    stored = json.loads((project / "input.json").read_text())
+    assert game.ctl("input.get")["actions"] == stored["actions"]
+
+
 def test_cells_and_particles(desk, project):
     game = desk.game(project, "--edit", "--sand", "cpu", "--scene", "scenes/cells-1.json")
     assert game.ctl("sand.count") == {"air": 282, "sand": 40, "wall": 32, "water": 30}

@@ -142,6 +142,10 @@ bool tp_scene_uses_prefab(const TpScene *scene, const char *path);
  * keep their overrides. On an error nothing has changed. `path` is clean. */
 bool tp_scene_follow_prefab(TpScene *scene, const char *path, TpDiagnostics *diagnostics);
 
+/* The same for a scene that is being played: only the instances that are made from now on change.
+ */
+bool tp_scene_renew_prefab(TpScene *scene, const char *path, TpDiagnostics *diagnostics);
+
 /* Single entities, for commands. An unknown name is refused, and a failure changes nothing. */
 
 /* Creates what `json` describes, as in a scene file, last among its siblings unless it has an
