@@ -18,7 +18,11 @@ SCENE = {"entities": [
 ]}
 
 CONTROLS = {"push button", "toggle button", "check box", "radio button", "combo box", "text",
-            "entry", "slider", "spin button", "page tab", "list", "table", "tree table", "menu item"}
+            "entry", "slider", "spin button", "page tab", "list", "table", "tree table",
+            "menu item"}
+
+# GTK falls back on the name of the widget's type.
+NO_NAME = re.compile(r"((Gtk|Adw|Tp)\w+| )*")
 
 
 def start(desk, launch, **options):
@@ -104,9 +108,8 @@ def test_a_new_project_has_settings_and_a_name_on_every_control(desk, launch):
     unnamed = set()
 
     def walk(place):
-        # GTK falls back on the name of the widget's type.
-        unnamed.update((place, node.role, node.name) for node in editor.widgets()
-                       if node.role in CONTROLS and re.fullmatch(r"((Gtk|Adw|Tp)\w+| )*", node.name))
+        unnamed.update((place, node.role) for node in editor.widgets()
+                       if NO_NAME.fullmatch(node.name))
 
     editor.click("New Project…")
     dialog = editor.other("New Project")
@@ -145,7 +148,8 @@ def test_a_new_project_has_settings_and_a_name_on_every_control(desk, launch):
     editor.find("Remove key:Space from jump")
     assert json.loads((project / "input.json").read_text())["actions"] == {"jump": ["key:Space"]}
     walk("Input settings")
-    assert sorted(unnamed) == []
+    assert ("Hierarchy", "scroll bar") in unnamed
+    assert [(place, role) for place, role in unnamed if role in CONTROLS] == []
 
     editor.click("History tab")
     editor.click("Add a sand grid", "label")
@@ -166,7 +170,8 @@ def test_files_and_prefabs(desk, launch):
 
     open_file(editor, "assets")
     x, y = editor.middle("dot.png", "label")
-    editor.wait(lambda: editor.screen.picture().getpixel((x, y - 30)) == (255, 0, 200), "a thumbnail")
+    editor.wait(lambda: editor.screen.picture().getpixel((x, y - 30)) == (255, 0, 200),
+                "a thumbnail")
     editor.click("dot.png", "label")
     editor.keys("F2")
     answer(editor, "Rename or Move", "spot")
