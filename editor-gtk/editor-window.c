@@ -160,6 +160,15 @@ static void add_panels(TpEditorWindow *self)
     tp_actions_offer(GTK_WIDGET(self), (const void *)self->panel_rows->data, self->panel_rows->len);
 }
 
+/* With GTK 4.8, a window that starts maximized gets a fatal protocol error from Weston. */
+static gboolean maximize_once_drawn(GtkWidget *window, GdkFrameClock *clock, void *data)
+{
+    if (gdk_frame_clock_get_frame_counter(clock) < 3)
+        return G_SOURCE_CONTINUE;
+    gtk_window_maximize(GTK_WINDOW(window));
+    return G_SOURCE_REMOVE;
+}
+
 static void restore_size(GtkWindow *window)
 {
     g_autofree char *size = tp_preference("editor-size");
@@ -169,7 +178,7 @@ static void restore_size(GtkWindow *window)
     if (width > 0 && height > 0 && MAX(width, height) < MAX_SIDE)
         gtk_window_set_default_size(window, (int)width, (int)height);
     if (g_str_has_suffix(rest, "maximized"))
-        gtk_window_maximize(window);
+        gtk_widget_add_tick_callback(GTK_WIDGET(window), maximize_once_drawn, NULL, NULL);
 }
 
 static gboolean close_request(GtkWindow *window)

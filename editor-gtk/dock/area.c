@@ -17,7 +17,6 @@ struct _TpDockArea {
     graphene_rect_t hint; /* where the tab above it would land; empty if there is none */
 
     TpDockChange dragged; /* a tab of this area; the area that it is dropped on fills in the rest */
-    bool released;
 };
 
 G_DEFINE_FINAL_TYPE(TpDockArea, tp_dock_area, ADW_TYPE_BIN)
@@ -123,17 +122,9 @@ static GdkContentProvider *on_prepare(GtkDragSource *source, double x, double y,
     return gdk_content_provider_new_typed(tp_dock_area_get_type(), self);
 }
 
-static void on_released(TpDockArea *self)
-{
-    self->released = true;
-}
-
 static void on_drag_begin(GtkDragSource *source, GdkDrag *drag, TpDockArea *self)
 {
     self->dragged = (TpDockChange){TP_DOCK_STAY, panel_of(source)};
-    self->released = false;
-    g_signal_connect_object(drag, "drop-performed", G_CALLBACK(on_released), self,
-                            G_CONNECT_SWAPPED);
     GtkWidget *label = gtk_label_new(self->dragged.panel->title);
     gtk_widget_add_css_class(label, "drag-label");
     gtk_drag_icon_set_child(GTK_DRAG_ICON(gtk_drag_icon_get_for_drag(drag)), label);
@@ -142,8 +133,8 @@ static void on_drag_begin(GtkDragSource *source, GdkDrag *drag, TpDockArea *self
 
 static gboolean on_drag_cancel(TpDockArea *self, GdkDrag *drag, GdkDragCancelReason reason)
 {
-    /* Wayland gives no reason: there, a release tells a drop on nothing from Escape. */
-    if (reason == GDK_DRAG_CANCEL_NO_TARGET || self->released)
+    /* Wayland calls a drop on nothing an error. */
+    if (reason != GDK_DRAG_CANCEL_USER_CANCELLED)
         self->dragged.kind = TP_DOCK_FLOAT;
     return TRUE;
 }
