@@ -9,6 +9,9 @@ kit_sources = files(
   'fields/choice-editor.c', 'fields/color-editor.c', 'fields/field-editor.c',
   'fields/flags-editor.c', 'fields/form.c', 'fields/list-editor.c', 'fields/number-editor.c',
   'fields/text-editor.c', 'fields/toggle-editor.c', 'fields/value-entry.c', 'fields/value-text.c')
+kit_sources += files(
+  'graph/graph.c', 'graph/graph-canvas.c', 'graph/graph-keys.c', 'graph/graph-layout.c',
+  'graph/graph-painter.c', 'graph/graph-pointer.c', 'graph/graph-routing.c')
 
 libkit = static_library('tephra-kit', kit_sources,
   gnome.compile_resources('kit-resources', 'kit.gresource.xml', c_name: 'tp_kit'),
