@@ -1,201 +1,352 @@
-/* The arena says only that the set has changed, so every material is read again: one round of
- * questions at a time, and none while the user's own edits are still on their way. */
+/* The copy is the built-in set with the game's texts over it. The arena says only that something
+ * has changed, so all the texts are fetched again and those that differ applied: one question at a
+ * time, and no answer counts that is older than the user's last edit. */
 #include "catalogue.h"
 
 #include "kit/fields/value-text.h"
 
-#include <tephra/materials.h>
-
-struct _TpMaterialItem {
-    GObject parent_instance;
-    char *name;
-    JsonNode *fields;
-};
+#define FIRST_CHOICE "lava"
 
 struct _TpCatalogue {
     GObject parent_instance;
     TpConnection *connection;
-    GListStore *items;
-    GHashTable *by_name;
-    GtkStringList *categories; /* owned by the connection's offers */
-    unsigned unanswered;
-    bool outdated; /* something changed during this round */
-    bool edited;   /* by the user, so that the answers of this round are too old to show */
+    TpMaterials *set;
+    GtkStringList *names[TP_SORT_TAG + 1];
+    JsonNode *files; /* the last answer to `material.files` */
+    GArray *problems;
+
+    char *chosen;
+    char *wanted;
+
+    GQueue spots;    /* a TpProblem for each edit that is on its way */
+    GArray *refusal; /* none or one of them */
+    bool asking;
+    bool outdated; /* since the question was asked */
 };
 
-G_DEFINE_FINAL_TYPE(TpMaterialItem, tp_material_item, G_TYPE_OBJECT)
 G_DEFINE_FINAL_TYPE(TpCatalogue, tp_catalogue, G_TYPE_OBJECT)
-
-static guint changed_signal;
-
-/* Items */
-
-const char *tp_material_item_name(TpMaterialItem *self)
-{
-    return self->name;
-}
-
-JsonNode *tp_material_item_fields(TpMaterialItem *self)
-{
-    return self->fields;
-}
-
-TpColor tp_material_item_color(TpMaterialItem *self)
-{
-    return self->fields ? tp_color_from_json(tp_json_member(self->fields, "color")) : (TpColor){0};
-}
-
-const char *tp_material_item_text(TpMaterialItem *self, const char *field)
-{
-    const char *text = tp_json_string(tp_json_member(self->fields, field));
-    return text ? text : "";
-}
-
-static void item_get_property(GObject *object, guint id, GValue *value, GParamSpec *property)
-{
-    g_value_set_string(value, TP_MATERIAL_ITEM(object)->name);
-}
-
-static void item_finalize(GObject *object)
-{
-    TpMaterialItem *self = TP_MATERIAL_ITEM(object);
-    g_free(self->name);
-    g_clear_pointer(&self->fields, json_node_unref);
-    G_OBJECT_CLASS(tp_material_item_parent_class)->finalize(object);
-}
-
-static void tp_material_item_class_init(TpMaterialItemClass *class)
-{
-    GObjectClass *object_class = G_OBJECT_CLASS(class);
-    object_class->get_property = item_get_property;
-    object_class->finalize = item_finalize;
-    g_object_class_install_property(object_class, 1,
-                                    g_param_spec_string("name", NULL, NULL, "", G_PARAM_READABLE));
-    changed_signal = g_signal_new("changed", TP_TYPE_MATERIAL_ITEM, G_SIGNAL_RUN_LAST, 0, NULL,
-                                  NULL, NULL, G_TYPE_NONE, 0);
-}
-
-static void tp_material_item_init(TpMaterialItem *self)
-{
-}
-
-/* Reading */
-
-static void read_all(TpCatalogue *self);
-
-static void on_material(void *owner, JsonNode *result, TpReply *reply)
-{
-    TpCatalogue *self = owner;
-    const char *name = tp_json_string(tp_json_member(result, "name"));
-    TpMaterialItem *item = name ? g_hash_table_lookup(self->by_name, name) : NULL;
-    if (item && !(self->edited && item->fields)) {
-        g_clear_pointer(&item->fields, json_node_unref);
-        item->fields = json_node_ref(result);
-        g_signal_emit(item, changed_signal, 0);
-    }
-    if (--self->unanswered == 0 && self->outdated && result)
-        read_all(self);
-}
-
-static void read_all(TpCatalogue *self)
-{
-    self->outdated = true;
-    if (self->unanswered > 0 || !tp_connection_settled(self->connection) ||
-        !tp_connection_game(self->connection))
-        return;
-    self->outdated = false;
-    self->edited = false;
-
-    GtkStringList *names = tp_connection_materials(self->connection);
-    for (; gtk_string_list_get_string(names, self->unanswered); self->unanswered++) {
-        g_autoptr(JsonObject) arguments = json_object_new();
-        json_object_set_string_member(arguments, "name",
-                                      gtk_string_list_get_string(names, self->unanswered));
-        tp_connection_ask(self->connection, "material.get", arguments, self, on_material);
-    }
-}
-
-static int compare_items(const void *a, const void *b, void *data)
-{
-    return g_strcmp0(((const TpMaterialItem *)a)->name, ((const TpMaterialItem *)b)->name);
-}
-
-static void on_names_changed(TpCatalogue *self)
-{
-    GtkStringList *names = tp_connection_materials(self->connection);
-    g_autoptr(GHashTable) listed = g_hash_table_new(g_str_hash, g_str_equal);
-    const char *name;
-    for (unsigned i = 0; (name = gtk_string_list_get_string(names, i)); i++) {
-        g_hash_table_add(listed, (char *)name);
-        if (g_hash_table_contains(self->by_name, name))
-            continue;
-        g_autoptr(TpMaterialItem) item = g_object_new(TP_TYPE_MATERIAL_ITEM, NULL);
-        item->name = g_strdup(name);
-        g_hash_table_insert(self->by_name, item->name, item);
-        g_list_store_insert_sorted(self->items, item, compare_items, NULL);
-    }
-    for (unsigned i = g_list_model_get_n_items(G_LIST_MODEL(self->items)); i-- > 0;) {
-        g_autoptr(TpMaterialItem) item = g_list_model_get_item(G_LIST_MODEL(self->items), i);
-        if (!g_hash_table_contains(listed, item->name)) {
-            g_hash_table_remove(self->by_name, item->name);
-            g_list_store_remove(self->items, i);
-        }
-    }
-    read_all(self);
-}
-
-static void read_categories(TpCatalogue *self, const char *project)
-{
-    g_autoptr(TpDiagnostics) diagnostics = tp_diagnostics_new();
-    g_autoptr(TpMaterials) materials = tp_materials_load(project, diagnostics);
-    if (!materials) {
-        /* A file was broken after the game had read it. The built-in ones are still right. */
-        g_autoptr(TpDiagnostics) none = tp_diagnostics_new();
-        materials = tp_materials_load(NULL, none);
-    }
-    g_auto(GStrv) names = tp_materials_category_names(materials);
-    gtk_string_list_splice(self->categories, 0,
-                           g_list_model_get_n_items(G_LIST_MODEL(self->categories)),
-                           (const char *const *)names);
-}
-
-static void on_state_changed(TpCatalogue *self)
-{
-    self->unanswered = 0;
-    const TpGameInfo *game = tp_connection_game(self->connection);
-    if (game)
-        read_categories(self, game->project);
-}
-
-/* Editing */
-
-void tp_catalogue_set_field(TpCatalogue *self, const char *material, const char *field,
-                            JsonNode *value, const char *merge)
-{
-    g_autoptr(JsonObject) arguments = json_object_new();
-    json_object_set_string_member(arguments, "name", material);
-    json_object_set_member(arguments, field, json_node_copy(value));
-    if (merge)
-        json_object_set_string_member(arguments, "merge", merge);
-    self->edited = true;
-    tp_connection_send(self->connection, "material.set", arguments, NULL, NULL);
-}
 
 TpConnection *tp_catalogue_connection(TpCatalogue *self)
 {
     return self->connection;
 }
 
-GListModel *tp_catalogue_items(TpCatalogue *self)
+const TpMaterials *tp_catalogue_set(TpCatalogue *self)
 {
-    return G_LIST_MODEL(self->items);
+    return self->set;
 }
+
+GtkStringList *tp_catalogue_names(TpCatalogue *self, TpSort sort)
+{
+    return self->names[sort];
+}
+
+bool tp_catalogue_is_unsaved(TpCatalogue *self, TpSort sort, const char *name)
+{
+    g_autofree char *key = tp_materials_key(sort, name);
+    JsonNode *unsaved = tp_json_member(self->files, "unsaved");
+    for (unsigned i = 0; i < tp_array_length(unsaved); i++) {
+        if (g_strcmp0(tp_json_string(tp_array_item(unsaved, i)), key) == 0)
+            return true;
+    }
+    return false;
+}
+
+/* The chosen material */
+
+const char *tp_catalogue_chosen(TpCatalogue *self)
+{
+    return self->chosen;
+}
+
+static bool has_material(TpCatalogue *self, const char *name)
+{
+    return name && tp_materials_layers(self->set, TP_SORT_MATERIAL, name);
+}
+
+/* Returns whether that is another. */
+static bool settle_choice(TpCatalogue *self, const char *otherwise)
+{
+    const char *name = has_material(self, self->wanted)   ? self->wanted
+                       : has_material(self, self->chosen) ? self->chosen
+                                                          : otherwise ?: FIRST_CHOICE;
+    g_autofree char *old = self->chosen;
+    self->chosen = g_strdup(name);
+    if (name == self->wanted)
+        g_clear_pointer(&self->wanted, g_free);
+    return g_strcmp0(old, self->chosen) != 0;
+}
+
+void tp_catalogue_choose(TpCatalogue *self, const char *name)
+{
+    g_autofree char *old = self->wanted;
+    self->wanted = g_strdup(name);
+    if (settle_choice(self, NULL))
+        g_signal_emit_by_name(self, "chosen");
+}
+
+/* Problems */
+
+const GArray *tp_catalogue_problems(TpCatalogue *self)
+{
+    return self->problems;
+}
+
+const TpProblem *tp_catalogue_problem_at(TpCatalogue *self, TpSpot spot)
+{
+    for (unsigned i = 0; i < self->problems->len; i++) {
+        const TpProblem *problem = &g_array_index(self->problems, TpProblem, i);
+        if (problem->sort != (int)spot.sort || g_strcmp0(problem->name, spot.name) != 0)
+            continue;
+        if (spot.rule != TP_NO_RULE ? problem->rule == spot.rule
+                                    : !spot.field || g_strcmp0(problem->field, spot.field) == 0)
+            return problem;
+    }
+    return NULL;
+}
+
+static void list_problems(TpCatalogue *self)
+{
+    g_clear_pointer(&self->problems, g_array_unref);
+    self->problems = tp_materials_problems(self->set);
+    JsonNode *of_files = tp_json_member(self->files, "problems");
+    for (unsigned i = tp_array_length(of_files); i-- > 0;) {
+        JsonNode *given = tp_array_item(of_files, i);
+        int64_t line = 0;
+        tp_json_integer(tp_json_member(given, "line"), 0, G_MAXINT, &line, NULL);
+        TpProblem problem = {
+            g_strcmp0(tp_json_string(tp_json_member(given, "severity")), "error") == 0,
+            g_strdup(tp_json_string(tp_json_member(given, "message"))),
+            g_strdup(tp_json_string(tp_json_member(given, "file"))), line, .rule = TP_NO_RULE};
+        g_array_prepend_val(self->problems, problem);
+    }
+    if (self->refusal->len > 0) {
+        TpProblem copy = g_array_index(self->refusal, TpProblem, 0);
+        copy.message = g_strdup(copy.message);
+        copy.name = g_strdup(copy.name);
+        g_array_prepend_val(self->problems, copy);
+    }
+}
+
+/* Reading */
+
+/* Changes as little as it can, so that a list keeps its place. */
+static void update_names(GtkStringList *list, char **names)
+{
+    unsigned old_end = g_list_model_get_n_items(G_LIST_MODEL(list));
+    unsigned end = g_strv_length(names);
+    unsigned start = 0;
+    while (start < MIN(end, old_end) &&
+           g_str_equal(names[start], gtk_string_list_get_string(list, start)))
+        start++;
+    for (; start < MIN(end, old_end) &&
+           g_str_equal(names[end - 1], gtk_string_list_get_string(list, old_end - 1));
+         old_end--)
+        g_clear_pointer(&names[--end], g_free);
+    if (start < MAX(end, old_end))
+        gtk_string_list_splice(list, start, old_end - start, (const char *const *)names + start);
+}
+
+static void announce(TpCatalogue *self, const char *newcomer)
+{
+    list_problems(self);
+    bool turned = settle_choice(self, newcomer);
+    for (TpSort sort = 0; sort <= TP_SORT_TAG; sort++) {
+        g_auto(GStrv) names = self->names[sort] ? tp_materials_list(self->set, sort) : NULL;
+        if (names)
+            update_names(self->names[sort], names);
+    }
+    g_signal_emit_by_name(self, "changed");
+    if (turned)
+        g_signal_emit_by_name(self, "chosen");
+}
+
+/* What takes the copy to `texts`. A material that it brings is noted in `newcomer`. */
+static TpPlan *plan_differences(TpCatalogue *self, JsonObject *texts, const char **newcomer)
+{
+    TpPlan *plan = tp_materials_own_texts(self->set);
+    GHashTableIter own;
+    g_hash_table_iter_init(&own, plan);
+    while (g_hash_table_iter_next(&own, NULL, NULL))
+        g_hash_table_iter_replace(&own, NULL);
+    JsonObjectIter each;
+    json_object_iter_init(&each, texts);
+    const char *key;
+    for (JsonNode *text; json_object_iter_next(&each, &key, &text);) {
+        const char *known = tp_materials_own_text(self->set, key);
+        if (g_strcmp0(known, tp_json_string(text)) == 0)
+            g_hash_table_remove(plan, key);
+        else
+            g_hash_table_insert(plan, g_strdup(key), g_strdup(tp_json_string(text)));
+        if (!known && g_str_has_prefix(key, "materials/"))
+            *newcomer = key + strlen("materials/");
+    }
+    return plan;
+}
+
+static void take_files(TpCatalogue *self, JsonNode *files)
+{
+    JsonNode *texts = tp_json_member(files, "texts");
+    if (!texts || !JSON_NODE_HOLDS_OBJECT(texts) ||
+        (self->files && json_node_equal(self->files, files)))
+        return;
+    const char *newcomer = NULL;
+    g_autoptr(TpPlan) plan = plan_differences(self, json_node_get_object(texts), &newcomer);
+    g_autoptr(GError) error = NULL;
+    if (!tp_materials_apply(self->set, plan, &error)) {
+        tp_connection_report(self->connection, error->message);
+        return;
+    }
+    if (g_hash_table_size(plan) > 0)
+        g_array_set_size(self->refusal, 0);
+    g_autoptr(JsonNode) old = self->files;
+    self->files = json_node_ref(files);
+    announce(self, newcomer);
+
+    JsonNode *showings = tp_json_member(files, "showings");
+    if (old && showings &&
+        !json_node_equal(showings, tp_json_member(old, "showings") ?: showings)) {
+        tp_catalogue_choose(self, tp_json_string(tp_json_member(files, "shown")));
+        g_signal_emit_by_name(self, "summoned");
+    }
+}
+
+static void fetch(TpCatalogue *self);
+
+static void on_files(void *owner, JsonNode *result, TpReply *reply)
+{
+    TpCatalogue *self = owner;
+    self->asking = false;
+    if (result && self->outdated)
+        fetch(self);
+    else if (result)
+        take_files(self, result);
+}
+
+static void fetch(TpCatalogue *self)
+{
+    self->outdated = true;
+    if (self->asking || self->spots.length > 0 || !tp_connection_game(self->connection))
+        return;
+    self->asking = true;
+    self->outdated = false;
+    tp_connection_ask(self->connection, "material.files", NULL, self, on_files);
+}
+
+static void free_spot(void *spot)
+{
+    g_free(((TpProblem *)spot)->name);
+    g_free(spot);
+}
+
+static void on_state_changed(TpCatalogue *self)
+{
+    self->asking = false;
+    g_queue_clear_full(&self->spots, free_spot);
+    g_array_set_size(self->refusal, 0);
+    g_clear_pointer(&self->files, json_node_unref);
+    fetch(self);
+}
+
+/* Editing */
+
+static void on_edited(void *owner, JsonNode *result, TpReply *reply)
+{
+    TpCatalogue *self = owner;
+    TpProblem *spot = g_queue_pop_head(&self->spots);
+    if (!spot)
+        return;
+    bool had_refusal = self->refusal->len > 0;
+    g_array_set_size(self->refusal, 0);
+    if (reply->error && spot->name) {
+        spot->message = g_strdup(reply->error->message);
+        g_array_append_vals(self->refusal, spot, 1);
+        spot->name = NULL;
+    } else if (reply->error) {
+        tp_connection_report(self->connection, reply->error->message);
+    }
+    free_spot(spot);
+    if (reply->error || had_refusal)
+        g_clear_pointer(&self->files, json_node_unref);
+    fetch(self);
+}
+
+void tp_catalogue_edit(TpCatalogue *self, const char *command, JsonObject *arguments,
+                       const TpSpot *spot)
+{
+    g_autoptr(JsonObject) taken = arguments;
+    if (!tp_connection_game(self->connection))
+        return;
+    TpProblem *problem = g_new0(TpProblem, 1);
+    if (spot)
+        *problem = (TpProblem){TP_SEVERITY_ERROR, .sort = spot->sort, .name = g_strdup(spot->name),
+                               .field = g_intern_string(spot->field), .rule = spot->rule};
+    g_queue_push_tail(&self->spots, problem);
+    self->outdated = true;
+    tp_connection_ask(self->connection, command, arguments, self, on_edited);
+}
+
+JsonObject *tp_text_arguments(const char *first_name, ...)
+{
+    JsonObject *arguments = json_object_new();
+    va_list rest;
+    va_start(rest, first_name);
+    for (const char *name = first_name; name; name = va_arg(rest, const char *)) {
+        const char *text = va_arg(rest, const char *);
+        if (text)
+            json_object_set_string_member(arguments, name, text);
+    }
+    va_end(rest);
+    return arguments;
+}
+
+void tp_catalogue_set_field(TpCatalogue *self, TpSpot spot, JsonNode *value, const char *merge)
+{
+    JsonObject *arguments = tp_text_arguments("name", spot.name, NULL);
+    json_object_set_member(arguments, spot.field, json_node_copy(value));
+    if (merge)
+        json_object_set_string_member(arguments, "merge", merge);
+    g_autofree char *command = g_strconcat(tp_sort_noun(spot.sort), ".set", NULL);
+    tp_catalogue_edit(self, command, arguments, &spot);
+}
+
+void tp_catalogue_set_rule(TpCatalogue *self, const char *material, int place, JsonNode *rule,
+                           const char *merge)
+{
+    JsonObject *arguments = tp_text_arguments("material", material, NULL);
+    json_object_set_member(arguments, "rule", rule);
+    if (merge)
+        json_object_set_string_member(arguments, "merge", merge);
+    if (place == TP_NO_RULE) {
+        tp_catalogue_edit(self, "rule.add", arguments, NULL);
+        return;
+    }
+    json_object_set_int_member(arguments, "index", place);
+    tp_catalogue_edit(self, "rule.set", arguments,
+                      &(TpSpot){TP_SORT_MATERIAL, material, NULL, place});
+}
+
+void tp_catalogue_remove_rule(TpCatalogue *self, const char *material, int place)
+{
+    JsonObject *arguments = tp_text_arguments("material", material, NULL);
+    json_object_set_int_member(arguments, "index", place);
+    tp_catalogue_edit(self, "rule.remove", arguments, NULL);
+}
+
+/* The object */
 
 static void finalize(GObject *object)
 {
     TpCatalogue *self = TP_CATALOGUE(object);
-    g_hash_table_unref(self->by_name);
-    g_object_unref(self->items);
+    for (TpSort sort = 0; sort <= TP_SORT_TAG; sort++)
+        g_clear_object(&self->names[sort]);
+    g_queue_clear_full(&self->spots, free_spot);
+    g_array_unref(self->refusal);
+    g_array_unref(self->problems);
+    g_clear_pointer(&self->files, json_node_unref);
+    tp_materials_free(self->set);
+    g_free(self->chosen);
+    g_free(self->wanted);
     g_object_unref(self->connection);
     G_OBJECT_CLASS(tp_catalogue_parent_class)->finalize(object);
 }
@@ -203,25 +354,33 @@ static void finalize(GObject *object)
 static void tp_catalogue_class_init(TpCatalogueClass *class)
 {
     G_OBJECT_CLASS(class)->finalize = finalize;
+    const char *signals[] = {"changed", "chosen", "summoned"};
+    for (size_t i = 0; i < G_N_ELEMENTS(signals); i++)
+        g_signal_new(signals[i], TP_TYPE_CATALOGUE, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
+                     G_TYPE_NONE, 0);
 }
 
 static void tp_catalogue_init(TpCatalogue *self)
 {
-    self->items = g_list_store_new(TP_TYPE_MATERIAL_ITEM);
-    self->by_name = g_hash_table_new(g_str_hash, g_str_equal);
+    g_autoptr(TpDiagnostics) none = tp_diagnostics_new();
+    self->set = tp_materials_load(NULL, none);
+    self->refusal = tp_problems_new();
+    self->names[TP_SORT_MATERIAL] = gtk_string_list_new(NULL);
+    self->names[TP_SORT_CATEGORY] = gtk_string_list_new(NULL);
+    self->names[TP_SORT_TAG] = gtk_string_list_new(NULL);
+    announce(self, NULL);
 }
 
 TpCatalogue *tp_catalogue_new(TpConnection *connection)
 {
     TpCatalogue *self = g_object_new(TP_TYPE_CATALOGUE, NULL);
     self->connection = g_object_ref(connection);
-    self->categories = gtk_string_list_new(NULL);
-    g_hash_table_insert(tp_connection_offers(connection), "category", self->categories);
+    GHashTable *offers = tp_connection_offers(connection);
+    g_hash_table_insert(offers, "category", g_object_ref(self->names[TP_SORT_CATEGORY]));
+    g_hash_table_insert(offers, "tag", g_object_ref(self->names[TP_SORT_TAG]));
     g_signal_connect_object(connection, "state-changed", G_CALLBACK(on_state_changed), self,
                             G_CONNECT_SWAPPED);
-    g_signal_connect_object(connection, "materials-changed", G_CALLBACK(read_all), self,
+    g_signal_connect_object(connection, "materials-changed", G_CALLBACK(fetch), self,
                             G_CONNECT_SWAPPED);
-    g_signal_connect_object(tp_connection_materials(connection), "items-changed",
-                            G_CALLBACK(on_names_changed), self, G_CONNECT_SWAPPED);
     return self;
 }

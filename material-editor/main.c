@@ -8,6 +8,7 @@ int main(int argc, char **argv)
         .id = "org.tephra.Materials",
         .title = "Tephra Materials",
         .summary = "Edits the materials of a running Tephra game.",
+        .subject = "material",
         .window_type = tp_materials_window_get_type,
     };
     return tp_program_run(&program, argc, argv);

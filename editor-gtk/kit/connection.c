@@ -32,6 +32,7 @@ struct _TpConnection {
     char *game_name; /* of the last game that it was attached to */
     GCancellable *connecting;
     TpStartedGame *started;
+    bool hides_game;
 
     TpClient *client;
     TpReader *reader;
@@ -349,7 +350,8 @@ static void on_not_found(TpConnection *self, const GError *error)
     g_autoptr(GError) start_error = NULL;
     if (!self->started)
         self->started =
-            tp_started_game_new(self->project, self->name, on_process_ended, self, &start_error);
+            tp_started_game_new(self->project, self->name, self->hides_game && !self->name,
+                                on_process_ended, self, &start_error);
     if (self->started)
         look_for_game(self, STARTING_MS);
     else
@@ -384,7 +386,8 @@ static void look_for_game(TpConnection *self, unsigned wait_ms)
     TpTarget target = {.name = self->name,
                        .project = self->name ? NULL : self->project,
                        .wait_ms = wait_ms,
-                       .patience_ms = PATIENCE_MS};
+                       .patience_ms = PATIENCE_MS,
+                       .hidden_too = self->hides_game};
     tp_client_connect_async(&target, self->connecting, on_connected, self);
 }
 
@@ -406,6 +409,11 @@ void tp_connection_open(TpConnection *self, const char *project, const char *nam
     g_clear_pointer(&self->about, json_node_unref);
     enter(self, TP_CONNECTION_CONNECTING, "");
     look_for_game(self, project ? 0 : LATECOMER_MS);
+}
+
+void tp_connection_hide_own_game(TpConnection *self)
+{
+    self->hides_game = true;
 }
 
 void tp_connection_retry(TpConnection *self)

@@ -15,7 +15,8 @@ const TpDocumentInfo *tp_document_info(TpDocumentId document)
                                    .phrase = "the materials",
                                    .save_command = "material.save",
                                    .unsaved_member = "materialsUnsaved",
-                                   .unsaved_offset = offsetof(TpStatus, materials_unsaved)},
+                                   .unsaved_offset = offsetof(TpStatus, materials_unsaved),
+                                   .can_overwrite = true},
     };
     return &documents[document];
 }

@@ -14,6 +14,7 @@ struct _TpGameView {
     TpConnection *connection;
     GtkWidget *failure; /* shown in place of a view that could not be opened */
 
+    const char *world;
     int64_t view;
     TpFrameReader *frames; /* NULL until the view is open */
     GdkTexture *picture;
@@ -170,6 +171,8 @@ static void tell_game(TpGameView *self)
     tp_arguments_set_pair(arguments, "size", self->wanted.size.x, self->wanted.size.y);
     if (!self->frames) {
         self->outdated = !self->following || self->is_window;
+        if (self->world)
+            json_object_set_string_member(arguments, "world", self->world);
         tp_connection_ask(self->connection, "view.open", arguments, self, on_opened);
         return;
     }
@@ -194,6 +197,11 @@ static void on_state_changed(TpGameView *self)
     self->asking = false;
     self->following = true;
     tell_game(self);
+}
+
+void tp_game_view_set_world(TpGameView *self, const char *world)
+{
+    self->world = world;
 }
 
 void tp_game_view_set_connection(TpGameView *self, TpConnection *connection)

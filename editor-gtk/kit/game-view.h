@@ -17,6 +17,9 @@
 #define TP_TYPE_GAME_VIEW (tp_game_view_get_type())
 G_DECLARE_FINAL_TYPE(TpGameView, tp_game_view, TP, GAME_VIEW, GtkWidget)
 
+/* Has it show a world other than the game's own, such as "preview". `world` is not copied. */
+void tp_game_view_set_world(TpGameView *self, const char *world);
+
 /* Once. */
 void tp_game_view_set_connection(TpGameView *self, TpConnection *connection);
 

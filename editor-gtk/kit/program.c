@@ -15,6 +15,7 @@ typedef struct {
     const TpProgram *program;
     char *project;
     char *attach;
+    char *subject;
     gboolean play;
     gboolean version;
 } Launch;
@@ -28,6 +29,8 @@ static bool parse(Launch *launch, char ***arguments, GError **error)
         {"play", 0, 0, G_OPTION_ARG_NONE, &launch->play, "Start playing once attached", NULL},
         {"version", 0, 0, G_OPTION_ARG_NONE, &launch->version, "Print the version", NULL},
         {G_OPTION_REMAINING, 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &projects, NULL, "[PROJECT]"},
+        {launch->program->subject, 0, 0, G_OPTION_ARG_STRING, &launch->subject,
+         "Show this one first", "NAME"},
         {0},
     };
     g_autoptr(GOptionContext) context = g_option_context_new(NULL);
@@ -77,6 +80,8 @@ static void on_activate(GtkApplication *application, Launch *launch)
     TpToolWindow *window =
         g_object_new(launch->program->window_type(), "application", application, NULL);
     TpConnection *connection = tp_tool_window_connection(window);
+    if (launch->subject)
+        TP_TOOL_WINDOW_GET_CLASS(window)->set_subject(window, launch->subject);
     if (launch->play)
         g_signal_connect(connection, "state-changed", G_CALLBACK(play_once_attached), NULL);
     tp_connection_open(connection, launch->project, launch->attach);
@@ -121,5 +126,6 @@ int tp_program_run(const TpProgram *program, int argc, char **argv)
     int status = run(&launch, argv);
     g_free(launch.project);
     g_free(launch.attach);
+    g_free(launch.subject);
     return status;
 }

@@ -9,6 +9,7 @@ typedef struct {
     const char *title;          /* for people */
     const char *summary;        /* for --help */
     GType (*window_type)(void); /* derives from TpToolWindow */
+    const char *subject;        /* an option, --SUBJECT NAME, for what to show first; or NULL */
 } TpProgram;
 
 /* Returns the exit status. */

@@ -24,16 +24,17 @@ static void on_ended(GObject *process, GAsyncResult *result, void *data)
         game->ended(game->data);
 }
 
-TpStartedGame *tp_started_game_new(const char *project, const char *name, void (*ended)(void *data),
-                                   void *data, GError **error)
+TpStartedGame *tp_started_game_new(const char *project, const char *name, bool hidden,
+                                   void (*ended)(void *data), void *data, GError **error)
 {
     int fd = memfd_create("tephra-messages", MFD_CLOEXEC);
     if (fd < 0) {
         tp_fail_errno(error, "cannot make a file for the game's messages");
         return NULL;
     }
-    const char *arguments[] = {
-        "tephra", "run", project, "--edit", "--headless", name ? "--name" : NULL, name, NULL};
+    const char *arguments[] = {"tephra", "run",        project,
+                               "--edit", "--headless", name ? "--name" : hidden ? "--hidden" : NULL,
+                               name,     NULL};
     TpSpawning spawning = {.flags = G_SUBPROCESS_FLAGS_STDOUT_SILENCE, .error_fd = fd};
     GSubprocess *process = tp_spawn(arguments, &spawning, error);
     if (!process) {

@@ -6,8 +6,8 @@
 typedef struct TpStartedGame TpStartedGame;
 
 /* `name` may be NULL. `ended` runs when the process does, unless this was freed by then. */
-TpStartedGame *tp_started_game_new(const char *project, const char *name, void (*ended)(void *data),
-                                   void *data, GError **error);
+TpStartedGame *tp_started_game_new(const char *project, const char *name, bool hidden,
+                                   void (*ended)(void *data), void *data, GError **error);
 
 /* The game runs on. */
 void tp_started_game_free(TpStartedGame *game);

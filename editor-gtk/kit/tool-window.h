@@ -22,6 +22,7 @@ struct _TpToolWindowClass {
     AdwApplicationWindowClass parent_class;
     TpDocumentId document;
     bool asks_to_quit; /* a game that it started, even if nothing is unsaved */
+    void (*set_subject)(TpToolWindow *self, const char *name); /* see TpProgram */
 };
 
 TpConnection *tp_tool_window_connection(TpToolWindow *self);

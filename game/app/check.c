@@ -5,7 +5,9 @@
 #include "audio/mixer.h"
 #include "edit/scene-document.h"
 #include "platform/actions.h"
+#include "sand/experiment.h"
 #include <tephra/files.h>
+#include <tephra/material-editing.h>
 
 static void check_scene(TpStore *store, const TpProject *project, const char *path,
                         TpMaterialTables *tables, TpDiagnostics *diagnostics)
@@ -37,6 +39,19 @@ static void check_other_files(const TpAssetCheck *assets, TpDiagnostics *diagnos
         }
     }
     tp_actions_free(tp_actions_load(assets->folder, diagnostics));
+}
+
+static void check_experiments(const TpMaterials *materials, TpDiagnostics *diagnostics)
+{
+    const GPtrArray *problems = tp_materials_file_problems(materials)->items;
+    for (guint i = 0; i < problems->len; i++) {
+        const TpDiagnostic *one = problems->pdata[i];
+        if (one->severity == TP_SEVERITY_ERROR)
+            tp_diagnostics_fail(diagnostics, one->file, one->line, "%s", one->message);
+        else
+            tp_diagnostics_warn(diagnostics, one->file, one->line, "%s", one->message);
+    }
+    tp_experiments_check(materials, TP_LAYER_PROJECT, diagnostics);
 }
 
 unsigned tp_check_project(const char *folder, TpDiagnostics *diagnostics)
@@ -74,5 +89,7 @@ unsigned tp_check_project(const char *folder, TpDiagnostics *diagnostics)
         tp_store_collect(store, false);
     }
     check_other_files(&assets, diagnostics);
+    if (materials)
+        check_experiments(materials, diagnostics);
     return prefabs->len + scenes->len;
 }

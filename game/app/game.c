@@ -5,8 +5,10 @@
 #include "app/reports.h"
 #include "app/saves.h"
 #include "app/scripting.h"
+#include "app/workbench.h"
 #include "audio/audio.h"
 #include "edit/commands.h"
+#include "edit/material-uses.h"
 #include "edit/prefabs.h"
 #include "script/scripts.h"
 #include "ui/layout.h"
@@ -19,8 +21,10 @@ static bool use_tables(void *context, TpMaterialTables *tables, GError **error)
     for (const TpStage *stage = NULL; (stage = tp_game_next_stage(game, stage));) {
         if (stage->sand && !tp_sand_set_tables(stage->sand, tables, error))
             return false;
+        if (stage->physics && !tp_follow_heirs(game, (TpStage *)stage, error))
+            return false;
     }
-    return true;
+    return tp_workbench_use_tables(game, tables, error);
 }
 
 /* An unknown material stops a game that is about to be played. A scene that is opened for editing
@@ -134,9 +138,12 @@ static void wake(void *server)
 
 static bool open_link(TpGame *game, const TpGameOptions *options, GError **error)
 {
+    g_autofree char *name =
+        g_strconcat(game->project->name, options->hidden ? "-preview" : "", NULL);
     game->server = tp_server_new(
         &(TpServerOptions){
-            .name = options->name ? options->name : game->project->name,
+            .name = options->name ? options->name : name,
+            .hidden = options->hidden,
             .explicit_name = options->name != NULL,
             .project = game->project->folder,
             .arena_fd = tp_store_fd(game->store),
@@ -285,6 +292,7 @@ void tp_game_free(TpGame *game)
     if (game->documents)
         leave_documents(game);
 
+    tp_workbench_free(game->workbench);
     tp_scene_document_free(game->scene);
     tp_scene_document_free(game->outer_scene);
     tp_material_document_free(game->materials);
@@ -345,7 +353,7 @@ void tp_game_changed(TpGame *game)
         .scene_unsaved = tp_game_scene_unsaved(game),
         .scene_revision = tp_document_revision(game->scene->base),
         .materials_unsaved = game->materials->unsaved,
-        .materials_revision = tp_document_revision(game->materials->base),
+        .materials_revision = tp_material_document_revision(game->materials),
     };
     tp_store_publish(game->store, &status);
 }

@@ -28,6 +28,7 @@ typedef struct {
     TpSandChoice sand;
     unsigned sand_threads; /* 0 for one a processor */
     bool headless;
+    bool hidden; /* from `tephra list`, and from tools that look for the only game */
     uint64_t seed;
     const char *record; /* the file of a recording to make */
     const char *replay; /* or to play, which has its own scene and seed */
@@ -66,6 +67,7 @@ typedef struct TpGame {
     struct TpValues *values;
     struct TpRecorder *recorder; /* these two are NULL unless asked for */
     struct TpReplay *replay;
+    struct TpWorkbench *workbench; /* NULL until a tool wants it */
 
     uint64_t metered_frame; /* the last that the profiler was told of */
     bool window_stale;

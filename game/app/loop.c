@@ -8,6 +8,7 @@
 #include "app/pacer.h"
 #include "app/reload.h"
 #include "app/scripting.h"
+#include "app/workbench.h"
 #include "audio/audio.h"
 #include "script/scripts.h"
 #include <tephra/character.h>
@@ -202,6 +203,7 @@ static bool run_free_frame(TpGame *game, int64_t *next_picture_us, GError **erro
         sleep_us = TP_FOREVER;
     }
     tp_meter_frame(game);
+    sleep_us = tp_workbench_limit_sleep(game, sleep_us);
     /* As unsigned, "for ever" is the longest time. */
     tp_server_wait(game->server, (int64_t)MIN((uint64_t)sleep_us, (uint64_t)time_to_sleep(game)));
     return true;
@@ -218,6 +220,7 @@ bool tp_game_run(TpGame *game, GError **error)
         take_changed_files(game);
         take_input(game);
         steer_audio(game);
+        tp_workbench_update(game);
         if (should_end(game))
             return true;
         bool ran = is_paced(game) ? run_paced_frame(game, &pacer, error)

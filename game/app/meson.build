@@ -29,4 +29,5 @@ game_sources += files(
   'ui.c',
   'values.c',
   'views.c',
+  'workbench.c',
 )

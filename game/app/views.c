@@ -99,8 +99,21 @@ unsigned tp_views_count(const TpViews *views)
 
 void tp_views_invalidate(TpViews *views)
 {
+    tp_views_invalidate_stage(views, NULL);
+}
+
+void tp_views_invalidate_stage(TpViews *views, const TpStage *stage)
+{
     for (guint i = 0; i < views->open->len; i++)
-        view_at(views, i)->stale = true;
+        view_at(views, i)->stale |= view_at(views, i)->stage == stage;
+}
+
+bool tp_views_show_stage(const TpViews *views, const TpStage *stage)
+{
+    bool shown = false;
+    for (guint i = 0; i < views->open->len; i++)
+        shown |= view_at(views, i)->stage == stage;
+    return shown;
 }
 
 void tp_views_drop_canvases(TpViews *views)
@@ -137,7 +150,8 @@ void tp_views_draw(TpViews *views, const TpStage *stage)
             continue;
         view->stale = false;
         g_autoptr(GError) error = NULL;
-        if (!draw_view(views->graphics, view, stage, &error) && views->failing != view->id) {
+        if (!draw_view(views->graphics, view, view->stage ?: stage, &error) &&
+            views->failing != view->id) {
             tp_log_error("cannot draw a tool's view: %s", error->message);
             views->failing = view->id;
         }

@@ -11,6 +11,7 @@
 typedef struct {
     uint32_t id;
     TpToolId tool;
+    const TpStage *stage; /* NULL for the game's own; any other outlives the view */
     TpCamera camera;
     bool follows; /* the game's own camera, at this view's size */
     float scale;  /* of the display that it then stands for; 0 means 1 */
@@ -35,7 +36,11 @@ void tp_views_close_all(TpViews *views, TpToolId tool);
 
 unsigned tp_views_count(const TpViews *views);
 
+/* Those of the game's own stage, and those of another. */
 void tp_views_invalidate(TpViews *views);
+void tp_views_invalidate_stage(TpViews *views, const TpStage *stage);
+
+bool tp_views_show_stage(const TpViews *views, const TpStage *stage);
 
 /* For a change of device. Each view gets a new canvas when it is next drawn. */
 void tp_views_drop_canvases(TpViews *views);

@@ -8,7 +8,7 @@
 typedef struct {
     char *scene, *name, *frames, *seed, *backend, *sand, *sand_threads, *effects, *show,
         *screenshot, *dump, *record, *replay;
-    gboolean edit, paused, headless;
+    gboolean edit, paused, headless, hidden;
 } Flags;
 
 static void clear_flags(Flags *flags)
@@ -33,6 +33,7 @@ static bool parse_flags(Flags *flags, int *argc, char ***argv)
         {"edit", 0, 0, none, &flags->edit, "Start in edit mode"},
         {"paused", 0, 0, none, &flags->paused, "Wait in play mode before the first step"},
         {"headless", 0, 0, none, &flags->headless, "Open no window"},
+        {"hidden", 0, 0, none, &flags->hidden, "Be found only by name, as a material preview is"},
         {"frames", 0, 0, text, &flags->frames, "Run N frames as fast as possible, and exit", "N"},
         {"seed", 0, 0, text, &flags->seed, "Seed of all randomness; 0 by default", "N"},
         {"backend", 0, 0, text, &flags->backend, "Graphics back end", "gl|vulkan"},
@@ -95,6 +96,7 @@ static bool read_options(const Flags *flags, TpGameOptions *options, TpBackend *
     *effects = level;
     options->effects = flags->effects ? effects : NULL;
     options->headless = flags->headless;
+    options->hidden = flags->hidden;
     return parse_count("--seed", flags->seed, &options->seed, error) &&
            (!flags->backend || tp_backend_parse(flags->backend, backend, error));
 }

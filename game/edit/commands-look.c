@@ -44,6 +44,7 @@ static bool command_view_show(TpCall *call, GError **error)
         if (!view)
             return false;
         shown = &view->shown;
+        view->stale = true;
     }
     const LookArguments *given = call->own;
     TpShown wanted = {

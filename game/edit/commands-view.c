@@ -1,4 +1,5 @@
 /* Commands by which the editors see the game: views, and copies from a busy arena. */
+#include "app/workbench.h"
 #include "edit/handlers.h"
 
 typedef struct {
@@ -16,6 +17,8 @@ static bool command_view_open(TpCall *call, GError **error)
                                  call->arguments.size, error);
     if (!view)
         return false;
+    if (call->game->workbench && call->stage == &call->game->workbench->stage)
+        view->stage = call->stage;
     g_string_printf(call->result, "{\"view\": %u}", view->id);
     tp_request_reply_frames(g_steal_pointer(&call->request), call->result->str, view->frames);
     return true;
@@ -42,7 +45,7 @@ static bool command_view_set(TpCall *call, GError **error)
             fminf(((const ViewArguments *)call->own)->fit,
                   fminf((float)camera->size.x / window.x, (float)camera->size.y / window.y));
     if (view->follows)
-        *camera = tp_graphics_camera(call->stage, camera->size);
+        *camera = tp_graphics_camera(view->stage ?: call->stage, camera->size);
     if (tp_call_has(call, "center")) {
         camera->centre_x = arguments->center.x;
         camera->centre_y = arguments->center.y;
@@ -86,7 +89,8 @@ static bool command_world_read(TpCall *call, GError **error)
 }
 
 static const TpCommand commands[] = {
-    {"view.open", command_view_open, 0, "size", NULL, "Opens a view; the reply carries its frames"},
+    {"view.open", command_view_open, 0, "size", "world",
+     "Opens a view of the game, or of the preview; the reply carries its frames"},
     {"view.set", command_view_set, 0, "view", "size|center|zoom|follow|fit",
      "Resizes a view, or moves its camera"},
     {"view.close", command_view_close, 0, "view", NULL, "Closes a view"},

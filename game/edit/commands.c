@@ -2,6 +2,7 @@
 #include "edit/commands.h"
 
 #include "app/recording.h"
+#include "app/workbench.h"
 #include "edit/command-sets.h"
 #include "edit/handlers.h"
 #include <string.h>
@@ -149,6 +150,8 @@ static bool choose_stage(TpCall *call, JsonNode *node, GError **error)
         call->stage = &game->scene->stage;
     else if (play && (g_strcmp0(name, "play") == 0 || id == tp_world_id(play->world)))
         call->stage = play;
+    else if (g_strcmp0(name, "preview") == 0)
+        return tp_workbench(game, error) && (call->stage = &game->workbench->stage);
     else if (g_strcmp0(name, "play") == 0)
         return tp_fail(error, TP_ERROR_STATE, "there is no play world: the game is not playing");
     else

@@ -13,7 +13,7 @@
 typedef enum {
     TP_CHANGE_ENTITY,   /* keyed by id; from tp_entity_capture() */
     TP_CHANGE_CELLS,    /* no key; a snapshot of a rectangle */
-    TP_CHANGE_MATERIAL, /* keyed by name; the text of its file */
+    TP_CHANGE_MATERIAL, /* see material-document.h */
     TP_CHANGE_SETTINGS, /* no key; from tp_scene_settings_capture() */
 } TpChangeKind;
 

@@ -1,5 +1,21 @@
 #include "edit/material-document.h"
 
+#include <tephra/material-rules.h>
+
+/* Starts the key of a record whose states are the heirs of a name. */
+#define HEIR "heir:"
+
+static bool affects_tables(TpPlan *plan)
+{
+    GHashTableIter each;
+    g_hash_table_iter_init(&each, plan);
+    for (void *key; g_hash_table_iter_next(&each, &key, NULL);) {
+        if (g_str_has_prefix(key, "materials/") || g_str_has_prefix(key, "categories/"))
+            return true;
+    }
+    return false;
+}
+
 static bool compile(TpMaterialDocument *document, GError **error)
 {
     g_autoptr(TpMaterialTables) tables = tp_materials_compile(document->materials);
@@ -7,49 +23,50 @@ static bool compile(TpMaterialDocument *document, GError **error)
         return false;
     tp_material_tables_unref(document->tables);
     document->tables = g_steal_pointer(&tables);
-    document->unsaved = tp_materials_unsaved(document->materials);
     return true;
 }
 
-static bool replace_all(TpMaterialDocument *document, const TpEdit *edit, TpSide side,
-                        GError **error)
+/* Notes the heirs, and returns the rest of the edit. */
+static TpPlan *take_side(TpMaterialDocument *document, const TpEdit *edit, TpSide side)
 {
-    /* One material may name another that the same edit made, so undo goes last first. */
-    guint count = edit->changes->len;
-    for (guint i = 0; i < count; i++) {
-        const TpChange *change =
-            &g_array_index(edit->changes, TpChange, side == TP_AFTER ? i : count - 1 - i);
-        if (!tp_materials_replace(document->materials, change->key,
-                                  tp_state_text(change->state[side]), error))
-            return false;
+    TpPlan *plan = tp_plan_new();
+    for (guint i = 0; i < edit->changes->len; i++) {
+        const TpChange *change = tp_edit_change(edit, i);
+        char *text = g_strdup(tp_state_text(change->state[side]));
+        bool is_heir = g_str_has_prefix(change->key, HEIR);
+        g_hash_table_insert(is_heir ? document->heirs : plan,
+                            g_strdup(change->key + (is_heir ? strlen(HEIR) : 0)), text);
+        document->files_lag |= is_heir;
     }
-    return true;
+    return plan;
 }
 
-static void take_back(TpMaterialDocument *document, const TpEdit *edit, TpSide to)
+static bool apply_edit(void *owner, const TpEdit *edit, TpSide side, GError **error)
 {
-    replace_all(document, edit, to, NULL);
-    compile(document, NULL);
+    TpMaterialDocument *document = owner;
+    g_autoptr(TpPlan) plan = take_side(document, edit, side);
+    bool applied = tp_materials_apply(document->materials, plan, error);
+    bool used = applied && (!affects_tables(plan) || compile(document, error));
+    if (!used) {
+        g_autoptr(TpPlan) back = take_side(document, edit, side == TP_AFTER ? TP_BEFORE : TP_AFTER);
+        if (applied && tp_materials_apply(document->materials, back, NULL))
+            compile(document, NULL);
+    }
+    document->unsaved = tp_materials_unsaved(document->materials);
+    return used;
 }
 
-static bool apply_edit(void *context, const TpEdit *edit, TpSide side, GError **error)
+static GBytes *capture(const TpMaterialDocument *document, const char *key)
 {
-    TpMaterialDocument *document = context;
-    if (replace_all(document, edit, side, error) && compile(document, error))
-        return true;
-    take_back(document, edit, side == TP_AFTER ? TP_BEFORE : TP_AFTER);
-    return false;
+    return tp_state_from_text(g_strdup(tp_materials_own_text(document->materials, key)));
 }
 
-static GBytes *capture(const TpMaterialDocument *document, const char *name)
-{
-    return tp_state_from_text(
-        tp_materials_get(document->materials, name, TP_MATERIAL_AS_FILE, NULL));
-}
-
+/* Heirs are in no file, so nothing outside can have changed them. */
 static GBytes *capture_change(void *document, const TpChange *change)
 {
-    return capture(document, change->key);
+    if (!g_str_has_prefix(change->key, HEIR))
+        return capture(document, change->key);
+    return change->state[TP_BEFORE] ? g_bytes_ref(change->state[TP_BEFORE]) : NULL;
 }
 
 static bool is_unsaved(void *document)
@@ -63,6 +80,11 @@ TpMaterialDocument *tp_material_document_load(const char *project_folder, TpUseT
     TpMaterials *materials = tp_materials_load(project_folder, diagnostics);
     if (!materials)
         return NULL;
+    const GPtrArray *skipped = tp_materials_file_problems(materials)->items;
+    for (guint i = 0; i < skipped->len; i++) {
+        const TpDiagnostic *problem = skipped->pdata[i];
+        tp_diagnostics_warn(diagnostics, problem->file, problem->line, "%s", problem->message);
+    }
     TpMaterialDocument *document = g_new(TpMaterialDocument, 1);
     *document = (TpMaterialDocument){
         .materials = materials,
@@ -71,6 +93,7 @@ TpMaterialDocument *tp_material_document_load(const char *project_folder, TpUseT
             document, apply_edit, "materials", .capture = capture_change, .unsaved = is_unsaved}),
         .use = use,
         .context = context,
+        .heirs = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free),
     };
     return document;
 }
@@ -82,48 +105,129 @@ void tp_material_document_free(TpMaterialDocument *document)
     tp_document_free(document->base);
     tp_material_tables_unref(document->tables);
     tp_materials_free(document->materials);
+    g_hash_table_unref(document->heirs);
     g_free(document);
 }
 
-bool tp_material_document_set(TpMaterialDocument *document, const char *name, JsonNode *changes,
-                              const char *merge, GError **error)
+uint32_t tp_material_document_revision(const TpMaterialDocument *document)
 {
-    g_autoptr(TpEdit) edit = tp_edit_new();
-    TpChange *change = tp_edit_add(edit, TP_CHANGE_MATERIAL, name, capture(document, name));
-    if (!tp_materials_set(document->materials, changes, error))
-        return false;
-    change->state[TP_AFTER] = capture(document, name);
-    if (!compile(document, error)) {
-        take_back(document, edit, TP_BEFORE);
-        return false;
+    return tp_document_revision(document->base) + document->looks;
+}
+
+/* Heirs */
+
+static bool exists(const TpMaterialDocument *document, const char *name)
+{
+    return tp_materials_layers(document->materials, TP_SORT_MATERIAL, name) != 0;
+}
+
+const char *tp_material_document_heir(const TpMaterialDocument *document, const char *name)
+{
+    const char *heir = name;
+    for (guint i = 0; heir && !exists(document, heir); i++)
+        heir = i < g_hash_table_size(document->heirs) ? g_hash_table_lookup(document->heirs, heir)
+                                                      : NULL;
+    return heir == name ? NULL : heir;
+}
+
+static void add_heir(TpEdit *edit, const char *name, const char *before, const char *after)
+{
+    g_autofree char *key = g_strconcat(HEIR, name, NULL);
+    tp_edit_add(edit, TP_CHANGE_MATERIAL, key, tp_state_from_text(g_strdup(before)))
+        ->state[TP_AFTER] = tp_state_from_text(g_strdup(after));
+}
+
+/* Until the files have followed, the old name in them still means the material that had it. */
+static bool check_not_reused(const TpMaterialDocument *document, TpPlan *plan, const char *gone,
+                             GError **error)
+{
+    GHashTableIter each;
+    g_hash_table_iter_init(&each, document->heirs);
+    for (void *name; g_hash_table_iter_next(&each, &name, NULL);) {
+        g_autofree char *key = tp_materials_key(TP_SORT_MATERIAL, name);
+        const char *heir = tp_material_document_heir(document, name);
+        if (heir && g_hash_table_lookup(plan, key) && g_strcmp0(heir, gone) != 0 &&
+            !g_str_equal(heir, TP_EMPTY_MATERIAL) &&
+            tp_materials_key_unsaved(document->materials, key))
+            return tp_fail(error, TP_ERROR_STATE,
+                           "in the project's files '%s' still means '%s'; save the materials "
+                           "before using that name again",
+                           (char *)name, heir);
     }
-    tp_document_record(document->base, g_steal_pointer(&edit), merge);
     return true;
 }
 
-bool tp_material_document_reload(TpMaterialDocument *document, const char *project_folder,
-                                 TpDiagnostics *diagnostics, GError **error)
+/* Editing */
+
+static TpEdit *edit_for(const TpMaterialDocument *document, TpPlan *plan)
 {
-    g_autoptr(TpMaterials) other = tp_materials_load(project_folder, diagnostics);
-    if (!tp_diagnostics_check(diagnostics, error))
-        return false;
-    TpMaterials *old = document->materials;
-    document->materials = other;
-    if (!compile(document, error)) {
-        document->materials = old;
-        compile(document, NULL);
-        return false;
+    TpEdit *edit = tp_edit_new();
+    GHashTableIter each;
+    g_hash_table_iter_init(&each, plan);
+    for (void *key, *text; g_hash_table_iter_next(&each, &key, &text);) {
+        tp_edit_add(edit, TP_CHANGE_MATERIAL, key, capture(document, key))->state[TP_AFTER] =
+            tp_state_from_text(g_strdup(text));
     }
-    other = old;
-    tp_document_clear(document->base);
+    return edit;
+}
+
+bool tp_material_document_edit(TpMaterialDocument *document, TpPlan *plan, const char *gone,
+                               const char *heir, GError **error)
+{
+    g_autoptr(TpEdit) edit = edit_for(document, plan);
+    if (gone)
+        add_heir(edit, gone, NULL, heir);
+    if (gone && !exists(document, heir))
+        add_heir(edit, heir, gone, NULL);
+    if (!check_not_reused(document, plan, gone, error) ||
+        !apply_edit(document, edit, TP_AFTER, error))
+        return false;
+    tp_document_record(document->base, g_steal_pointer(&edit), NULL);
     return true;
 }
 
-bool tp_material_document_save(TpMaterialDocument *document, GError **error)
+/* Files */
+
+static bool take_from_disk(void *context, TpPlan *plan, GError **error)
 {
-    bool saved = tp_materials_save(document->materials, error);
+    TpMaterialDocument *document = context;
+    g_autoptr(TpEdit) edit = edit_for(document, plan);
+    if (!apply_edit(document, edit, TP_AFTER, error))
+        return false;
+    tp_document_record(document->base, g_steal_pointer(&edit), NULL);
+    return true;
+}
+
+bool tp_material_document_refresh(TpMaterialDocument *document, TpTaking taking, GError **error)
+{
+    bool taken = tp_materials_refresh(document->materials, taking, take_from_disk, document, error);
+    document->looks++;
+    document->unsaved = tp_materials_unsaved(document->materials);
+    if (!document->unsaved)
+        tp_document_mark_saved(document->base);
+    return taken;
+}
+
+void tp_material_document_files_changed(TpMaterialDocument *document, TpDiagnostics *diagnostics)
+{
+    tp_material_document_refresh(document, TP_TAKE_CHANGED, NULL);
+    const GPtrArray *problems = tp_materials_file_problems(document->materials)->items;
+    for (guint i = 0; i < problems->len; i++) {
+        const TpDiagnostic *problem = problems->pdata[i];
+        if (problem->severity == TP_SEVERITY_ERROR)
+            tp_diagnostics_fail(diagnostics, problem->file, problem->line, "%s", problem->message);
+    }
+}
+
+bool tp_material_document_save(TpMaterialDocument *document, const TpMaterialSaving *options,
+                               GError **error)
+{
+    bool saved = tp_materials_save(document->materials, options, error);
+    document->looks++;
     document->unsaved = tp_materials_unsaved(document->materials);
     if (saved)
         tp_document_mark_saved(document->base);
+    if (saved && options->overwrite)
+        tp_material_document_refresh(document, TP_TAKE_CHANGED, NULL);
     return saved;
 }

@@ -1,8 +1,10 @@
-/* The project's materials: the set, its history, and the tables that it compiles to. */
+/* The project's materials, categories, experiments and graph: the set, its history, and the tables
+ * that it compiles to. A record's key is the set's own, and its states are the texts of that file.
+ */
 #pragma once
 
 #include "edit/document.h"
-#include <tephra/materials.h>
+#include <tephra/material-editing.h>
 
 /* Hands new tables to whatever runs on them. If it fails, the change is taken back. */
 typedef bool (*TpUseTables)(void *context, TpMaterialTables *tables, GError **error);
@@ -14,19 +16,35 @@ typedef struct {
     TpUseTables use;
     void *context;
     bool unsaved;
+    uint32_t looks; /* counts what is no edit but concerns tools, such as reading the files */
+
+    /* A material that was renamed or deleted -> the one that took its place. The files of scenes
+     * and prefabs follow when the set is saved. */
+    GHashTable *heirs;
+    bool files_lag;
 } TpMaterialDocument;
 
 TpMaterialDocument *tp_material_document_load(const char *project_folder, TpUseTables use,
                                               void *context, TpDiagnostics *diagnostics);
 void tp_material_document_free(TpMaterialDocument *document);
 
-/* `changes` is as for tp_materials_set(), and names the material `name`. */
-bool tp_material_document_set(TpMaterialDocument *document, const char *name, JsonNode *changes,
-                              const char *merge, GError **error);
+/* Changes whenever a tool's copy of the set or of its problems may be out of date. */
+uint32_t tp_material_document_revision(const TpMaterialDocument *document);
 
-/* Reads the files again, and forgets all edits and their history. It changes nothing if one has an
- * error. */
-bool tp_material_document_reload(TpMaterialDocument *document, const char *project_folder,
-                                 TpDiagnostics *diagnostics, GError **error);
+/* Applies and records a plan. Where it takes the material `gone` away, `heir` takes its place; else
+ * both are NULL. */
+bool tp_material_document_edit(TpMaterialDocument *document, TpPlan *plan, const char *gone,
+                               const char *heir, GError **error);
 
-bool tp_material_document_save(TpMaterialDocument *document, GError **error);
+/* The material that stands for one that is gone; NULL if `name` is not gone or has no heir. */
+const char *tp_material_document_heir(const TpMaterialDocument *document, const char *name);
+
+/* Takes what has changed on disk, as one edit. */
+bool tp_material_document_refresh(TpMaterialDocument *document, TpTaking taking, GError **error);
+
+/* The same for a watcher of the project's files: unsaved edits stay, and all that is wrong goes to
+ * `diagnostics`. */
+void tp_material_document_files_changed(TpMaterialDocument *document, TpDiagnostics *diagnostics);
+
+bool tp_material_document_save(TpMaterialDocument *document, const TpMaterialSaving *options,
+                               GError **error);

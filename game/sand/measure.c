@@ -90,6 +90,7 @@ bool tp_sand_sample(TpSand *sand, TpIVec2 place, TpSandSample *sample, GError **
     uint32_t id = cell.matter & CELL_MATERIAL;
     g_strlcpy(sample->material, tp_palette_name(sand->palette, id), sizeof sample->material);
     sample->temperature = tp_sand_degrees(sand, cell);
+    sample->age = (double)(cell.heat & CELL_AGE) / TP_FULL_AGE;
     return true;
 }
 

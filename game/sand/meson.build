@@ -1,7 +1,7 @@
 game_sources += files(
   'bits.c', 'cpu.c', 'crew.c', 'draw.c', 'emitter.c', 'gpu.c', 'import.c', 'measure.c', 'mirror.c',
   'motion.c', 'operation.c', 'paint.c', 'palette.c', 'query.c', 'region.c', 'sand.c', 'snapshot.c',
-  'stamp.c', 'throw.c', 'tick.c')
+  'stamp.c', 'throw.c', 'tick.c', 'experiment.c')
 game_sources += shader.process('shaders/sand-draw.frag', 'shaders/sand-draw.vert')
 foreach name : [
   'carry', 'collect', 'color', 'conduct', 'count', 'detonate', 'explode', 'fly', 'forget', 'ghosts',

@@ -301,8 +301,9 @@ static void renumber_row(void *translations, uint32_t *matter, uint32_t *heat, u
     tp_translate_cells(translations, matter, heat, width);
 }
 
-/* Makes the cells mean in `palette` what they mean now. */
-static bool renumber(TpSand *sand, TpPalette *palette, GError **error)
+/* Makes the cells mean in `palette` what they mean now. `heir` may be NULL. */
+static bool renumber(TpSand *sand, TpPalette *palette, TpSandHeir *heir, const void *context,
+                     GError **error)
 {
     TpSandArea area = tp_sand_clip(sand, NULL);
     g_autoptr(TpMotion) motion = tp_motion_take(sand, true, error);
@@ -312,9 +313,11 @@ static bool renumber(TpSand *sand, TpPalette *palette, GError **error)
     tp_motion_census(motion, census);
     g_autofree TpTranslation *translations = g_new0(TpTranslation, TP_MATERIAL_IDS);
     for (uint32_t id = 0; id < sand->palette->names->len; id++) {
-        if (census[id] > 0 &&
-            !tp_palette_admit(palette, tp_palette_name(sand->palette, id),
-                              thermal_of(sand->palette->words, id), &translations[id], error))
+        const char *name = tp_palette_name(sand->palette, id);
+        if (heir && id >= sand->desc.tables->count)
+            name = heir(name, context) ?: name;
+        if (census[id] > 0 && !tp_palette_admit(palette, name, thermal_of(sand->palette->words, id),
+                                                &translations[id], error))
             return false;
     }
     tp_motion_translate(motion, translations);
@@ -322,10 +325,18 @@ static bool renumber(TpSand *sand, TpPalette *palette, GError **error)
            tp_motion_put(sand, motion, error);
 }
 
+bool tp_sand_replace_missing(TpSand *sand, TpSandHeir *heir, const void *context, GError **error)
+{
+    g_autoptr(TpPalette) palette = tp_palette_new(sand->desc.tables);
+    return renumber(sand, palette, heir, context, error) &&
+           tp_sand_take_palette(sand, g_steal_pointer(&palette), error);
+}
+
 bool tp_sand_set_tables(TpSand *sand, TpMaterialTables *tables, GError **error)
 {
     g_autoptr(TpPalette) palette = tp_palette_new(tables);
-    if (!tp_palette_compatible(palette, sand->palette) && !renumber(sand, palette, error))
+    if (!tp_palette_compatible(palette, sand->palette) &&
+        !renumber(sand, palette, NULL, NULL, error))
         return false;
     if (!tp_sand_take_palette(sand, g_steal_pointer(&palette), error))
         return false;

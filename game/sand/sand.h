@@ -65,6 +65,10 @@ bool tp_sand_set_tables(TpSand *sand, TpMaterialTables *tables, GError **error);
 /* The names of the placeholders, ending in NULL. Free with g_strfreev(). */
 char **tp_sand_missing_materials(const TpSand *sand);
 
+/* Turns the cells of each placeholder for which `heir` gives a name into that material. */
+typedef const char *TpSandHeir(const char *missing, const void *context);
+bool tp_sand_replace_missing(TpSand *sand, TpSandHeir *heir, const void *context, GError **error);
+
 /* Holds every cell that the stroke paints: what to take a snapshot of beforehand. */
 TpSandRect tp_sand_stroke_bounds(const TpSandStroke *stroke);
 
@@ -92,6 +96,7 @@ GArray *tp_sand_count(TpSand *sand, const TpSandRect *rect, GError **error);
 typedef struct {
     char material[TP_MAX_MATERIAL_NAME + 1];
     double temperature; /* °C */
+    double age;         /* 0 to 1, of the longest time that its material counts */
 } TpSandSample;
 
 /* Fails for a cell outside the grid. */
@@ -118,6 +123,9 @@ uint32_t tp_sand_chunks_run(TpSand *sand);
  * `rect` it is the whole state but the seed: also the tick, the particles and the mirror. */
 
 GBytes *tp_sand_snapshot(TpSand *sand, const TpSandRect *rect, GError **error);
+
+/* The names of the materials in it, or NULL if it is damaged. Free with g_strfreev(). */
+char **tp_sand_snapshot_materials(GBytes *snapshot);
 
 /* Puts the cells back where they were; those outside this grid are left out. A snapshot that is
  * damaged or of a newer version changes nothing. */

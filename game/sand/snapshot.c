@@ -177,7 +177,8 @@ typedef struct {
     bool bad_cell;
     uint32_t rows_read;
     uint8_t row[TP_SAND_MAX_SIDE * CELL_BYTES];
-    TpPalette *palette;
+    TpPalette *palette;  /* NULL to learn only the names */
+    GStrvBuilder *names; /* for that */
     TpTranslation translations[TP_MATERIAL_IDS];
 } Reader;
 
@@ -242,7 +243,9 @@ static bool read_entry(Reader *reader, TpTranslation *translation, GError **erro
         return damaged(error, "a material's name, heat capacity or latent heat is impossible");
     Thermal thermal = {entry.response, entry.lower, entry.upper, entry.lower_length,
                        entry.upper_length};
-    return tp_palette_admit(reader->palette, name, thermal, translation, error);
+    if (!reader->palette)
+        g_strv_builder_add(reader->names, name);
+    return !reader->palette || tp_palette_admit(reader->palette, name, thermal, translation, error);
 }
 
 /* Reads up to the first row, and admits the materials to the reader's palette. */
@@ -272,6 +275,16 @@ static bool begin_reading(Reader *reader, GBytes *snapshot, GError **error)
             return false;
     }
     return true;
+}
+
+char **tp_sand_snapshot_materials(GBytes *snapshot)
+{
+    g_autoptr(GStrvBuilder) names = g_strv_builder_new();
+    g_autoptr(Reader) reader = g_new0(Reader, 1);
+    reader->names = names;
+    return check_preamble(reader, snapshot, NULL) && begin_reading(reader, snapshot, NULL)
+               ? g_strv_builder_end(names)
+               : NULL;
 }
 
 static uint64_t cell_in_row(const Reader *reader, uint32_t x)

@@ -47,7 +47,8 @@ static TpGameInfo *choose(const TpTarget *target, GError **error)
     for (unsigned i = 0; i < games->len; i++) {
         const TpGameInfo *game = games->pdata[i];
         if (target->name ? !g_str_equal(game->name, target->name)
-                         : game->hidden || (project && !g_str_equal(game->project, project)))
+                         : (game->hidden && !(project && target->hidden_too)) ||
+                               (project && !g_str_equal(game->project, project)))
             continue;
         if (matches++ == 0 || game->started < ((TpGameInfo *)games->pdata[oldest])->started)
             oldest = i;

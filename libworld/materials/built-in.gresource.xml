@@ -7,6 +7,32 @@
     <file>categories/powder.json</file>
     <file>categories/rising.json</file>
     <file>categories/solid.json</file>
+    <file>experiments/acid-eats.json</file>
+    <file>experiments/brine-rusts.json</file>
+    <file>experiments/coal-smoulders.json</file>
+    <file>experiments/concrete-sets.json</file>
+    <file>experiments/dirt-soaks.json</file>
+    <file>experiments/frost-freezes.json</file>
+    <file>experiments/fuse-sets-off-tnt.json</file>
+    <file>experiments/gases-burn.json</file>
+    <file>experiments/gunpowder-shatters.json</file>
+    <file>experiments/lava-meets-ice.json</file>
+    <file>experiments/lava-meets-water.json</file>
+    <file>experiments/liquids-sort.json</file>
+    <file>experiments/nitro-detonates.json</file>
+    <file>experiments/nitrogen-boils.json</file>
+    <file>experiments/salt-dissolves.json</file>
+    <file>experiments/sawdust-flares.json</file>
+    <file>experiments/seeds-grow.json</file>
+    <file>experiments/shoots-sprout.json</file>
+    <file>experiments/snow-melts.json</file>
+    <file>experiments/sodium-bursts.json</file>
+    <file>experiments/spring-and-sinkhole.json</file>
+    <file>experiments/stardust-rises.json</file>
+    <file>experiments/thermite-melts-metal.json</file>
+    <file>experiments/wax-melts.json</file>
+    <file>experiments/wood-burns.json</file>
+    <file>graphs/materials.json</file>
     <file>materials/acid.json</file>
     <file>materials/air.json</file>
     <file>materials/ash.json</file>

@@ -15,14 +15,17 @@
 
 /* Where a material's warmth stands still, on the way down or up, and what it then becomes. */
 typedef struct {
+    const char *field;   /* that names it */
     const char *becomes; /* NULL if there is none */
     int32_t at, length;  /* coarse warmth */
 } Plateau;
 
-static Plateau plateau(const Material *fields, const char *becomes, float point, float heat)
+static Plateau plateau(const Material *fields, const char *field, const char *becomes, float point,
+                       float heat)
 {
     double coarse_degree = TP_WARMTH_PER_DEGREE >> TP_COARSE_SHIFT;
     return (Plateau){
+        field,
         becomes,
         lround((point - TP_ROOM_TEMPERATURE) * coarse_degree),
         MIN(lround(heat / fields->heat_capacity * coarse_degree), TP_LONGEST_PLATEAU),
@@ -36,13 +39,17 @@ static void find_plateaus(const Material *fields, Plateau *lower, Plateau *upper
     if (fields->fixed_temperature)
         return;
     if (tp_is_named(fields->condenses_to))
-        *lower = plateau(fields, fields->condenses_to, fields->boiling_point, fields->boiling_heat);
+        *lower = plateau(fields, "condensesTo", fields->condenses_to, fields->boiling_point,
+                         fields->boiling_heat);
     else if (tp_is_named(fields->freezes_to))
-        *lower = plateau(fields, fields->freezes_to, fields->melting_point, fields->melting_heat);
+        *lower = plateau(fields, "freezesTo", fields->freezes_to, fields->melting_point,
+                         fields->melting_heat);
     if (tp_is_named(fields->melts_to))
-        *upper = plateau(fields, fields->melts_to, fields->melting_point, fields->melting_heat);
+        *upper = plateau(fields, "meltsTo", fields->melts_to, fields->melting_point,
+                         fields->melting_heat);
     else if (tp_is_named(fields->boils_to))
-        *upper = plateau(fields, fields->boils_to, fields->boiling_point, fields->boiling_heat);
+        *upper = plateau(fields, "boilsTo", fields->boils_to, fields->boiling_point,
+                         fields->boiling_heat);
     lower->at = MIN(lower->at, upper->at);
 }
 
@@ -53,28 +60,27 @@ static float degrees_of(const Plateau *plateau)
 
 /* The list of a material's rules. They own nothing. */
 
-static TpRule *add_implied(GArray *rules, int32_t priority, const char *becomes)
+static TpRule *add_implied(GArray *rules, int32_t priority, const char *field, const char *becomes)
 {
     TpRule rule = tp_rule_blank();
+    rule.field = field;
     rule.effect.priority = priority;
     rule.effect.become = (char *)(tp_is_named(becomes) ? becomes : TP_EMPTY_MATERIAL);
     g_array_append_val(rules, rule);
     return &g_array_index(rules, TpRule, rules->len - 1);
 }
 
-static void add_written(const TpCompiler *compiler, const TpMaterial *material, GArray *rules)
+static void add_written(const TpMaterials *materials, const TpMaterial *material, bool flawed,
+                        GArray *rules)
 {
     while (material) {
         for (unsigned i = 0; i < material->rules->len; i++) {
-            const TpRule *rule = &g_array_index(material->rules, TpRule, i);
-            if (rule->unknown_in_when->len == 0 && rule->effect.chance > 0 &&
-                tp_rule_has_effect(rule) && rule->when.above < rule->when.below &&
-                rule->when.older_than < rule->when.younger_than)
-                g_array_append_vals(rules, rule, 1);
+            TpRule rule = g_array_index(material->rules, TpRule, i);
+            rule.giver = material->definition.name;
+            if (flawed || !tp_rule_flaw(&rule))
+                g_array_append_val(rules, rule);
         }
-        material = material->fields.inherit_rules
-                       ? tp_material_parent(compiler->materials, material)
-                       : NULL;
+        material = material->fields.inherit_rules ? tp_material_parent(materials, material) : NULL;
     }
 }
 
@@ -87,13 +93,14 @@ static int compare_rules(const void *a, const void *b)
     return other->effect.priority - one->effect.priority;
 }
 
-/* The seconds in which a cell reaches its full age, or 0 if nothing asks. */
-static float span_of_ages(const Material *fields, const GArray *rules)
+float tp_span_of_ages(const Material *fields, const GArray *rules)
 {
     float span = 0;
     for (unsigned i = 0; i < rules->len; i++) {
         const RuleCondition *when = &g_array_index(rules, TpRule, i).when;
-        span = fmaxf(span, isfinite(when->younger_than) ? when->younger_than : when->older_than);
+        if (!tp_rule_flaw(&g_array_index(rules, TpRule, i)))
+            span =
+                fmaxf(span, isfinite(when->younger_than) ? when->younger_than : when->older_than);
     }
     return fields->lifetime > 0 ? fields->lifetime : span;
 }
@@ -225,24 +232,38 @@ static void compile_ageing(const Material *fields, float span, uint32_t *record)
     }
 }
 
-static GArray *list_rules(const TpCompiler *compiler, const TpMaterial *material,
-                          const Material *fields, const Plateau *lower, const Plateau *upper)
+static GArray *list_rules(const TpMaterials *materials, const TpMaterial *material,
+                          const Material *fields, bool flawed)
 {
+    Plateau lower, upper;
+    find_plateaus(fields, &lower, &upper);
     GArray *rules = g_array_new(false, false, sizeof(TpRule));
-    add_written(compiler, material, rules);
-    if (lower->becomes)
-        add_implied(rules, PHASE_PRIORITY, lower->becomes)->when.below = degrees_of(lower);
-    if (upper->becomes)
-        add_implied(rules, PHASE_PRIORITY, upper->becomes)->when.above = degrees_of(upper);
+    add_written(materials, material, flawed, rules);
+    if (lower.becomes)
+        add_implied(rules, PHASE_PRIORITY, lower.field, lower.becomes)->when.below =
+            degrees_of(&lower);
+    if (upper.becomes)
+        add_implied(rules, PHASE_PRIORITY, upper.field, upper.becomes)->when.above =
+            degrees_of(&upper);
     if (fields->lifetime > 0)
-        add_implied(rules, DECAY_PRIORITY, fields->decays_to)->when.older_than = fields->lifetime;
-    const TpCategory *category =
-        g_hash_table_lookup(compiler->materials->categories, fields->category);
+        add_implied(rules, DECAY_PRIORITY, "decaysTo", fields->decays_to)->when.older_than =
+            fields->lifetime;
+    const TpCategory *category = g_hash_table_lookup(materials->categories, fields->category);
     if (category->fields.dissipation > 0 &&
         !g_str_equal(material->definition.name, TP_EMPTY_MATERIAL))
-        add_implied(rules, DECAY_PRIORITY, NULL)->effect.chance = category->fields.dissipation;
+        add_implied(rules, DECAY_PRIORITY, "category", NULL)->effect.chance =
+            category->fields.dissipation;
     g_array_sort(rules, compare_rules); /* which is stable */
     return rules;
+}
+
+GArray *tp_materials_rules(const TpMaterials *materials, const char *name)
+{
+    const TpMaterial *material = g_hash_table_lookup(materials->materials, name);
+    if (!material)
+        return g_array_new(false, false, sizeof(TpRule));
+    Material fields = tp_material_resolve(materials, material);
+    return list_rules(materials, material, &fields, true);
 }
 
 void tp_compile_rules(TpCompiler *compiler, const TpMaterial *material, const Material *fields,
@@ -253,8 +274,8 @@ void tp_compile_rules(TpCompiler *compiler, const TpMaterial *material, const Ma
     record[TP_MATERIAL_PLATEAUS] = tp_halves(lower.at, upper.at);
     record[TP_MATERIAL_LATENT] = tp_halves(lower.length, upper.length);
 
-    g_autoptr(GArray) rules = list_rules(compiler, material, fields, &lower, &upper);
-    float span = span_of_ages(fields, rules);
+    g_autoptr(GArray) rules = list_rules(compiler->materials, material, fields, false);
+    float span = tp_span_of_ages(fields, rules);
     compile_ageing(fields, span, record);
     record[TP_MATERIAL_RULES] = (compiler->words->len - TP_TABLE_RULES) / TP_RECORD_WORDS;
     int32_t calm[2] = {span > 0 ? INT16_MAX : INT16_MIN, INT16_MAX};

@@ -1,5 +1,5 @@
-/* Names: those that materials and categories have, and those by which they mention each other. A
- * name becomes a file's, so it keeps to what any file system takes. */
+/* What all sorts of definition share: their names, the ends of their files, and how they mention
+ * each other. A name becomes a file's, so it keeps to what any file system takes. */
 #include "materials/definitions.h"
 
 #include <string.h>
@@ -18,81 +18,170 @@ bool tp_material_name_is_valid(const char *name)
     return true;
 }
 
+const TpSortClass *tp_sort_class(TpSort sort)
+{
+    static const TpSortClass tag = {.noun = "tag"};
+    static const TpSortClass *const classes[] = {&tp_material_class, &tp_category_class,
+                                                 &tp_experiment_class, &tp_graph_class, &tag};
+    return classes[sort];
+}
+
+const char *tp_sort_noun(TpSort sort)
+{
+    return tp_sort_class(sort)->noun;
+}
+
+bool tp_check_name(const char *name, GError **error)
+{
+    return tp_material_name_is_valid(name) ||
+           tp_fail(error, TP_ERROR_INVALID,
+                   "a name has 1 to %d bytes of letters, digits and '_', with spaces, '-' or '.' "
+                   "only between them",
+                   TP_MAX_MATERIAL_NAME);
+}
+
+/* Reading and writing */
+
 static void clear_mention(void *mention)
 {
     g_free(((TpMention *)mention)->name);
 }
 
-bool tp_definition_init(TpDefinition *definition, const TpReading *reading, JsonNode *root,
+void *tp_definition_new(TpSort sort, size_t size, const TpReading *reading, JsonNode *root,
                         const char *fallback)
 {
     if (!tp_reading_version(reading, root, TP_MATERIAL_VERSION))
-        return false;
+        return NULL;
     JsonNode *node = tp_json_member(root, "name");
     const char *name = node ? tp_json_string(node) : fallback;
+    g_autoptr(GError) error = NULL;
     if (!name)
-        return tp_reading_fail(reading, node ? node : root, "expected a \"name\" that is text");
-    if (!tp_material_name_is_valid(name)) {
-        return tp_reading_fail(reading, node ? node : root,
-                               "a name has 1 to %d bytes of letters, digits and '_', with spaces, "
-                               "'-' or '.' only between them",
-                               TP_MAX_MATERIAL_NAME);
+        tp_fail(&error, TP_ERROR_INVALID, "expected a \"name\" that is text");
+    if (!name || !tp_check_name(name, &error)) {
+        tp_reading_add_error(reading, node ? node : root, error);
+        return NULL;
     }
-    definition->name = g_strdup(name);
-    definition->file = reading->json ? g_strdup(tp_json_name(reading->json)) : NULL;
-    definition->mentions = g_array_new(false, false, sizeof(TpMention));
+    TpDefinition *definition = g_malloc0(size);
+    *definition = (TpDefinition){
+        .sort = sort,
+        .name = g_strdup(name),
+        .file = reading->json ? g_strdup(tp_json_name(reading->json)) : NULL,
+        .line = reading->json ? tp_json_line(reading->json, root) : 0,
+        .mentions = g_array_new(false, false, sizeof(TpMention)),
+        .unknown = g_string_new(NULL),
+    };
     g_array_set_clear_func(definition->mentions, clear_mention);
-    return true;
+    return definition;
 }
 
-void tp_definition_clear(TpDefinition *definition)
+void tp_definition_free(TpDefinition *definition)
 {
+    if (!definition)
+        return;
+    tp_sort_class(definition->sort)->clear(definition);
     g_free(definition->name);
     g_free(definition->file);
+    g_free(definition->text);
     g_array_unref(definition->mentions);
+    g_string_free(definition->unknown, true);
+    g_free(definition);
 }
 
-void tp_definition_mention(TpDefinition *definition, const TpReading *reading, JsonNode *node,
-                           const char *name, TpMentionSort sort)
+TpDefinition *tp_definition_read(TpSort sort, const TpReading *reading, JsonNode *root,
+                                 const char *fallback_name)
 {
-    if (!tp_is_named(name))
+    TpDefinition *definition = tp_sort_class(sort)->read(reading, root, fallback_name);
+    if (definition)
+        definition->text = tp_sort_class(sort)->write(definition);
+    return definition;
+}
+
+TpDefinition *tp_definition_parse(TpSort sort, const char *name, const char *text,
+                                  TpDiagnostics *diagnostics)
+{
+    g_autoptr(GBytes) bytes = g_bytes_new(text, strlen(text));
+    g_autoptr(TpJson) json = tp_json_parse(name, bytes, NULL, diagnostics);
+    if (!json)
+        return NULL;
+    TpReading reading = {.diagnostics = diagnostics, .json = json};
+    TpDefinition *definition = tp_definition_read(sort, &reading, tp_json_root(json), name);
+    if (definition)
+        g_clear_pointer(&definition->file, g_free);
+    return definition;
+}
+
+GString *tp_definition_begin_file(const TpDefinition *definition)
+{
+    GString *out = g_string_new(NULL);
+    g_string_printf(out, "{\n  \"version\": %d" TP_NEXT_LINE "\"name\": ", TP_MATERIAL_VERSION);
+    tp_json_write_string(out, definition->name);
+    return out;
+}
+
+char *tp_definition_end_file(const TpDefinition *definition, GString *out)
+{
+    if (definition->unknown->len > 0)
+        g_string_append_printf(out, TP_NEXT_LINE "%s", definition->unknown->str);
+    return g_string_free(g_string_append(out, "\n}\n"), false);
+}
+
+void tp_write_field_lines(const TpType *type, const void *value, GString *out)
+{
+    g_autofree void *defaults = g_malloc0(type->size);
+    tp_settings_init(type, defaults);
+    g_autoptr(GString) member = g_string_new(NULL);
+    for (uint32_t i = 0; i < type->field_count; i++) {
+        TpType one_field = {type->name, type->size, .field_count = 1, .fields = &type->fields[i]};
+        if (tp_fields_write(NULL, &one_field, value, defaults, g_string_truncate(member, 0)))
+            g_string_append_printf(out, TP_NEXT_LINE "%s", member->str);
+    }
+    tp_settings_clear(type, defaults);
+}
+
+/* Mentions */
+
+void tp_definition_mention(TpDefinition *definition, const TpReading *reading, JsonNode *node,
+                           TpMention mention)
+{
+    if (!tp_is_named(mention.name))
         return;
-    unsigned line = reading->json && node ? tp_json_line(reading->json, node) : 0;
-    TpMention mention = {g_strdup(name), sort, line};
+    mention.name = g_strdup(mention.name);
+    mention.line = reading->json && node ? tp_json_line(reading->json, node) : 0;
     g_array_append_val(definition->mentions, mention);
 }
 
+static TpSort sort_named_by(const TpField *field)
+{
+    return tp_names_find(TP_SORT_NOUNS, field->asset);
+}
+
 void tp_definition_mention_fields(TpDefinition *definition, const TpReading *reading,
-                                  JsonNode *object, const TpType *type, const void *value)
+                                  JsonNode *object, const TpType *type, const void *value, int rule)
 {
     for (const TpField *field = type->fields; field < type->fields + type->field_count; field++) {
         if (field->asset) {
-            tp_definition_mention(
-                definition, reading, tp_json_member(object, field->name),
-                *(char *const *)(const void *)((const char *)value + field->offset),
-                tp_names_find("material|category|tag", field->asset));
+            tp_definition_mention(definition, reading, tp_json_member(object, field->name),
+                                  (TpMention){G_STRUCT_MEMBER(char *, value, field->offset),
+                                              sort_named_by(field), field->name, rule});
         }
     }
 }
 
-/* A tag exists by being carried, so one that nothing carries yet is no error. */
-static void check_tag(const TpDefinition *definition, const TpMention *mention,
-                      const TpMaterials *materials, TpDiagnostics *diagnostics)
+bool tp_substitute_fields(const TpType *type, void *value, TpSort sort, const char *from,
+                          const char *to)
 {
-    g_autoptr(GHashTable) tags = g_hash_table_new(g_str_hash, g_str_equal);
-    GHashTableIter each;
-    g_hash_table_iter_init(&each, materials->materials);
-    for (void *material; g_hash_table_iter_next(&each, NULL, &material);) {
-        for (char **tag = ((TpMaterial *)material)->tags; *tag; tag++) {
-            if (g_str_equal(*tag, mention->name))
-                return;
-            g_hash_table_add(tags, *tag);
+    bool found = false;
+    for (const TpField *field = type->fields; field < type->fields + type->field_count; field++) {
+        if (!field->asset || sort_named_by(field) != sort)
+            continue;
+        char **name = G_STRUCT_MEMBER_P(value, field->offset);
+        if (g_strcmp0(*name, from) == 0) {
+            g_free(*name);
+            *name = g_strdup(to);
+            found = true;
         }
     }
-    g_auto(GStrv) names = tp_sorted_names(tags);
-    g_autoptr(GError) error = NULL;
-    tp_fail_unknown(&error, "tag", mention->name, names);
-    tp_diagnostics_warn(diagnostics, definition->file, mention->line, "%s", error->message);
+    return found;
 }
 
 void tp_definition_check(const TpDefinition *definition, const TpMaterials *materials,
@@ -100,23 +189,22 @@ void tp_definition_check(const TpDefinition *definition, const TpMaterials *mate
 {
     for (unsigned i = 0; i < definition->mentions->len; i++) {
         const TpMention *mention = &g_array_index(definition->mentions, TpMention, i);
-        if (mention->sort == TP_MENTION_TAG) {
-            check_tag(definition, mention, materials, diagnostics);
-            continue;
-        }
-        bool is_category = mention->sort == TP_MENTION_CATEGORY;
-        GHashTable *known = is_category ? materials->categories : materials->materials;
-        if (g_hash_table_contains(known, mention->name) ||
-            (!is_category && g_str_equal(mention->name, definition->name)))
+        /* A tag exists by being carried, so one that nothing carries yet is no error. */
+        if (mention->sort == TP_SORT_TAG ||
+            g_hash_table_contains(materials->present[mention->sort], mention->name))
             continue;
         /* Looking for a suggestion is slow, and past the limit nobody would see it. */
-        g_auto(GStrv) names =
-            diagnostics->errors < TP_MAX_DIAGNOSTICS ? tp_sorted_names(known) : g_new0(char *, 1);
+        g_auto(GStrv) names = diagnostics->errors < TP_MAX_DIAGNOSTICS
+                                  ? tp_sorted_names(materials->present[mention->sort])
+                                  : g_new0(char *, 1);
         g_autoptr(GError) error = NULL;
-        tp_fail_unknown(&error, is_category ? "category" : "material", mention->name, names);
-        tp_diagnostics_add_error(diagnostics, definition->file, mention->line, error);
+        tp_fail_unknown(&error, tp_sort_noun(mention->sort), mention->name, names);
+        tp_diagnostics_add_error(diagnostics, definition->file,
+                                 definition->file ? mention->line : 0, error);
     }
 }
+
+/* Lists */
 
 unsigned tp_item_count(JsonNode *node)
 {

@@ -1,8 +1,11 @@
-/* Materials and categories as their files define them, and the set that holds them. */
+/* Materials, categories, experiments and the graph as their files define them, and the set that
+ * holds them. */
 #pragma once
 
 #include <tephra/fields.h>
-#include <tephra/materials.h>
+#include <tephra/material-editing.h>
+#include <tephra/material-experiments.h>
+#include <tephra/material-rules.h>
 
 #define TP_MATERIAL_VERSION 1
 #define TP_MAX_AGE 3600 /* seconds */
@@ -10,64 +13,24 @@
 /* The hints of a field that is a temperature. */
 #define TP_DEGREES .min = TP_MIN_TEMPERATURE, .max = TP_MAX_TEMPERATURE, .unit = "°C"
 
-/* A temperature or an upper age that was left out is infinite, and a name is NULL or empty. */
-typedef struct {
-    char *touching;
-    char *touching_category;
-    char *touching_tag;
-    float above;
-    float below;
-    float older_than;
-    float younger_than;
-} RuleCondition;
-
-typedef enum {
-    TP_DESTROYS_SELF = 1,
-    TP_DESTROYS_OTHER = 2,
-} TpDestroys;
-
-typedef struct {
-    int32_t priority;
-    float chance;
-    char *become;
-    float temperature;
-    float heat;
-    char *other_becomes;
-    float other_temperature;
-    float other_heat;
-    float exchange_heat;
-    uint32_t destroy; /* TpDestroys */
-    char *spawn;
-    float spawn_speed;
-    uint32_t explode_radius;
-    float explode_force;
-} RuleEffect;
-
-typedef struct {
-    RuleCondition when;
-    RuleEffect effect;
-    GString *unknown_in_when;
-    GString *unknown;
-} TpRule;
-
-typedef enum {
-    TP_MENTION_MATERIAL,
-    TP_MENTION_CATEGORY,
-    TP_MENTION_TAG,
-} TpMentionSort;
-
 /* A name that a definition uses, to be checked once all the definitions are known. */
 typedef struct {
     char *name;
-    TpMentionSort sort;
+    TpSort sort;
+    const char *field;
+    int rule; /* its place among the material's rules, or TP_NO_RULE */
     unsigned line;
 } TpMention;
 
-/* What materials and categories have in common. */
+/* What every sort of definition starts with. */
 typedef struct {
+    TpSort sort;
     char *name;
     char *file;       /* as messages call it; NULL for what came from a command */
+    unsigned line;    /* of a material's "inherits", or else its first */
+    char *text;       /* canonical */
     GArray *mentions; /* TpMention */
+    GString *unknown; /* members to be saved again */
 } TpDefinition;
 
 typedef struct {
@@ -75,25 +38,8 @@ typedef struct {
     Material fields; /* its own, and defaults: see tp_material_resolve() */
     uint64_t given;  /* a bit for each field that it sets itself */
     char **tags;     /* fields.tags, split */
-    unsigned line;   /* of "inherits", or else its first */
     GArray *rules;   /* TpRule */
-    GString *unknown;
-    char *text; /* canonical */
 } TpMaterial;
-
-typedef enum {
-    TP_DISPLACES_LIGHTER,
-    TP_DISPLACES_HEAVIER,
-} TpDisplaces;
-
-typedef struct {
-    char *description;
-    uint32_t displaces; /* TpDisplaces */
-    bool mixes;
-    bool levels;
-    bool slumps;
-    float dissipation;
-} Category;
 
 typedef struct {
     TpDefinition definition; /* its mentions are what it swaps with */
@@ -101,43 +47,98 @@ typedef struct {
     uint32_t urges; /* its moves, as the tables have them */
 } TpCategory;
 
-/* What is on disk, or built in, under one name. */
 typedef struct {
-    bool built_in;
+    TpDefinition definition;
+    TpExperiment experiment;
+} TpStoredExperiment;
+
+typedef struct {
+    TpDefinition definition;
+    GHashTable *places; /* node -> TpIVec2 */
+} TpStoredGraph;
+
+/* What differs between the sorts of definition. */
+typedef struct {
+    const char *noun;
+    const char *folder;
+    unsigned limit;
+    bool vital; /* the simulation runs on it, so a broken one stops the set from loading */
+
+    /* NULL only if not even the name is known: a definition with other errors still stands, so
+     * that those who mention it are not blamed. */
+    TpDefinition *(*read)(const TpReading *reading, JsonNode *root, const char *fallback_name);
+    char *(*write)(const TpDefinition *definition);
+    void (*clear)(TpDefinition *definition);
+
+    /* Makes it name `to` where it names `from`. With no `to`, it does without. */
+    void (*substitute)(TpDefinition *definition, TpSort sort, const char *from, const char *to);
+} TpSortClass;
+
+extern const TpSortClass tp_material_class, tp_category_class, tp_experiment_class, tp_graph_class;
+
+/* One of the project's files, as last read or written. */
+typedef struct {
+    char *path;
+    GBytes *bytes;
+    char *text; /* canonical */
     bool has_comments;
-    char *text;    /* canonical */
-    char *path;    /* of its file in the project, or NULL */
-    GBytes *bytes; /* of that file, as last read or written */
-} TpMaterialOrigin;
+} TpOrigin;
 
 struct TpMaterials {
     char *folder;
-    GHashTable *materials;  /* name -> TpMaterial */
-    GHashTable *categories; /* name -> TpCategory */
-    GHashTable *origins;    /* name -> TpMaterialOrigin */
+    GHashTable *own[TP_FILE_SORTS]; /* name -> TpDefinition: the project's layer */
+    GHashTable *built_in[TP_FILE_SORTS];
+    union {
+        GHashTable *present[TP_FILE_SORTS]; /* what shows of the two layers; it owns nothing */
+        struct {
+            GHashTable *materials, *categories;
+        };
+    };
+    GHashTable *origins;          /* key -> TpOrigin */
+    TpDiagnostics *file_problems; /* from when the files were last looked at */
 };
-
-static inline bool tp_is_named(const char *name)
-{
-    return name && *name;
-}
 
 /* definition.c */
 
-/* Checks the version and takes the "name", or else `fallback`, which may be NULL. */
-bool tp_definition_init(TpDefinition *definition, const TpReading *reading, JsonNode *root,
+const TpSortClass *tp_sort_class(TpSort sort);
+
+/* Checks the version, and takes the "name" or else `fallback`, which may be NULL. The result is
+ * zeroed up to `size`. */
+void *tp_definition_new(TpSort sort, size_t size, const TpReading *reading, JsonNode *root,
                         const char *fallback);
-void tp_definition_clear(TpDefinition *definition);
+void tp_definition_free(TpDefinition *definition);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(TpDefinition, tp_definition_free)
+
+/* Reads one and gives it its text. */
+TpDefinition *tp_definition_read(TpSort sort, const TpReading *reading, JsonNode *root,
+                                 const char *fallback_name);
+
+/* The same from text, which need not be canonical. */
+TpDefinition *tp_definition_parse(TpSort sort, const char *name, const char *text,
+                                  TpDiagnostics *diagnostics);
+
+/* A file has a line for each field, so that branches merge. These write its two ends. */
+#define TP_NEXT_LINE ",\n  "
+GString *tp_definition_begin_file(const TpDefinition *definition);
+char *tp_definition_end_file(const TpDefinition *definition, GString *out);
+
+/* A line for each field of a struct of settings that differs from its default. */
+void tp_write_field_lines(const TpType *type, const void *value, GString *out);
 
 /* An empty name is no mention. `node` gives the line, and may be NULL. */
 void tp_definition_mention(TpDefinition *definition, const TpReading *reading, JsonNode *node,
-                           const char *name, TpMentionSort sort);
+                           TpMention mention);
 
 /* The same for each field of a struct of settings that names something. */
 void tp_definition_mention_fields(TpDefinition *definition, const TpReading *reading,
-                                  JsonNode *object, const TpType *type, const void *value);
+                                  JsonNode *object, const TpType *type, const void *value,
+                                  int rule);
 
-/* Reports each mention of something that the set lacks. */
+/* In each field of a struct of settings that names `from`. Returns whether one did. */
+bool tp_substitute_fields(const TpType *type, void *value, TpSort sort, const char *from,
+                          const char *to);
+
+/* Reports each mention of a material or category that the set lacks. */
 void tp_definition_check(const TpDefinition *definition, const TpMaterials *materials,
                          TpDiagnostics *diagnostics);
 
@@ -154,22 +155,21 @@ char **tp_sorted_names(GHashTable *table);
 /* "unknown WHAT 'NAME'", with the closest of `names` as a suggestion. Returns false. */
 bool tp_fail_unknown(GError **error, const char *what, const char *name, char **names);
 
-/* material.c and category.c. The readers return NULL only if not even the name is known: a
- * definition with other errors still stands, so that those who mention it are not blamed. */
-
-TpMaterial *tp_material_read(const TpReading *reading, JsonNode *root, const char *fallback_name);
+/* material.c */
 
 /* Reads further members over the material. */
 void tp_material_change(TpMaterial *material, const TpReading *reading, JsonNode *changes);
 
 /* `fields` are the ones to show. */
 char *tp_material_write(const TpMaterial *material, const Material *fields, TpMaterialForm form);
-void tp_material_free(TpMaterial *material);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(TpMaterial, tp_material_free)
 
-TpCategory *tp_category_read(const TpReading *reading, JsonNode *root, const char *fallback_name);
-void tp_category_free(TpCategory *category);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(TpCategory, tp_category_free)
+/* Gives `child` what it has from `parent`, and the parent's parent in its place. */
+void tp_material_absorb(TpMaterial *child, const TpMaterial *parent);
+
+/* graph.c */
+
+/* Over those that it has. */
+void tp_graph_read_places(TpStoredGraph *graph, const TpReading *reading, JsonNode *places);
 
 /* rule.c */
 
@@ -178,13 +178,18 @@ TpRule tp_rule_blank(void);
 
 TpRule tp_rule_read(const TpReading *reading, JsonNode *node);
 void tp_rule_clear(void *data);
-void tp_rule_write(const TpRule *rule, GString *out);
 
 /* `node` only gives the lines, and may be NULL. */
 void tp_rule_mention(const TpRule *rule, TpDefinition *definition, const TpReading *reading,
                      JsonNode *node);
-bool tp_rule_touches(const TpRule *rule);
-bool tp_rule_has_effect(const TpRule *rule);
+
+/* Why it does nothing whatever the other materials are, or NULL. */
+const char *tp_rule_flaw(const TpRule *rule);
+
+/* compile-rules.c */
+
+/* The seconds in which a cell with these rules reaches its full age, or 0 if nothing asks. */
+float tp_span_of_ages(const Material *fields, const GArray *rules);
 
 /* lineage.c */
 
@@ -194,13 +199,27 @@ const TpMaterial *tp_material_parent(const TpMaterials *materials, const TpMater
 /* Its fields, with those that it inherits. The texts still belong to the set. */
 Material tp_material_resolve(const TpMaterials *materials, const TpMaterial *material);
 char **tp_material_tags(const TpMaterials *materials, const TpMaterial *material);
+const char *tp_material_category(const TpMaterials *materials, const TpMaterial *material);
 
 /* Reports what no material shows by itself: cycles, long lineages and too many tags. */
 void tp_materials_check_whole(const TpMaterials *materials, TpDiagnostics *diagnostics);
+
+/* problems.c */
+
+/* Adds the warnings of tp_materials_problems() that are not about files. */
+void tp_materials_warn(const TpMaterials *materials, TpDiagnostics *diagnostics);
 
 /* set.c */
 
 TpMaterials *tp_materials_new(const char *project_folder);
 
-/* Makes an empty one if there is none. */
-TpMaterialOrigin *tp_materials_origin(TpMaterials *materials, const char *name);
+/* Takes the definition, which may be NULL, into the project's layer, and returns what was there. */
+TpDefinition *tp_materials_exchange(TpMaterials *materials, TpSort sort, const char *name,
+                                    TpDefinition *definition);
+
+/* With an error that suggests a name. */
+const void *tp_materials_find(const TpMaterials *materials, TpSort sort, const char *name,
+                              GError **error);
+
+/* The opposite of tp_materials_key(); NULL for a bad one. */
+const char *tp_split_key(const char *key, TpSort *sort);

@@ -2,8 +2,6 @@
  * an edit of a parent reaches its children with nothing to keep in step. */
 #include "materials/definitions.h"
 
-#define WIDEST_AGES 32 /* which leaves 8 steps for the shortest */
-
 const TpMaterial *tp_material_parent(const TpMaterials *materials, const TpMaterial *material)
 {
     const char *name = material->fields.inherits;
@@ -33,25 +31,61 @@ Material tp_material_resolve(const TpMaterials *materials, const TpMaterial *mat
     return fields;
 }
 
+static const TpField *field_at(size_t offset)
+{
+    const TpField *field = TP_TYPE(Material)->fields;
+    while (field->offset != offset)
+        field++;
+    return field;
+}
+
 char **tp_material_tags(const TpMaterials *materials, const TpMaterial *material)
 {
-    return giver_of(materials, material, tp_type_find_field(TP_TYPE(Material), "tags"))->tags;
+    return giver_of(materials, material, field_at(offsetof(Material, tags)))->tags;
+}
+
+const char *tp_material_category(const TpMaterials *materials, const TpMaterial *material)
+{
+    return giver_of(materials, material, field_at(offsetof(Material, category)))->fields.category;
+}
+
+bool tp_materials_fields(const TpMaterials *materials, const char *name, Material *fields)
+{
+    const TpMaterial *material = g_hash_table_lookup(materials->materials, name);
+    if (material)
+        *fields = tp_material_resolve(materials, material);
+    return material != NULL;
+}
+
+const char *const *tp_materials_tags(const TpMaterials *materials, const char *name)
+{
+    return (const char *const *)tp_material_tags(materials,
+                                                 g_hash_table_lookup(materials->materials, name));
+}
+
+const char *tp_materials_giver(const TpMaterials *materials, const char *name, const TpField *field)
+{
+    const TpMaterial *giver = g_hash_table_lookup(materials->materials, name);
+    if (field->offset != offsetof(Material, inherit_rules))
+        giver = giver_of(materials, giver, field);
+    return giver->given >> (field - TP_TYPE(Material)->fields) & 1 ? giver->definition.name : NULL;
 }
 
 static bool check_lineage(const TpMaterials *materials, const TpMaterial *material,
                           TpDiagnostics *diagnostics)
 {
     const TpDefinition *definition = &material->definition;
+    unsigned line = definition->file ? definition->line : 0;
     g_autoptr(GString) chain = g_string_new(definition->name);
     const TpMaterial *ancestor = tp_material_parent(materials, material);
     for (unsigned count = 1; ancestor; count++) {
         g_string_append_printf(chain, " → %s", ancestor->definition.name);
         if (ancestor == material) {
-            return tp_diagnostics_fail(diagnostics, definition->file, material->line,
+            return tp_diagnostics_fail(diagnostics, definition->file, line,
                                        "a material cannot inherit from itself: %s", chain->str);
         }
         if (count > TP_MAX_ANCESTORS) {
-            return tp_diagnostics_fail(diagnostics, definition->file, material->line,
+            return tp_diagnostics_fail(diagnostics, definition->file, line,
                                        "a material may have %d ancestors: %s", TP_MAX_ANCESTORS,
                                        chain->str);
         }
@@ -60,53 +94,13 @@ static bool check_lineage(const TpMaterials *materials, const TpMaterial *materi
     return true;
 }
 
-static void check_points(const TpMaterials *materials, const TpMaterial *material,
-                         TpDiagnostics *diagnostics)
-{
-    Material fields = tp_material_resolve(materials, material);
-    if ((tp_is_named(fields.melts_to) || tp_is_named(fields.freezes_to)) &&
-        (tp_is_named(fields.boils_to) || tp_is_named(fields.condenses_to)) &&
-        fields.melting_point > fields.boiling_point) {
-        tp_diagnostics_warn(diagnostics, material->definition.file, material->line,
-                            "'%s' has its melting point above its boiling point",
-                            material->definition.name);
-    }
-}
-
-/* A cell's age moves in steps, each taken by chance, so one of very few steps is reached early or
- * late by much of itself. */
-static void check_ages(const TpMaterials *materials, const TpMaterial *material,
-                       TpDiagnostics *diagnostics)
-{
-    float longest = 0;
-    float shortest = INFINITY;
-    for (unsigned i = 0; i < material->rules->len; i++) {
-        const RuleCondition *when = &g_array_index(material->rules, TpRule, i).when;
-        const float ages[] = {when->older_than, when->younger_than};
-        for (size_t end = 0; end < G_N_ELEMENTS(ages); end++) {
-            if (ages[end] > 0 && isfinite(ages[end])) {
-                longest = fmaxf(longest, ages[end]);
-                shortest = fminf(shortest, ages[end]);
-            }
-        }
-    }
-    float lifetime = tp_material_resolve(materials, material).lifetime;
-    float span = lifetime > 0 ? lifetime : longest;
-    if (shortest * WIDEST_AGES < span) {
-        tp_diagnostics_warn(diagnostics, material->definition.file, material->line,
-                            "'%s' counts its age over a time more than %d times as long as one "
-                            "that a rule names, so that rule's timing is rough",
-                            material->definition.name, WIDEST_AGES);
-    }
-}
-
 static void count_tags(const TpDefinition *definition, GHashTable *tags, TpDiagnostics *diagnostics)
 {
     for (unsigned i = 0; i < definition->mentions->len; i++) {
         const TpMention *mention = &g_array_index(definition->mentions, TpMention, i);
-        if (mention->sort == TP_MENTION_TAG && g_hash_table_add(tags, mention->name) &&
+        if (mention->sort == TP_SORT_TAG && g_hash_table_add(tags, mention->name) &&
             g_hash_table_size(tags) == TP_MAX_RULE_TAGS + 1) {
-            tp_diagnostics_fail(diagnostics, definition->file, mention->line,
+            tp_diagnostics_fail(diagnostics, definition->file, definition->file ? mention->line : 0,
                                 "rules may name %d different tags, and '%s' is one more",
                                 TP_MAX_RULE_TAGS, mention->name);
         }
@@ -120,9 +114,6 @@ void tp_materials_check_whole(const TpMaterials *materials, TpDiagnostics *diagn
     for (char **name = names; *name; name++) {
         const TpMaterial *material = g_hash_table_lookup(materials->materials, *name);
         count_tags(&material->definition, tags, diagnostics);
-        if (!check_lineage(materials, material, diagnostics))
-            continue;
-        check_points(materials, material, diagnostics);
-        check_ages(materials, material, diagnostics);
+        check_lineage(materials, material, diagnostics);
     }
 }

@@ -2,6 +2,7 @@
  * the material editor's form all follow them. */
 #include "materials/definitions.h"
 
+#define DEFAULT_CATEGORY "solid"
 #define LATENT .min = 0, .max = 4000, .unit = "J/g"
 
 TP_SETTINGS(
@@ -9,7 +10,7 @@ TP_SETTINGS(
     TP_FIELD(inherits, .initial_text = "", .asset = "material",
              .help = "Gives it every field that it does not set"),
     TP_FIELD(inherit_rules, .initial = true, .help = "Its parent's rules follow its own"),
-    TP_FIELD(category, .initial_text = "solid", .asset = "category",
+    TP_FIELD(category, .initial_text = DEFAULT_CATEGORY, .asset = "category",
              .help = "How it moves, and what it swaps with"),
     TP_FIELD(tags, .initial_text = "", .help = "Words for rules to know it by"),
     TP_FIELD(color, .initial = {160, 160, 160, 255},
@@ -78,8 +79,17 @@ static void read_rules(TpMaterial *material, const TpReading *reading, JsonNode 
     }
     for (unsigned i = 0; i < count; i++) {
         TpRule rule = tp_rule_read(reading, json_array_get_element(list, i));
+        rule.place = (int)i;
         g_array_append_val(material->rules, rule);
     }
+}
+
+static void take_tags(TpMaterial *material, char **tags)
+{
+    g_strfreev(material->tags);
+    g_free(material->fields.tags);
+    material->tags = tags;
+    material->fields.tags = g_strjoinv(", ", tags);
 }
 
 /* A list, or one text with commas, which is what a person types. */
@@ -100,10 +110,7 @@ static void read_tags(TpMaterial *material, const TpReading *reading, JsonNode *
                 tp_reading_fail(reading, node, "tags: a tag is spelt as a material's name is");
         }
     }
-    g_strfreev(material->tags);
-    g_free(material->fields.tags);
-    material->tags = g_strv_builder_end(tags);
-    material->fields.tags = g_strjoinv(", ", material->tags);
+    take_tags(material, g_strv_builder_end(tags));
 }
 
 static void reset_field(TpMaterial *material, const TpField *field)
@@ -138,7 +145,8 @@ static void read_fields(TpMaterial *material, const TpReading *reading, JsonNode
         if (field->offset == offsetof(Material, tags))
             read_tags(material, reading, node);
     }
-    tp_fields_read(reading, type, changes, &material->fields, taken->str, material->unknown);
+    tp_fields_read(reading, type, changes, &material->fields, taken->str,
+                   material->definition.unknown);
 }
 
 /* `root` only gives the lines. */
@@ -146,7 +154,8 @@ static void list_mentions(TpMaterial *material, const TpReading *reading, JsonNo
 {
     TpDefinition *definition = &material->definition;
     g_array_set_size(definition->mentions, 0);
-    tp_definition_mention_fields(definition, reading, root, TP_TYPE(Material), &material->fields);
+    tp_definition_mention_fields(definition, reading, root, TP_TYPE(Material), &material->fields,
+                                 TP_NO_RULE);
     JsonNode *list = tp_json_member(root, "rules");
     for (unsigned i = 0; i < material->rules->len; i++) {
         tp_rule_mention(&g_array_index(material->rules, TpRule, i), definition, reading,
@@ -164,39 +173,90 @@ void tp_material_change(TpMaterial *material, const TpReading *reading, JsonNode
         read_rules(material, reading, rules);
     list_mentions(material, reading, changes);
     JsonNode *parent = tp_json_member(changes, "inherits");
-    material->line = reading->json ? tp_json_line(reading->json, parent ? parent : changes) : 0;
-
-    g_free(material->text);
-    material->text = tp_material_write(material, &material->fields, TP_MATERIAL_AS_FILE);
+    if (reading->json && parent)
+        material->definition.line = tp_json_line(reading->json, parent);
 }
 
-TpMaterial *tp_material_read(const TpReading *reading, JsonNode *root, const char *fallback_name)
+static TpDefinition *read_material(const TpReading *reading, JsonNode *root, const char *fallback)
 {
-    TpDefinition definition;
-    if (!tp_definition_init(&definition, reading, root, fallback_name))
+    TpMaterial *material =
+        tp_definition_new(TP_SORT_MATERIAL, sizeof *material, reading, root, fallback);
+    if (!material)
         return NULL;
-    TpMaterial *material = g_new0(TpMaterial, 1);
-    material->definition = definition;
     material->tags = g_new0(char *, 1);
-    material->unknown = g_string_new(NULL);
     material->rules = g_array_new(false, false, sizeof(TpRule));
     g_array_set_clear_func(material->rules, tp_rule_clear);
     tp_settings_init(TP_TYPE(Material), &material->fields);
     tp_material_change(material, reading, root);
-    return material;
+    return &material->definition;
 }
 
-void tp_material_free(TpMaterial *material)
+static void clear_material(TpDefinition *definition)
 {
-    if (!material)
-        return;
-    tp_definition_clear(&material->definition);
+    TpMaterial *material = (TpMaterial *)definition;
     tp_settings_clear(TP_TYPE(Material), &material->fields);
     g_strfreev(material->tags);
     g_array_unref(material->rules);
-    g_string_free(material->unknown, true);
-    g_free(material->text);
-    g_free(material);
+}
+
+/* Following others */
+
+static void substitute_tag(TpMaterial *material, const char *from, const char *to)
+{
+    g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
+    bool has_new = to && g_strv_contains((const char *const *)material->tags, to);
+    for (char **tag = material->tags; *tag; tag++) {
+        if (!g_str_equal(*tag, from))
+            g_strv_builder_add(builder, *tag);
+        else if (to && !has_new)
+            g_strv_builder_add(builder, to);
+    }
+    take_tags(material, g_strv_builder_end(builder));
+}
+
+/* With nothing in its place, a rule about touching it goes, and what became it becomes air. */
+static void substitute(TpDefinition *definition, TpSort sort, const char *from, const char *to)
+{
+    TpMaterial *material = (TpMaterial *)definition;
+    const char *result = to ?: sort == TP_SORT_CATEGORY ? DEFAULT_CATEGORY : TP_EMPTY_MATERIAL;
+    if (sort == TP_SORT_TAG)
+        substitute_tag(material, from, to);
+    tp_substitute_fields(TP_TYPE(Material), &material->fields, sort, from, result);
+    for (unsigned i = material->rules->len; i-- > 0;) {
+        TpRule *rule = &g_array_index(material->rules, TpRule, i);
+        tp_substitute_fields(TP_TYPE(RuleEffect), &rule->effect, sort, from, result);
+        if (tp_substitute_fields(TP_TYPE(RuleCondition), &rule->when, sort, from, to) && !to)
+            g_array_remove_index(material->rules, i);
+    }
+}
+
+void tp_material_absorb(TpMaterial *child, const TpMaterial *parent)
+{
+    const TpType *type = TP_TYPE(Material);
+    bool takes_rules = child->fields.inherit_rules;
+    for (uint32_t i = 0; i < type->field_count; i++) {
+        const TpField *field = &type->fields[i];
+        uint64_t bit = (uint64_t)1 << i;
+        bool taken = field->offset == offsetof(Material, inherit_rules)
+                         ? takes_rules
+                         : field->offset == offsetof(Material, inherits) || !(child->given & bit);
+        if (!taken)
+            continue;
+        void *value = G_STRUCT_MEMBER_P(&child->fields, field->offset);
+        if (field->kind == TP_KIND_STRING)
+            g_free(*(char **)value);
+        memcpy(value, G_STRUCT_MEMBER_P(&parent->fields, field->offset), tp_field_size(field));
+        if (field->kind == TP_KIND_STRING)
+            *(char **)value = g_strdup(*(char **)value);
+        child->given = (child->given & ~bit) | (parent->given & bit);
+    }
+
+    g_autoptr(TpDiagnostics) unheard = tp_diagnostics_new();
+    for (unsigned i = 0; takes_rules && i < parent->rules->len; i++) {
+        g_autoptr(JsonNode) node = tp_rule_json(&g_array_index(parent->rules, TpRule, i));
+        TpRule copy = tp_rule_read(&(TpReading){unheard}, node);
+        g_array_append_val(child->rules, copy);
+    }
 }
 
 /* Writing */
@@ -258,8 +318,18 @@ char *tp_material_write(const TpMaterial *material, const Material *fields, TpMa
         }
         g_string_append(out, file ? "\n  ]" : "]");
     }
-    if (material->unknown->len > 0)
-        g_string_append_printf(out, "%s%s", separator, material->unknown->str);
+    const GString *unknown = material->definition.unknown;
+    if (unknown->len > 0)
+        g_string_append_printf(out, "%s%s", separator, unknown->str);
     g_string_append(out, file ? "\n}\n" : "}");
     return g_string_free(out, false);
 }
+
+static char *write_material(const TpDefinition *definition)
+{
+    const TpMaterial *material = (const TpMaterial *)definition;
+    return tp_material_write(material, &material->fields, TP_MATERIAL_AS_FILE);
+}
+
+const TpSortClass tp_material_class = {"material",    "materials",    TP_MAX_MATERIALS, true,
+                                       read_material, write_material, clear_material,   substitute};

@@ -36,7 +36,7 @@ TP_SETTINGS(
 
 TpRule tp_rule_blank(void)
 {
-    TpRule rule = {0};
+    TpRule rule = {.place = TP_NO_RULE};
     tp_settings_init(TP_TYPE(RuleCondition), &rule.when);
     tp_settings_init(TP_TYPE(RuleEffect), &rule.effect);
     return rule;
@@ -73,23 +73,29 @@ bool tp_rule_has_effect(const TpRule *rule)
            effect->explode_radius > 0;
 }
 
+const char *tp_rule_flaw(const TpRule *rule)
+{
+    if (rule->unknown_in_when && rule->unknown_in_when->len > 0)
+        return "never fires: it has an unknown condition";
+    if (rule->when.above >= rule->when.below)
+        return "never fires: \"above\" is not under \"below\"";
+    if (rule->when.older_than >= rule->when.younger_than)
+        return "never fires: \"olderThan\" is not under \"youngerThan\"";
+    if (rule->effect.chance == 0)
+        return "never fires: its chance is 0";
+    return tp_rule_has_effect(rule) ? NULL : "changes nothing";
+}
+
 static void check_rule(const TpRule *rule, const TpReading *reading, JsonNode *node)
 {
     const RuleEffect *effect = &rule->effect;
     if (rule->unknown_in_when->len > 0)
-        tp_reading_warn(reading, node, "this rule never fires: it has an unknown condition");
-    else if (changes_other(effect) && !tp_rule_touches(rule))
+        return;
+    if (changes_other(effect) && !tp_rule_touches(rule))
         tp_reading_fail(reading, node, "a rule that changes a neighbour needs \"touching\"");
     else if ((effect->destroy & TP_DESTROYS_SELF && tp_is_named(effect->become)) ||
              (effect->destroy & TP_DESTROYS_OTHER && tp_is_named(effect->other_becomes)))
         tp_reading_fail(reading, node, "a rule cannot both destroy a cell and transform it");
-    else if (rule->when.above >= rule->when.below)
-        tp_reading_warn(reading, node, "this rule never fires: \"above\" is not under \"below\"");
-    else if (rule->when.older_than >= rule->when.younger_than)
-        tp_reading_warn(reading, node,
-                        "this rule never fires: \"olderThan\" is not under \"youngerThan\"");
-    else if (!tp_rule_has_effect(rule))
-        tp_reading_warn(reading, node, "this rule changes nothing");
 }
 
 TpRule tp_rule_read(const TpReading *reading, JsonNode *node)
@@ -97,6 +103,7 @@ TpRule tp_rule_read(const TpReading *reading, JsonNode *node)
     TpRule rule = tp_rule_blank();
     rule.unknown_in_when = g_string_new(NULL);
     rule.unknown = g_string_new(NULL);
+    rule.line = reading->json ? tp_json_line(reading->json, node) : 0;
     JsonNode *when = tp_json_member(node, "when");
     bool good =
         tp_fields_read(reading, TP_TYPE(RuleEffect), node, &rule.effect, "when", rule.unknown);
@@ -112,8 +119,9 @@ void tp_rule_mention(const TpRule *rule, TpDefinition *definition, const TpReadi
                      JsonNode *node)
 {
     tp_definition_mention_fields(definition, reading, tp_json_member(node, "when"),
-                                 TP_TYPE(RuleCondition), &rule->when);
-    tp_definition_mention_fields(definition, reading, node, TP_TYPE(RuleEffect), &rule->effect);
+                                 TP_TYPE(RuleCondition), &rule->when, rule->place);
+    tp_definition_mention_fields(definition, reading, node, TP_TYPE(RuleEffect), &rule->effect,
+                                 rule->place);
 }
 
 /* The members that differ from their defaults, then the unknown ones. */
@@ -121,7 +129,7 @@ static void write_members(GString *out, const TpType *type, const void *value, c
                           const GString *unknown)
 {
     tp_fields_write(NULL, type, value, defaults, out);
-    if (unknown->len > 0)
+    if (unknown && unknown->len > 0)
         g_string_append_printf(out, "%s%s", out->str[out->len - 1] == '{' ? "" : ", ",
                                unknown->str);
 }
@@ -134,4 +142,27 @@ void tp_rule_write(const TpRule *rule, GString *out)
     g_string_append_c(out, '}');
     write_members(out, TP_TYPE(RuleEffect), &rule->effect, &blank.effect, rule->unknown);
     g_string_append_c(out, '}');
+}
+
+JsonNode *tp_rule_json(const TpRule *rule)
+{
+    g_autoptr(GString) text = g_string_new(NULL);
+    tp_rule_write(rule, text);
+    return tp_json_from_text(text->str, (gssize)text->len, NULL);
+}
+
+const char *tp_rule_own_product(const TpRule *rule)
+{
+    const RuleEffect *effect = &rule->effect;
+    if (effect->destroy & TP_DESTROYS_SELF)
+        return TP_EMPTY_MATERIAL;
+    return tp_is_named(effect->become) ? effect->become : NULL;
+}
+
+const char *tp_rule_other_product(const TpRule *rule)
+{
+    const RuleEffect *effect = &rule->effect;
+    if (effect->destroy & TP_DESTROYS_OTHER)
+        return TP_EMPTY_MATERIAL;
+    return tp_is_named(effect->other_becomes) ? effect->other_becomes : NULL;
 }

@@ -21,7 +21,7 @@ def test_denser_water_floats_sand_and_is_saved(desk, launch):
     assert sand_on_the_floor() == 128
     tool = launch(MATERIALS, project)
     tool.shows("acid")
-    tool.shows("Touching anything tagged organic")
+    tool.shows("Touching anything tagged wet")
     tool.type("Search materials", "wat", then=None)
     tool.holds("Material density", "1000")
     tool.holds("Material tags", "wet")
@@ -69,6 +69,7 @@ def test_the_game_view_shows_heat(desk, launch):
     game = desk.game(project, "--paused")
     game.ctl("sand.fill", material="smoke", rect=[0, 0, 32, 32], temperature=148)
     tool = launch(MATERIALS, project)
+    tool.click("Game", "page tab")
     left, top, width, height = tool.box(tool.find("Game view"))
     middle = (left + width // 2, top + height // 2)
     for heat in (True, False):

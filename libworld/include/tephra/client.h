@@ -31,6 +31,7 @@ typedef struct {
     const char *project; /* a folder, by any path; the oldest game that runs it and is not hidden */
     unsigned wait_ms;    /* for such a game to appear */
     unsigned patience_ms; /* for a game that gives no sign of life, see below; 0 means 10 s */
+    bool hidden_too;      /* a hidden game that runs `project` counts */
 } TpTarget;
 
 /* Fails with TP_ERROR_NOT_FOUND if there is no such game, TP_ERROR_INVALID if there are several to

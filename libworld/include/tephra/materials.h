@@ -1,8 +1,8 @@
 /* Materials: what the cells of the sand are made of, how they move and what they turn into.
  *
- * A set holds the built-in materials and categories, and over them a project's files in materials/
- * and categories/. It is always valid: a change that would break it is refused. It compiles to the
- * tables that the simulation runs on. docs/materials.md describes the files. */
+ * A set has two layers: what is built in, and over it the project's own files, which add to that or
+ * replace it by name. It is always valid: a change that would break it is refused. It compiles to
+ * the tables that the simulation runs on. docs/materials.md describes the files. */
 #pragma once
 
 #include <tephra/json.h>
@@ -65,7 +65,7 @@ bool tp_material_name_is_valid(const char *name);
 
 typedef struct TpMaterials TpMaterials;
 
-/* With no `project_folder`, the set has only the built-in ones and cannot be saved. Reports every
+/* With no `project_folder`, the set has only what is built in and cannot be saved. Reports every
  * problem, and returns NULL if one was an error. */
 TpMaterials *tp_materials_load(const char *project_folder, TpDiagnostics *diagnostics);
 void tp_materials_free(TpMaterials *materials);
@@ -86,25 +86,8 @@ char *tp_materials_get(const TpMaterials *materials, const char *name, TpMateria
 
 /* `changes` is an object with a "name" and the fields to change; "rules" replaces all the rules.
  * A field of null goes back to its inherited value or its default. A new name creates a material.
- * All or nothing. */
+ * All or nothing. <tephra/material-editing.h> has every other change. */
 bool tp_materials_set(TpMaterials *materials, JsonNode *changes, GError **error);
-
-/* For undo: makes the material exactly what tp_materials_get() gave as `text`, or removes it if
- * that is NULL. Refuses to remove one that is built in, or that another names. */
-bool tp_materials_replace(TpMaterials *materials, const char *name, const char *text,
-                          GError **error);
-
-/* Whether any material differs from what was loaded or last saved. */
-bool tp_materials_unsaved(const TpMaterials *materials);
-
-/* Writes the materials that differ, each to its own file in the project, and deletes the files of
- * removed ones. A file that has changed on disk since it was read is left alone, with an error.
- * All the files are checked before any is written. After a failure, what was not written is still
- * unsaved. */
-bool tp_materials_save(TpMaterials *materials, GError **error);
-
-/* The files whose comments a save would drop, with commas between them; empty if there are none. */
-char *tp_materials_commented_files(const TpMaterials *materials);
 
 /* What gameplay asks of a material, as its file has it. */
 typedef struct {

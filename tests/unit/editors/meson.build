@@ -2,8 +2,8 @@ if adwaita.found()
   unit_tests += {'name': 'entity-model', 'sources': files('entity-model.c'), 'dependencies': editor}
   unit_tests += {'name': 'gizmos', 'sources': files('gizmos.c'), 'dependencies': editor}
   unit_tests += {'name': 'editor-text',
-                 'sources': [files('text.c'), editor_logic, material_editor_logic],
-                 'dependencies': kit, 'include_directories': material_editor_headers}
+                 'sources': [files('text.c'), editor_logic],
+                 'dependencies': kit}
   unit_tests += {'name': 'editor-watching', 'sources': [files('watching.c'), editor_logic],
                  'dependencies': kit}
   unit_tests += {'name': 'workspace', 'sources': [files('workspace.c'), editor_logic],

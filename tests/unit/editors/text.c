@@ -1,6 +1,5 @@
-/* What the editors make of typed text, and how they put values, rules and log entries in words. */
+/* What the editors make of typed text, and how they put values in words. */
 #include "kit/fields/value-text.h"
-#include "rule-text.h"
 
 #include <tephra/json.h>
 
@@ -61,35 +60,6 @@ static void test_colors(void)
     g_assert_false(tp_color_parse("0x1234", &color, NULL));
 }
 
-static void test_rules(void)
-{
-    g_autoptr(JsonNode) full = tp_json_from_text(
-        "{\"when\": {\"touching\": \"water\", \"above\": 700}, \"chance\": 0.008, \"become\": "
-        "\"rock\", \"temperature\": 650, \"otherTemperature\": 99}",
-        -1, NULL);
-    assert_takes(tp_rule_condition_text(full), "Touching water, above 700\u00a0°C");
-    assert_takes(tp_rule_chance_text(full), "0.8% a tick");
-    assert_takes(tp_rule_effect_text(full),
-                 "Becomes rock at 650\u00a0°C\nThe water goes to 99\u00a0°C");
-
-    g_autoptr(JsonNode) lively = tp_json_from_text(
-        "{\"when\": {\"touchingCategory\": \"liquid\", \"touchingTag\": \"wet\", \"olderThan\": "
-        "1.5}, "
-        "\"priority\": 2, \"destroy\": \"self\", \"otherHeat\": -20, \"exchangeHeat\": 0.5, "
-        "\"spawn\": \"spark\", \"spawnSpeed\": 90, \"explodeRadius\": 6, \"explodeForce\": 10}",
-        -1, NULL);
-    assert_takes(tp_rule_condition_text(lively),
-                 "Touching any liquid tagged wet, older than 1.5\u00a0s (priority 2)");
-    assert_takes(tp_rule_effect_text(lively),
-                 "Evens out 50% of the difference in temperature\nIs destroyed\n"
-                 "The neighbour cools by 20\u00a0°C\nThrows spark at 90\u00a0cells/s\n"
-                 "Explodes with a radius of 6 and a force of 10");
-
-    g_autoptr(JsonNode) bare = tp_json_from_text("{\"become\": \"smoke\"}", -1, NULL);
-    assert_takes(tp_rule_condition_text(bare), "At any time");
-    assert_takes(tp_rule_chance_text(bare), "at once");
-}
-
 static void test_bits_and_angles(void)
 {
     assert_takes(tp_bits_text(0x8000001d), "1, 3–5, 32");
@@ -113,6 +83,5 @@ int main(int argc, char **argv)
     g_test_add_func("/editor-text/numbers", test_numbers);
     g_test_add_func("/editor-text/bits-and-angles", test_bits_and_angles);
     g_test_add_func("/editor-text/colors", test_colors);
-    g_test_add_func("/editor-text/rules", test_rules);
     return g_test_run();
 }

@@ -2,6 +2,7 @@
 #include "fixture.h"
 
 #include <glib/gstdio.h>
+#include <tephra/material-editing.h>
 
 typedef struct {
     char *folder;
@@ -79,6 +80,14 @@ static bool set(Project *project, const char *changes, GError **error)
 static char *get(Project *project, const char *name)
 {
     return tp_materials_get(project->materials, name, TP_MATERIAL_AS_FILE, NULL);
+}
+
+/* As undo does. */
+static bool replace(Project *project, const char *name, const char *text)
+{
+    g_autoptr(TpPlan) plan = tp_plan_new();
+    g_hash_table_insert(plan, tp_materials_key(TP_SORT_MATERIAL, name), g_strdup(text));
+    return tp_materials_apply(project->materials, plan, NULL);
 }
 
 static void assert_like(const char *text, const char *pattern)
@@ -183,11 +192,11 @@ static void test_undo(Project *project, const void *unused)
     assert_like(changed, "*\"liquid\"*\"freezesTo\": \"ice\"*\"decaysTo\": \"mud\"*");
     g_assert_true(tp_materials_unsaved(project->materials));
 
-    g_assert_false(tp_materials_replace(project->materials, "mud", NULL, NULL));
-    g_assert_false(tp_materials_replace(project->materials, "torch", NULL, NULL));
-    g_assert_false(tp_materials_replace(project->materials, "mud", water, NULL));
-    g_assert_true(tp_materials_replace(project->materials, "water", water, NULL));
-    g_assert_true(tp_materials_replace(project->materials, "mud", NULL, NULL));
+    g_assert_false(replace(project, "mud", NULL));
+    g_assert_null(tp_plan_delete(project->materials, TP_SORT_MATERIAL, "torch", NULL, NULL));
+    g_assert_false(replace(project, "mud", water));
+    g_assert_true(replace(project, "water", NULL));
+    g_assert_true(replace(project, "mud", NULL));
     g_assert_false(tp_materials_unsaved(project->materials));
 }
 
@@ -215,14 +224,14 @@ static void test_inheritance(Project *project, const void *unused)
     g_assert_true(set(project, "{'name': 'base', 'density': 9}", NULL));
     g_assert_true(set(project, "{'name': 'child', 'glow': null, 'tags': []}", NULL));
     assert_fields(project, "heir", "*'tags': [], *'glow': 0.5, 'density': 9,*");
-    g_assert_true(tp_materials_save(project->materials, NULL));
+    g_assert_true(tp_materials_save(project->materials, NULL, NULL));
     assert_file(project, "materials/child.json",
                 "{\n  'version': 1,\n  'name': 'child',\n  'inherits': 'base',\n  'tags': []\n}\n");
 
     g_autoptr(GError) error = NULL;
     g_assert_false(set(project, "{'name': 'base', 'inherits': 'heir'}", &error));
     assert_like(error->message, "*base → heir → child → base");
-    g_assert_false(tp_materials_replace(project->materials, "base", NULL, NULL));
+    g_assert_false(replace(project, "base", NULL));
     g_assert_false(tp_materials_unsaved(project->materials));
 }
 
@@ -288,7 +297,7 @@ static void test_saving(Project *project, const void *unused)
     g_assert_true(set(project, "{'name': 'clay', 'density': 0.1}", NULL));
     g_assert_true(set(project, "{'name': 'mud'}", NULL));
     g_assert_true(set(project, "{'name': 'water', 'density': 3000}", NULL));
-    g_assert_true(tp_materials_save(project->materials, NULL));
+    g_assert_true(tp_materials_save(project->materials, NULL, NULL));
     g_assert_false(tp_materials_unsaved(project->materials));
 
     assert_file(project, "materials/mud.json",
@@ -303,8 +312,8 @@ static void test_saving(Project *project, const void *unused)
     g_assert_true(load(project));
     g_autofree char *water = get(project, "water");
     assert_like(water, "*\"density\": 3000*");
-    g_assert_true(tp_materials_replace(project->materials, "mud", NULL, NULL));
-    g_assert_true(tp_materials_save(project->materials, NULL));
+    g_assert_true(replace(project, "mud", NULL));
+    g_assert_true(tp_materials_save(project->materials, NULL, NULL));
     assert_file(project, "materials/mud-2.json", NULL);
 }
 
@@ -315,7 +324,7 @@ static void test_changed_on_disk(Project *project, const void *unused)
     g_assert_true(set(project, "{'name': 'mud', 'density': 5}", NULL));
     put(project, "materials/mud.json", "{'density': 7}");
     g_autoptr(GError) error = NULL;
-    g_assert_false(tp_materials_save(project->materials, &error));
+    g_assert_false(tp_materials_save(project->materials, NULL, &error));
     assert_like(error->message, "materials/mud.json: it has changed on disk*");
     assert_file(project, "materials/mud.json", "{'density': 7}");
     g_assert_true(tp_materials_unsaved(project->materials));
