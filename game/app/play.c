@@ -33,6 +33,7 @@ static bool start(TpGame *game, GError **error)
         return false;
     }
     g_ptr_array_unref(tp_assets_refresh(game->database, NULL));
+    game->play.seed = game->sand.seed;
     TpStage *stage = tp_game_load_stage(game, game->scene->scene->path, error);
     if (!stage)
         return false;

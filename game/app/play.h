@@ -13,6 +13,7 @@ typedef struct {
     uint64_t frame; /* 60ths of a second played */
     float dt;       /* of the frame in hand */
     uint64_t random;
+    uint64_t seed; /* of the sand and particles: the game's, or that of the slot last loaded */
     bool is_drawing_frame; /* and not a step: which list tp_marks() gives */
 
     /* What waits for the end of the frame. */

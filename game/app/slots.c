@@ -15,10 +15,11 @@
 
 typedef struct {
     uint64_t random;
+    uint64_t seed; /* the sand's */
     uint32_t scenes;
 } SavedGame;
 
-TP_SETTINGS(SavedGame, TP_FIELD(random),
+TP_SETTINGS(SavedGame, TP_FIELD(random), TP_FIELD(seed),
             TP_FIELD(scenes, .initial = 1, .min = 1, .max = TP_MAX_SCENES));
 
 typedef struct {
@@ -117,7 +118,7 @@ bool tp_game_save_slot(TpGame *game, const char *slot, GError **error)
     TP_ZONE_AS(TP_ZONE_STAGE, "save");
     if (!check_replaceable(game, slot, error))
         return false;
-    SavedGame saved = {game->play.random};
+    SavedGame saved = {game->play.random, game->play.seed};
     for (const TpStage *stage = game->play.stage; stage; stage = stage->beneath)
         saved.scenes++;
     g_autoptr(GString) contents = g_string_new(NULL);
@@ -231,10 +232,12 @@ bool tp_game_load_slot(TpGame *game, const char *slot, GError **error)
         return false;
     Cursor cursor = {contents};
     SavedGame saved;
-    TpStage *top = take_line(&cursor, TP_TYPE(SavedGame), &saved, error)
-                       ? read_stages(game, &cursor, saved.scenes, error)
-                       : NULL;
+    uint64_t seed = game->play.seed;
+    bool has_head = take_line(&cursor, TP_TYPE(SavedGame), &saved, error);
+    game->play.seed = saved.seed;
+    TpStage *top = has_head ? read_stages(game, &cursor, saved.scenes, error) : NULL;
     if (!top) {
+        game->play.seed = seed;
         g_prefix_error(error, "in the slot '%s': ", slot);
         return false;
     }

@@ -35,16 +35,25 @@ static TpStage *with_runner(TpGame *game, TpStage *stage)
     return stage;
 }
 
+static TpSandDesc sand_for_play(const TpGame *game)
+{
+    TpSandDesc sand = game->sand;
+    sand.seed = game->play.seed;
+    return sand;
+}
+
 TpStage *tp_game_make_stage(TpGame *game, TpScene *scene, GBytes *cells, GError **error)
 {
+    TpSandDesc sand = sand_for_play(game);
     TpPixelsDesc pixels = {.tables = &game->materials->tables, .assets = game->database};
-    return with_runner(game, tp_stage_from_scene(scene, cells, &game->sand, &pixels, error));
+    return with_runner(game, tp_stage_from_scene(scene, cells, &sand, &pixels, error));
 }
 
 TpStage *tp_game_load_stage(TpGame *game, const char *path, GError **error)
 {
     if (strcmp(path, game->scene->scene->path) == 0) {
-        TpStage *stage = tp_stage_copy(&game->scene->stage, &game->sand, error);
+        TpSandDesc sand = sand_for_play(game);
+        TpStage *stage = tp_stage_copy(&game->scene->stage, &sand, error);
         if (stage)
             stage->scene = game->scene->scene;
         return with_runner(game, stage);
