@@ -26,6 +26,29 @@ static bool report(TpGame *game, const char *path, const TpDiagnostics *diagnost
     return is_good;
 }
 
+static bool is_in(const char *folder, const char *path)
+{
+    size_t length = strlen(folder);
+    return strncmp(path, folder, length) == 0 && (!path[length] || path[length] == '/');
+}
+
+/* Editors leave backups and swap files about. */
+static bool is_material_file(const char *path)
+{
+    return (is_in("materials", path) || is_in("categories", path)) &&
+           (g_str_has_suffix(path, ".json") || !strchr(path, '.'));
+}
+
+/* They are read as a set, so one problem stands for them all. */
+static void reload_materials(TpGame *game, const char *changed)
+{
+    g_autoptr(TpDiagnostics) diagnostics = tp_diagnostics_new();
+    const TpMaterialTables *before = game->materials->tables;
+    tp_material_document_files_changed(game->materials, diagnostics);
+    if (report(game, "materials", diagnostics) && game->materials->tables != before)
+        announce(game, changed);
+}
+
 static void reload_prefab(TpGame *game, const char *path)
 {
     g_autoptr(TpDiagnostics) diagnostics = tp_diagnostics_new();
@@ -110,6 +133,12 @@ static void reload_scene(TpGame *game, const char *path)
 
 static void reload_paths(TpGame *game, const GPtrArray *paths)
 {
+    const char *material = NULL;
+    for (guint i = 0; i < paths->len; i++)
+        material = is_material_file(paths->pdata[i]) ? paths->pdata[i] : material;
+    if (material)
+        reload_materials(game, material);
+
     g_autoptr(GPtrArray) reloaded = tp_assets_refresh(game->database, paths);
     for (guint i = 0; i < reloaded->len; i++)
         announce(game, reloaded->pdata[i]);
@@ -121,7 +150,7 @@ static void reload_paths(TpGame *game, const GPtrArray *paths)
             tp_game_load_actions(game, diagnostics);
             if (report(game, path, diagnostics))
                 announce(game, path);
-        } else {
+        } else if (!is_material_file(path)) {
             reload_prefab(game, path);
             reload_scene(game, path);
         }

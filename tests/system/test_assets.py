@@ -178,6 +178,24 @@ def test_maps_and_prefabs(desk):
     game.ctl("undo")
 
 
+def test_materials(desk):
+    project = desk.project({})
+    game = desk.game(project, "--edit", "--sand", "cpu")
+    save(project / "materials/goo.json", {"category": "liquid", "density": 900})
+    wait_for(lambda: "goo" in game.ctl("material.list"), "the material")
+    save(project / "materials/goo.json", {"category": "liqud"})
+    assert problem(game, "materials").startswith("materials/goo.json:1: ")
+    assert game.ctl("material.get", name="goo")["density"] == 900
+    save(project / "materials/goo.json", {"category": "liquid"})
+    wait_for(lambda: game.ctl("asset.status") == [], "the mended material")
+
+    game.ctl("material.set", name="goo", density=1234)
+    save(project / "materials/goo.json", {"category": "gas"})
+    save(project / "materials/tar.json", {"category": "liquid"})
+    wait_for(lambda: "tar" in game.ctl("material.list"), "a material beside an unsaved one")
+    assert game.ctl("material.get", name="goo")["density"] == 1234
+
+
 def hum(desk):
     project = desk.project(scene(hum={"SoundSource": {"sound": "hum", "loop": True}},
                                  music={"SceneMusic": {"music": "hum", "volume": 0.5}}))

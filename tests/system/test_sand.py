@@ -154,7 +154,7 @@ def test_saving_materials_checks_first_and_warns_of_comments(desk):
     game = desk.game(project, "--edit", "--sand", "cpu")
     game.ctl("material.set", name="acid", density=5)
     game.ctl("material.set", name="tar", density=5)
-    tar.write_text("{}")
+    tar.write_text('{"density": 7}')
     assert game.refused("material.save").count("tar.json") == 1
     assert not (project / "materials/acid.json").exists()
     tar.write_text("{ /* sticky */ }")
