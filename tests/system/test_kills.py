@@ -63,6 +63,7 @@ class Editor:
         self.desk, self.name = desk, name
         self.project = desk.project({"sand": {"size": [64, 64]}, "entities": []}, name=name)
         self.start()
+        wait_for(lambda: name in desk.run(TEPHRA, "list").stdout, "the game to start", 120)
         self.tool = Tool(desk, name)
 
     def start(self):
@@ -75,6 +76,14 @@ class Editor:
     def ask(self, *command):
         self.send(*command)
         return self.tool.reply()
+
+    def await_start(self):
+        """On a loaded machine a start may take longer than `ctl` waits."""
+        def answers():
+            assert self.process.poll() is None, self.process.log.read_text()
+            return "error" not in self.ask("status")
+
+        wait_for(answers, "the game to start", 120)
 
     def state(self):
         entities = self.ask("entity.list")
@@ -133,6 +142,7 @@ def test_a_killed_game_loses_nothing_that_it_acknowledged(desk):
             game.process.wait()
             game.start()
             game.tool.reply()
+        game.await_start()
         assert "edits" in game.ask("scene.recover")
         state = game.state()
         if answered or state != old_state or game.files() != old_files:
@@ -155,6 +165,7 @@ def test_a_tool_says_that_it_lost_its_game_and_attaches_again(desk):
     editor.process.kill()
     editor.process.wait()
     editor.start()
+    editor.await_start()
     assert editor.ask("status")["pid"] == editor.process.pid
     assert "lost the game 'test'" in editor.tool.process.log.read_text()
     editor.ask("quit")

@@ -4,7 +4,7 @@ import json
 import resource
 from pathlib import Path
 
-from harness import Tool
+from harness import Tool, wait_for
 
 SCENE = {"sand": {"size": [64, 64]}, "entities": [
     {"id": "a", "name": "Crate", "components": {"Transform": {}, "Sprite": {}}},
@@ -268,3 +268,58 @@ def test_a_journal_that_cannot_be_written_refuses_the_edit(desk):
     game = restart(game, project)
     game.ctl("scene.recover")
     assert state(game) == after
+
+
+def test_materials_that_name_each_other_come_back(desk):
+    project = desk.project(SCENE)
+    game = desk.game(project, "--edit")
+    start = state(game)
+    edits = [("material.set", fields) for fields in (
+        {"name": "sand", "density": 3}, {"name": "goo", "category": "liquid"},
+        {"name": "gunk", "category": "solid", "breaksInto": "goo"},
+        {"name": "goo", "decaysTo": "gunk"}, {"name": "sand", "meltsTo": "goo"})]
+    do(game, transaction(*edits))
+    lost = state(game)
+    game = restart(game, project)
+    game.ctl("scene.recover")
+    assert state(game) == lost
+    game.ctl("undo", document="materials")
+    assert state(game) == start
+
+
+SPELL = """#include <tephra/tephra.h>
+typedef struct { %s height; float speed; } Spell;
+TP_COMPONENT(Spell, TP_FIELD(height), TP_FIELD(speed));
+static void cast(TpGame *game, TpEntity self, Spell *spell, float dt) { __builtin_trap(); }
+TP_SCRIPT(Spell, .fixed_update = cast);
+"""
+
+
+def test_edits_outlive_a_script_that_crashes_and_changes(desk):
+    project = desk.project(SCENE, files={"scripts/spell.c": SPELL % "float"})
+    script = project / "scripts/spell.c"
+
+    def start():
+        game = desk.game(project, "--edit")
+        wait_for(lambda: game.ctl("script.status")["state"] != "building", "the scripts", 120)
+        return game
+
+    def spell(game):
+        return game.ctl("entity.get", id="a")["components"]["Spell"]
+
+    game = start()
+    do(game, ("entity.set", {"id": "a", "components": {"Spell": {"height": 2.5, "speed": 3}}}))
+    game.refused("step")
+    kill(game)
+
+    script.write_text(SPELL % "TpVec2")
+    game = start()
+    game.ctl("scene.recover")
+    assert spell(game) == {"height": [0, 0], "speed": 3}
+    kill(game)
+
+    script.unlink()
+    game = start()
+    do(game, ("scene.recover", {}), ("scene.save", {}))
+    saved = json.loads((project / "scenes/main.json").read_text())["entities"][0]
+    assert saved["components"]["Spell"] == {"height": 2.5, "speed": 3}
