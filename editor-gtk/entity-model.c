@@ -10,7 +10,7 @@
 
 struct TpEntityModel {
     GArray *slots;     /* TpKnownEntity */
-    GHashTable *by_id; /* the slot's own string -> slot + 1 */
+    GHashTable *by_id; /* the slot's own string -> slot + 1; not for derived ids */
     GArray *sorted;    /* uint32_t; those that are no longer `sorted` drop out at the next merge */
     GArray *queue;     /* uint32_t */
     bool unsorted;
@@ -43,6 +43,12 @@ void tp_entity_model_free(TpEntityModel *model)
     g_free(model);
 }
 
+/* "@SLOT.GENERATION", but not the id of a part of such an instance. */
+static bool is_derived(const char *id)
+{
+    return id[0] == '@' && !strchr(id, '/');
+}
+
 /* Following listings */
 
 static void forget(TpEntityModel *model, uint32_t slot)
@@ -51,7 +57,8 @@ static void forget(TpEntityModel *model, uint32_t slot)
     if (!known->entity)
         return;
     /* An entity's successor under the same id may have been listed before its end. */
-    if (g_hash_table_lookup(model->by_id, known->id) == GUINT_TO_POINTER(slot + 1))
+    if (!known->derived &&
+        g_hash_table_lookup(model->by_id, known->id) == GUINT_TO_POINTER(slot + 1))
         g_hash_table_remove(model->by_id, known->id);
     g_free(known->id);
     g_free(known->name);
@@ -81,7 +88,9 @@ static void update(TpEntityModel *model, uint32_t slot, const TpListed *listed)
         forget(model, slot);
         known->entity = listed->entity;
         known->id = g_strdup(listed->id);
-        g_hash_table_replace(model->by_id, known->id, GUINT_TO_POINTER(slot + 1));
+        known->derived = is_derived(known->id);
+        if (!known->derived)
+            g_hash_table_replace(model->by_id, known->id, GUINT_TO_POINTER(slot + 1));
         model->count++;
         enqueue(model, slot);
     }
@@ -147,6 +156,11 @@ const TpKnownEntity *tp_entity_model_slots(const TpEntityModel *model, uint32_t 
 
 const TpKnownEntity *tp_entity_model_find(const TpEntityModel *model, const char *id)
 {
+    if (id && is_derived(id)) {
+        uint64_t slot = g_ascii_strtoull(id + 1, NULL, 10);
+        const TpKnownEntity *known = slot < model->slots->len ? at(model, slot) : NULL;
+        return known && g_strcmp0(known->id, id) == 0 ? known : NULL;
+    }
     unsigned found = id ? GPOINTER_TO_UINT(g_hash_table_lookup(model->by_id, id)) : 0;
     return found ? at(model, found - 1) : NULL;
 }
@@ -160,9 +174,17 @@ const TpKnownEntity *tp_entity_model_get(const TpEntityModel *model, TpEntity en
 
 static bool text_matches(const char *text, const char *folded)
 {
-    /* Folding allocates, and nearly all names can do without. */
-    if (g_str_is_ascii(text))
-        return strcasestr(text, folded) != NULL;
+    /* Folding allocates, and nearly all names can do without. Names are too short for what
+     * strcasestr() prepares to pay off. */
+    const char *start = text;
+    for (; !(*start & 0x80); start++) {
+        size_t same = 0;
+        while (folded[same] &&
+               (g_ascii_isupper(start[same]) ? start[same] | 0x20 : start[same]) == folded[same])
+            same++;
+        if (!folded[same] || !*start)
+            return !folded[same];
+    }
     g_autofree char *copy = g_utf8_casefold(text, -1);
     return strstr(copy, folded) != NULL;
 }
@@ -184,8 +206,8 @@ static int compare_slots(const void *first, const void *second, void *model)
     uint32_t b_slot = *(const uint32_t *)second;
     const TpKnownEntity *a = at(model, a_slot);
     const TpKnownEntity *b = at(model, b_slot);
-    bool a_last = a->order == 0 && a->id[0] == '@';
-    bool b_last = b->order == 0 && b->id[0] == '@';
+    bool a_last = a->order == 0 && a->derived;
+    bool b_last = b->order == 0 && b->derived;
     if (a_last != b_last)
         return a_last - b_last;
     if (a->order != b->order)

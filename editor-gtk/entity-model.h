@@ -14,6 +14,7 @@ typedef struct {
     char *name; /* NULL if it has none */
 
     /* Private. */
+    bool derived; /* its id spells its handle, and so needs no table */
     bool sorted;
     bool queued;
     bool listed;

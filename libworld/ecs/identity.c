@@ -4,9 +4,21 @@
 
 TP_HIDDEN_COMPONENT(TpIdentity, TP_FIELD(id), TP_FIELD(name), TP_FIELD(order));
 
+/* Not printf(): a tool lists thousands of these between two writes. Returns the end. */
+static char *write_decimal(char *out, uint32_t number)
+{
+    if (number >= 10)
+        out = write_decimal(out, number / 10);
+    *out = (char)('0' + number % 10);
+    return out + 1;
+}
+
 const char *tp_derived_id(TpEntity entity, TpIdBuffer buffer)
 {
-    g_snprintf(buffer, sizeof(TpIdBuffer), "@%u.%u", (uint32_t)entity, (uint32_t)(entity >> 32));
+    buffer[0] = '@';
+    char *dot = write_decimal(buffer + 1, (uint32_t)entity);
+    *dot = '.';
+    *write_decimal(dot + 1, (uint32_t)(entity >> 32)) = '\0';
     return buffer;
 }
 

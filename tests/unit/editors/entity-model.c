@@ -161,6 +161,9 @@ static void test_a_restored_entity_keeps_its_id(void)
     /* Its new handle may be listed before the old one's end. */
     apply(model, (TpListed[]){{9, 1, 1, "door", ""}, {.entity = 2, .gone = true}}, 2);
     g_assert_cmpuint(tp_entity_model_find(model, "door")->entity, ==, 9);
+    g_assert_cmpuint(tp_entity_model_find(model, "@5.0")->entity, ==, 5);
+    g_assert_null(tp_entity_model_find(model, "@5.1"));
+    g_assert_null(tp_entity_model_find(model, "@99999999999.0"));
     g_assert_cmpuint(tp_entity_model_count(model), ==, G_N_ELEMENTS(family));
 }
 
