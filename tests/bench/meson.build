@@ -34,3 +34,11 @@ executable('bench-sprites', 'sprites.c', sfml.found() ? 'sprites-sfml.cpp' : [],
   shader.process('bare-sprite.vert', 'bare-sprite.frag'),
   dependencies: [tephra, sfml],
   c_args: sfml.found() ? '-DWITH_SFML' : [])
+
+if adwaita.found()
+  executable('bench-editor', 'editor.c', 'editor-rig.c',
+    dependencies: editor,
+    c_args: ['-DTEPHRA="@0@"'.format(meson.project_build_root() / 'game/tephra'),
+             '-DLOGD="@0@"'.format(logd.full_path()),
+             '-DSWARM="@0@"'.format(meson.current_source_dir() / 'swarm')])
+endif
