@@ -10,6 +10,9 @@ executable('bench-load', 'load.c', dependencies: world)
 executable('bench-physics', 'physics.c', 'physics-box2d.cpp', 'physics-pixels.c',
   'physics-polygons.cpp', dependencies: tephra)
 executable('bench-sand', 'sand.c', dependencies: tephra)
+executable('bench-scripts', 'scripts.c',
+  dependencies: tephra,
+  c_args: '-DBENCH_FOLDER="@0@"'.format(meson.current_source_dir()))
 
 # EnTT is measured beside the ECS if it is installed, or under the prefix that `peers` names.
 ecs_sources = files('ecs.c', 'ecs-tephra.c')

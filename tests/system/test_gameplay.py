@@ -95,7 +95,8 @@ static void touch(TpGame *game, TpEntity self, Ball *own, const TpContact *c) { 
 static void sense(TpGame *game, TpEntity self, Ball *own, const TpContact *c) { say(game, "trigger", c); }
 TP_SCRIPT(Ball, .contact = touch, .trigger = sense);
 """  # noqa: E501
-    entities = [entity("ball", Ball={}, Transform={"position": [0, 200]}, Collider={}, RigidBody={}),
+    entities = [entity("ball", Ball={}, Transform={"position": [0, 200]}, Collider={},
+                       RigidBody={}),
                 entity("gate", Transform={"position": [0, 120]}, Collider={"isTrigger": True}),
                 entity("floor", Transform={}, Collider={})]
     folder = project(desk, code, *entities,

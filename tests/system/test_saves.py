@@ -88,7 +88,8 @@ def test_a_slot_goes_on_as_the_game_did(desk, folder):
     game.ctl("quit")
 
     # In another run, with another seed, and with scripts whose struct has changed since.
-    (folder / "scripts/main.c").write_text(HEAD + GAME.replace("int drops;", "char c[9]; int drops;"))
+    (folder / "scripts/main.c").write_text(
+        HEAD + GAME.replace("int drops;", "char c[9]; int drops;"))
     game = desk.game(folder, "--paused", "--sand", "cpu", name="again")
     game.ctl("event.emit", event="load", text="Zapis 1: 砂")
     assert [scene["path"] for scene in game.ctl("scene.stack")] == ["scenes/main.json",

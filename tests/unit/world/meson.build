@@ -1,4 +1,4 @@
-foreach name : ['memory', 'ecs', 'model', 'reader']
+foreach name : ['memory', 'ecs', 'migration', 'model', 'reader']
   unit_tests += {
     'name': 'world-' + name,
     'sources': files(name + '.c', 'components.c'),
