@@ -124,7 +124,7 @@ static void test_fonts(Scene *scene, const void *data)
     if (!g_test_subprocess()) {
         g_test_trap_subprocess(NULL, 0, 0);
         g_test_trap_assert_passed();
-        g_test_trap_assert_stderr("*font 'junk': it is not a TrueType*");
+        g_test_trap_assert_stderr("*font 'junk': assets/junk.ttf: it is not a TrueType*");
         g_test_trap_assert_stderr_unmatched("*'junk'*'junk'*");
         return;
     }
