@@ -25,5 +25,5 @@ GMenuModel *tp_offers_menus(GArray *offers, GtkWidget *window);
 
 GtkWindow *tp_offers_shortcuts_window(GArray *offers);
 
-/* The command palette (palette.c): opens a popover below `anchor`. */
-void tp_palette_open(GArray *offers, GtkWidget *window, GtkWidget *anchor);
+/* The command palette (palette.c). */
+void tp_palette_open(GArray *offers, GtkWidget *window, GtkOverlay *overlay);

@@ -1,10 +1,11 @@
-/* The command palette: the actions that are enabled now, narrowed by the starts of their words. */
+/* The command palette: the actions that are enabled now, narrowed by the starts of their words.
+ * It lies over the window and is no popover, whose grab Wayland may refuse after a quick key. */
 #include "offers.h"
 
-G_DECLARE_FINAL_TYPE(TpPalette, tp_palette, TP, PALETTE, GtkPopover)
+G_DECLARE_FINAL_TYPE(TpPalette, tp_palette, TP, PALETTE, GtkBox)
 
 struct _TpPalette {
-    GtkPopover parent_instance;
+    GtkBox parent_instance;
     GtkEditable *search;
     GtkListBox *list;
     GtkScrolledWindow *scroller;
@@ -14,7 +15,7 @@ struct _TpPalette {
     guint finishing;
 };
 
-G_DEFINE_FINAL_TYPE(TpPalette, tp_palette, GTK_TYPE_POPOVER)
+G_DEFINE_FINAL_TYPE(TpPalette, tp_palette, GTK_TYPE_BOX)
 
 static const TpOffer *offer_of(void *row)
 {
@@ -92,22 +93,11 @@ static void on_search_changed(TpPalette *self)
 static gboolean on_key(TpPalette *self, guint key)
 {
     GtkListBoxRow *row = gtk_list_box_get_selected_row(self->list);
-    int step = key == GDK_KEY_Down ? 1 : key == GDK_KEY_Up ? -1 : 0;
+    int step = (key == GDK_KEY_Down || key == GDK_KEY_Tab) -
+               (key == GDK_KEY_Up || key == GDK_KEY_ISO_Left_Tab);
     if (row && step)
         select_from(self, gtk_list_box_row_get_index(row) + step, step);
     return step != 0;
-}
-
-static void on_row_activated(TpPalette *self, GtkListBoxRow *row)
-{
-    self->chosen = offer_of(row);
-    gtk_popover_popdown(GTK_POPOVER(self));
-}
-
-static void on_enter(TpPalette *self)
-{
-    if (gtk_list_box_get_selected_row(self->list))
-        on_row_activated(self, gtk_list_box_get_selected_row(self->list));
 }
 
 /* Later, since the palette's own event is still being handled when it closes. */
@@ -117,19 +107,37 @@ static void finish(void *data)
     const TpOffer *chosen = self->chosen;
     GtkWidget *window = self->window;
     self->finishing = 0;
-    gtk_widget_unparent(GTK_WIDGET(self));
+    gtk_overlay_remove_overlay(GTK_OVERLAY(gtk_widget_get_parent(GTK_WIDGET(self))),
+                               GTK_WIDGET(self));
     if (chosen)
         tp_offer_run(chosen, window);
 }
 
-static void closed(GtkPopover *popover)
+static void close_palette(TpPalette *self)
 {
-    TpPalette *self = TP_PALETTE(popover);
     if (self->finishing)
         return;
     bool can_return = self->focus && gtk_widget_get_mapped(self->focus);
     gtk_window_set_focus(GTK_WINDOW(self->window), can_return ? self->focus : NULL);
     self->finishing = g_timeout_add_once(0, finish, self);
+}
+
+static void on_row_activated(TpPalette *self, GtkListBoxRow *row)
+{
+    self->chosen = offer_of(row);
+    close_palette(self);
+}
+
+static void on_enter(TpPalette *self)
+{
+    if (gtk_list_box_get_selected_row(self->list))
+        on_row_activated(self, gtk_list_box_get_selected_row(self->list));
+}
+
+static void on_pressed(TpPalette *self, int presses, double x, double y)
+{
+    if (gtk_widget_pick(GTK_WIDGET(self), x, y, GTK_PICK_DEFAULT) == GTK_WIDGET(self))
+        close_palette(self);
 }
 
 static void dispose(GObject *object)
@@ -142,7 +150,6 @@ static void dispose(GObject *object)
 static void tp_palette_class_init(TpPaletteClass *class)
 {
     G_OBJECT_CLASS(class)->dispose = dispose;
-    GTK_POPOVER_CLASS(class)->closed = closed;
     GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(class);
     gtk_widget_class_set_template_from_resource(widget_class, "/tephra/kit/palette.ui");
     gtk_widget_class_bind_template_child(widget_class, TpPalette, search);
@@ -152,7 +159,8 @@ static void tp_palette_class_init(TpPaletteClass *class)
     gtk_widget_class_bind_template_callback(widget_class, on_enter);
     gtk_widget_class_bind_template_callback(widget_class, on_key);
     gtk_widget_class_bind_template_callback(widget_class, on_row_activated);
-    gtk_widget_class_bind_template_callback(widget_class, gtk_popover_popdown);
+    gtk_widget_class_bind_template_callback(widget_class, close_palette);
+    gtk_widget_class_bind_template_callback(widget_class, on_pressed);
 }
 
 static void tp_palette_init(TpPalette *self)
@@ -160,9 +168,9 @@ static void tp_palette_init(TpPalette *self)
     gtk_widget_init_template(GTK_WIDGET(self));
 }
 
-void tp_palette_open(GArray *offers, GtkWidget *window, GtkWidget *anchor)
+void tp_palette_open(GArray *offers, GtkWidget *window, GtkOverlay *overlay)
 {
-    GtkWidget *last = gtk_widget_get_last_child(anchor);
+    GtkWidget *last = gtk_widget_get_last_child(GTK_WIDGET(overlay));
     if (TP_IS_PALETTE(last)) {
         if (!TP_PALETTE(last)->finishing)
             return;
@@ -179,6 +187,6 @@ void tp_palette_open(GArray *offers, GtkWidget *window, GtkWidget *anchor)
     }
     gtk_list_box_set_sort_func(self->list, compare_rows, self, NULL);
     select_from(self, 0, 1);
-    gtk_widget_set_parent(GTK_WIDGET(self), anchor);
-    gtk_popover_popup(GTK_POPOVER(self));
+    gtk_overlay_add_overlay(overlay, GTK_WIDGET(self));
+    gtk_widget_grab_focus(GTK_WIDGET(self->search));
 }

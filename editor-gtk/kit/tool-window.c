@@ -13,7 +13,7 @@
 
 typedef struct {
     GtkPopoverMenuBar *menus;
-    GtkWidget *middle;
+    GtkOverlay *overlay;
     AdwWindowTitle *title;
     GtkWidget *start_tools;
     GtkWidget *end_tools;
@@ -372,7 +372,8 @@ static void constructed(GObject *object)
     G_OBJECT_CLASS(tp_tool_window_parent_class)->constructed(object);
     TpToolWindowPrivate *state = state_of(object);
     tp_offers_add(state->offers, GTK_WIDGET(object), NULL, NULL);
-    tp_window_menus_add(GTK_APPLICATION_WINDOW(object), state->offers, state->menus, state->middle);
+    tp_window_menus_add(GTK_APPLICATION_WINDOW(object), state->offers, state->menus,
+                        state->overlay);
 }
 
 static void dispose(GObject *object)
@@ -405,7 +406,7 @@ static void tp_tool_window_class_init(TpToolWindowClass *class)
     gtk_widget_class_set_template_from_resource(widget_class, "/tephra/kit/tool-window.ui");
     gtk_widget_class_bind_template_child_private(widget_class, TpToolWindow, title);
     gtk_widget_class_bind_template_child_private(widget_class, TpToolWindow, menus);
-    gtk_widget_class_bind_template_child_private(widget_class, TpToolWindow, middle);
+    gtk_widget_class_bind_template_child_private(widget_class, TpToolWindow, overlay);
     gtk_widget_class_bind_template_child_private(widget_class, TpToolWindow, start_tools);
     gtk_widget_class_bind_template_child_private(widget_class, TpToolWindow, end_tools);
     gtk_widget_class_bind_template_child_private(widget_class, TpToolWindow, end);

@@ -5,7 +5,7 @@
 
 typedef struct {
     GtkWidget *window;
-    GtkWidget *anchor;
+    GtkOverlay *overlay;
     GArray *offers;
 } Menus;
 
@@ -22,7 +22,7 @@ static void open_palette(GSimpleAction *action, GVariant *parameter, void *data)
     Menus *menus = data;
     if (!gtk_window_is_active(GTK_WINDOW(menus->window)))
         gtk_window_present(GTK_WINDOW(menus->window));
-    tp_palette_open(menus->offers, menus->window, menus->anchor);
+    tp_palette_open(menus->offers, menus->window, menus->overlay);
 }
 
 static void show_shortcuts(GSimpleAction *action, GVariant *parameter, void *data)
@@ -91,7 +91,7 @@ void tp_window_menus_offer(GtkApplicationWindow *window)
 }
 
 void tp_window_menus_add(GtkApplicationWindow *window, GArray *offers, GtkPopoverMenuBar *bar,
-                         GtkWidget *anchor)
+                         GtkOverlay *overlay)
 {
     static const GActionEntry entries[] = {
         {"offer", run_offer, "u"},           {"palette", open_palette},
@@ -99,7 +99,7 @@ void tp_window_menus_add(GtkApplicationWindow *window, GArray *offers, GtkPopove
         {"text-editor", choose_text_editor}, {"about", show_about},
     };
     Menus *menus = g_new(Menus, 1);
-    *menus = (Menus){GTK_WIDGET(window), anchor, offers};
+    *menus = (Menus){GTK_WIDGET(window), overlay, offers};
     g_object_set_data_full(G_OBJECT(window), "menus", menus, g_free);
     g_action_map_add_action_entries(G_ACTION_MAP(window), entries, G_N_ELEMENTS(entries), menus);
 

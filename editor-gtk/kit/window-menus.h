@@ -5,9 +5,9 @@
 #include "offers.h"
 
 /* Once all of the window's widgets have offered their actions. `offers` lasts as long as the
- * window. The palette opens below `anchor`. */
+ * window. The palette opens in `overlay`. */
 void tp_window_menus_add(GtkApplicationWindow *window, GArray *offers, GtkPopoverMenuBar *bar,
-                         GtkWidget *anchor);
+                         GtkOverlay *overlay);
 
 /* Before that. */
 void tp_window_menus_offer(GtkApplicationWindow *window);

@@ -288,6 +288,7 @@ static bool command_entity_destroy(TpCall *call, GError **error)
     g_autoptr(GArray) referring = tp_entities_referring(world, root);
     for (guint i = 0; i < referring->len; i++)
         tp_scene_note_entity(document, call->stage, edit, g_array_index(referring, TpEntity, i));
+    tp_play_edits_note_doomed(document->play_edits, root);
     /* In play, its scripts are told while it is still whole. */
     if (call->stage == call->game->play.stage)
         tp_runner_doom(call->stage->runner, root, 0);

@@ -279,7 +279,7 @@ bool tp_call_run(TpCall *call, GError **error)
     const char *merge = call->arguments.merge;
     guint begun = tp_documents_begin(documents, label, merge && *merge ? merge : NULL);
     bool is_play_edit = call->request && call->stage == call->game->play.stage &&
-                        (command->traits & TP_EDITS) == TP_EDITS &&
+                        !call->stage->owns_scene && (command->traits & TP_EDITS) == TP_EDITS &&
                         strcmp(command->name, "transaction") != 0;
     bool done =
         is_play_edit ? tp_call_run_in_play(call, label, error) : command->handler(call, error);

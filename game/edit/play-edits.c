@@ -15,6 +15,7 @@ struct TpPlayEdits {
 
     const TpWorld *world; /* while a command runs */
     GPtrArray *notes;
+    TpEntity doomed;
 };
 
 static void edit_free(void *data)
@@ -175,6 +176,17 @@ static bool is_in_scene(const TpPlayEdits *edits, const char *id)
     return id[0] != '@' && tp_find_id(edits->scene->world, id);
 }
 
+/* 0 if the command has destroyed it, or doomed it. */
+static TpEntity find_survivor(const TpPlayEdits *edits, const char *id)
+{
+    TpEntity entity = tp_find_id(edits->world, id);
+    for (TpEntity each = entity; each; each = tp_parent(edits->world, each)) {
+        if (each == edits->doomed)
+            return 0;
+    }
+    return entity;
+}
+
 static void note_destruction(TpPlayEdits *edits, JsonNode *entity)
 {
     const char *id = text_in(entity, "id");
@@ -183,7 +195,7 @@ static void note_destruction(TpPlayEdits *edits, JsonNode *entity)
     if (creation) {
         json_array_remove_element(creation->parts, (guint)index_of_part(creation, id));
         g_hash_table_remove(edits->created, id);
-    } else if (!*parent || tp_find_id(edits->world, parent)) {
+    } else if (!*parent || find_survivor(edits, parent)) {
         add(edits, TP_PLAY_EDIT_DESTROY, id, text_in(entity, "name"), NULL);
     }
 }
@@ -202,6 +214,7 @@ static JsonNode *describe(const TpPlayEdits *edits, TpEntity entity)
 void tp_play_edits_begin(TpPlayEdits *edits, const TpWorld *world)
 {
     edits->world = world;
+    edits->doomed = 0;
 }
 
 void tp_play_edits_note(TpPlayEdits *edits, TpEntity entity, bool existed)
@@ -218,6 +231,12 @@ void tp_play_edits_note(TpPlayEdits *edits, TpEntity entity, bool existed)
     g_ptr_array_add(edits->notes, note);
 }
 
+void tp_play_edits_note_doomed(TpPlayEdits *edits, TpEntity root)
+{
+    if (edits && edits->world)
+        edits->doomed = root;
+}
+
 void tp_play_edits_end(TpPlayEdits *edits, bool made)
 {
     g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
@@ -225,7 +244,7 @@ void tp_play_edits_end(TpPlayEdits *edits, bool made)
         const Note *note = edits->notes->pdata[i];
         if (!g_hash_table_add(seen, note->id))
             continue;
-        g_autoptr(JsonNode) after = describe(edits, tp_find_id(edits->world, note->id));
+        g_autoptr(JsonNode) after = describe(edits, find_survivor(edits, note->id));
         if (note->before && after)
             note_changes(edits, note->before, after);
         else if (after)

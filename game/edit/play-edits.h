@@ -34,6 +34,7 @@ char *tp_play_edit_label(const TpPlayEdit *edit);
  * Outside them, a note is ignored. */
 void tp_play_edits_begin(TpPlayEdits *edits, const TpWorld *world);
 void tp_play_edits_note(TpPlayEdits *edits, TpEntity entity, bool existed);
+void tp_play_edits_note_doomed(TpPlayEdits *edits, TpEntity root); /* it goes after the command */
 void tp_play_edits_end(TpPlayEdits *edits, bool made);
 
 /* Consecutive calls with the same `merge` make one edit. That may be NULL. */

@@ -2,7 +2,9 @@
 
 import json
 
-from harness import TEPHRA
+import pytest
+
+from harness import TEPHRA, wait_for
 
 CART = {"name": "Cart", "Transform": {}, "Sprite": {"size": [10, 10]},
         "children": [{"id": "wheel", "name": "Wheel", "Transform": {"position": [1, 0]}}]}
@@ -107,9 +109,16 @@ def test_project_settings_and_files(desk):
     for path, why in [("scenes", "open"), ("scenes/two.json", "first"), ("project.json", "project"),
                       (".", ""), ("", ""), ("scenes/..", "")]:
         assert why in game.refused("asset.trash", path=path)
+    wait_for(lambda: game.ctl("script.status")["state"] == "loaded", "the example to build", 120)
+    game.ctl("entity.set", id="lid", components={"Sprite2": {}})
+    game.ctl("step", frames=60)
+    assert field(game, "lid", "Transform", "rotation") == pytest.approx(90, abs=0.01)
+    game.ctl("stop")
     game.ctl("asset.trash", path="scripts/sprite.c")
     assert not (project / "scripts/sprite.c").exists()
     assert (desk.root / "data/Trash/files/sprite.c").exists()
+    assert "picture" in game.ctl("asset.thumbnail", path="prefabs/cart.json")
+    assert "nothing" in game.refused("asset.thumbnail", path="scenes/two.json")
     assert "no display" in game.refused("window.show")
     game.ctl("screenshot", path="still-draws.png")
 
