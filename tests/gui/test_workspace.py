@@ -157,7 +157,7 @@ def test_a_new_project_has_settings_and_a_name_on_every_control(desk, launch):
     editor.command("close the project")
     editor.press("Discard")
     editor.click("Open a <b> & c")
-    editor.find("Scene view")
+    editor.find("Scene tab")
     assert not game.ctl("status")["recoverable"]
 
 
