@@ -26,16 +26,11 @@ static bool report(TpGame *game, const char *path, const TpDiagnostics *diagnost
     return is_good;
 }
 
-static bool is_in(const char *folder, const char *path)
-{
-    size_t length = strlen(folder);
-    return strncmp(path, folder, length) == 0 && (!path[length] || path[length] == '/');
-}
-
 /* Editors leave backups and swap files about. */
 static bool is_material_file(const char *path)
 {
-    return (is_in("materials", path) || is_in("categories", path)) &&
+    g_autofree char *top = g_strndup(path, strcspn(path, "/"));
+    return tp_names_find("materials|categories|experiments|graphs", top) >= 0 &&
            (g_str_has_suffix(path, ".json") || !strchr(path, '.'));
 }
 
