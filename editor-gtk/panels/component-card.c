@@ -131,6 +131,12 @@ TpComponentCard *tp_component_card_new(const TpType *type, GHashTable *offers)
     aim_button(self->reset, "Reset", "inspector.reset", type);
     aim_button(self->remove, "Remove", "inspector.remove", type);
 
+    if (type->flags & TP_TYPE_RETIRED)
+        gtk_box_append(GTK_BOX(self),
+                       g_object_new(GTK_TYPE_LABEL, "label",
+                                    "No script declares this now. Its values are kept.", "wrap",
+                                    TRUE, "xalign", 0.0, "margin-bottom", 6, "css-classes",
+                                    (const char *[]){"warning", "caption", NULL}, NULL));
     self->form =
         tp_form_new(&(TpFormOptions){.type = type, .subject = type->name, .offers = offers});
     g_signal_connect_object(self->form, "edited", G_CALLBACK(on_edited), self, G_CONNECT_SWAPPED);

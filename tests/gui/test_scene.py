@@ -329,9 +329,11 @@ def test_every_control_and_a_reload(desk, launch):
                                    fields="TP_FIELD(power, .initial = 3), TP_FIELD(reach)"))
     editor.holds("Spell power", "3")
     editor.holds("Spell reach y", "9")
-    assert "Chant" not in editor.labels()
+    assert {"Power", "Chant"} & set(editor.labels()) == {"Power"}
     script.write_text(SPELL.format(name="Curse", members="float power;", fields="TP_FIELD(power)"))
-    editor.wait(lambda: "Spell" not in editor.labels(), "the card to go")
+    editor.shows("No script declares this now")
+    editor.click("Remove Spell")
+    session.has("arm", "Spell", "power", None)
     editor.click("Add component")
     offered = editor.find("Components", "list")
     editor.shows("Curse", offered)
