@@ -241,6 +241,7 @@ static void fill_menu(GtkMenuButton *button, void *data)
     for (unsigned i = 0; i < G_N_ELEMENTS(menu_items); i++)
         g_menu_append(menu, menu_items[i].label, menu_items[i].action);
     gtk_menu_button_set_menu_model(button, G_MENU_MODEL(menu));
+    gtk_popover_set_has_arrow(gtk_menu_button_get_popover(button), FALSE);
 }
 
 static GtkWidget *new_menu_button(TpDockArea *self)

@@ -105,7 +105,8 @@ static void reopen_scene(TpGame *game)
     g_autoptr(GError) error = NULL;
     if (!tp_scene_document_changed_on_disk(game->scene))
         return;
-    if (tp_document_unsaved(game->scene->base) || game->scene->play_edits)
+    g_autoptr(GPtrArray) play_edits = tp_play_edits_list(game->scene->play_edits);
+    if (tp_document_unsaved(game->scene->base) || play_edits->len > 0)
         tp_fail(&error, TP_ERROR_STATE, "%s: it has changed on disk, but has unsaved edits here",
                 path);
     else

@@ -196,6 +196,12 @@ def test_files_and_prefabs(desk, launch):
     editor.shows("Other")
     assert game.ctl("entity.get", id=other)["components"]["Sprite"]["layer"] == 7
 
+    editor.command("new folder")
+    answer(editor, "New Folder", "props")
+    editor.drag(editor.middle("box.json", "label"), editor.middle("props", "label"))
+    editor.wait(lambda: game.ctl("entity.get", id=other)["prefab"] == "prefabs/props/box.json",
+                "the move")
+
     editor.command("new scene")
     answer(editor, "New Scene", "two")
     editor.shows("unsaved changes to scenes/main.json")
