@@ -4,7 +4,7 @@
 
 typedef struct {
     char *id;
-    JsonNode *before; /* with every field; NULL if it is new */
+    char *before; /* JSON with every field; NULL if it is new */
 } Note;
 
 struct TpPlayEdits {
@@ -16,6 +16,11 @@ struct TpPlayEdits {
     const TpWorld *world; /* while a command runs */
     GPtrArray *notes;
     TpEntity doomed;
+
+    /* The last change, as JSON, which is not in `list` yet. Comparing costs more than the command
+     * itself, so a run of changes to one field, as in a drag, is compared once. */
+    char *held_before, *held_after;
+    size_t held_field;
 };
 
 static void edit_free(void *data)
@@ -32,7 +37,7 @@ static void note_free(void *data)
 {
     Note *note = data;
     g_free(note->id);
-    g_clear_pointer(&note->before, json_node_unref);
+    g_free(note->before);
     g_free(note);
 }
 
@@ -57,6 +62,8 @@ void tp_play_edits_free(TpPlayEdits *edits)
     g_hash_table_unref(edits->sets);
     g_hash_table_unref(edits->created);
     g_ptr_array_unref(edits->notes);
+    g_free(edits->held_before);
+    g_free(edits->held_after);
     g_free(edits);
 }
 
@@ -202,13 +209,59 @@ static void note_destruction(TpPlayEdits *edits, JsonNode *entity)
 
 /* One command */
 
-static JsonNode *describe(const TpPlayEdits *edits, TpEntity entity)
+static char *describe(const TpPlayEdits *edits, TpEntity entity)
 {
     if (!entity)
         return NULL;
-    g_autoptr(GString) text = g_string_new(NULL);
+    GString *text = g_string_new(NULL);
     tp_entity_write(edits->scene, edits->world, entity, text);
-    return tp_json_from_text(text->str, (gssize)text->len, NULL);
+    return g_string_free(text, false);
+}
+
+/* Either may be NULL. */
+static void compare(TpPlayEdits *edits, const char *before_text, const char *after_text)
+{
+    g_autoptr(JsonNode) before = before_text ? tp_json_from_text(before_text, -1, NULL) : NULL;
+    g_autoptr(JsonNode) after = after_text ? tp_json_from_text(after_text, -1, NULL) : NULL;
+    if (before && after)
+        note_changes(edits, before, after);
+    else if (after)
+        note_creation(edits, after);
+    else if (before)
+        note_destruction(edits, before);
+}
+
+static void compare_held(TpPlayEdits *edits)
+{
+    compare(edits, edits->held_before, edits->held_after);
+    g_clear_pointer(&edits->held_before, g_free);
+    g_clear_pointer(&edits->held_after, g_free);
+}
+
+/* Where the value of the first member that differs begins. */
+static size_t first_changed_field(const char *before, const char *after)
+{
+    size_t field = 0;
+    for (size_t i = 0; before[i] && before[i] == after[i]; i++)
+        field = before[i] == ':' ? i : field;
+    return field;
+}
+
+static void take_note(TpPlayEdits *edits, const Note *note)
+{
+    g_autofree char *after = describe(edits, find_survivor(edits, note->id));
+    bool is_change = note->before && after;
+    size_t field = is_change ? first_changed_field(note->before, after) : 0;
+    if (!is_change || field != edits->held_field || g_strcmp0(edits->held_after, note->before) != 0)
+        compare_held(edits);
+    if (!is_change) {
+        compare(edits, note->before, after);
+        return;
+    }
+    edits->held_before = edits->held_before ?: g_strdup(note->before);
+    edits->held_field = field;
+    g_free(edits->held_after);
+    edits->held_after = g_steal_pointer(&after);
 }
 
 void tp_play_edits_begin(TpPlayEdits *edits, const TpWorld *world)
@@ -242,15 +295,8 @@ void tp_play_edits_end(TpPlayEdits *edits, bool made)
     g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
     for (guint i = 0; made && i < edits->notes->len; i++) {
         const Note *note = edits->notes->pdata[i];
-        if (!g_hash_table_add(seen, note->id))
-            continue;
-        g_autoptr(JsonNode) after = describe(edits, find_survivor(edits, note->id));
-        if (note->before && after)
-            note_changes(edits, note->before, after);
-        else if (after)
-            note_creation(edits, after);
-        else if (note->before)
-            note_destruction(edits, note->before);
+        if (g_hash_table_add(seen, note->id))
+            take_note(edits, note);
     }
     g_hash_table_remove_all(seen);
     g_ptr_array_set_size(edits->notes, 0);
@@ -260,6 +306,7 @@ void tp_play_edits_end(TpPlayEdits *edits, bool made)
 void tp_play_edits_add_command(TpPlayEdits *edits, const char *command, JsonNode *arguments,
                                const char *merge, const char *label)
 {
+    compare_held(edits);
     TpPlayEdit *edit = edits->list->len ? edits->list->pdata[edits->list->len - 1] : NULL;
     if (!edit || edit->kind != TP_PLAY_EDIT_COMMAND || strcmp(edit->subject, command) != 0 ||
         !merge || g_strcmp0(edit->id, merge) != 0)
@@ -272,6 +319,8 @@ void tp_play_edits_add_command(TpPlayEdits *edits, const char *command, JsonNode
 GPtrArray *tp_play_edits_list(TpPlayEdits *edits)
 {
     GPtrArray *list = g_ptr_array_new();
+    if (edits)
+        compare_held(edits);
     for (guint i = 0; edits && i < edits->list->len; i++) {
         TpPlayEdit *edit = edits->list->pdata[i];
         if (edit->kind == TP_PLAY_EDIT_DESTROY || json_array_get_length(edit->parts) > 0)

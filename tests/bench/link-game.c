@@ -116,12 +116,26 @@ static TpStatus status_of(Game *game)
 void bench_paused_game(const char *folder)
 {
     Game game = start_game(folder, 100, "--paused", false);
-    compare_with_socket("paused game: status", game.client, "status", NULL, 32, 300);
-    compare_with_socket("paused game: entity.get", game.client, "entity.get", "{\"id\": \"e7\"}",
-                        32, 300);
-    compare_with_socket("paused game: entity.set", game.client, "entity.set",
-                        "{\"id\": \"e7\", \"components\": {\"Transform\": {\"position\": [1, 2]}}}",
-                        32, 300);
+    static const struct {
+        const char *command;
+        const char *arguments[2];
+        const char *remark;
+    } calls[] = {
+        {"status"},
+        {"entity.get", {"{\"id\": \"e7\"}", "{\"id\": \"e8\"}"}},
+        {"entity.set",
+         {"{\"id\": \"e7\", \"components\": {\"Transform\": {\"position\": [1, 2]}}}",
+          "{\"id\": \"e7\", \"components\": {\"Transform\": {\"position\": [3, 4]}}}"},
+         ", a drag"},
+        {"entity.set",
+         {"{\"id\": \"e7\", \"components\": {\"Transform\": {\"position\": [1, 2]}}}",
+          "{\"id\": \"e8\", \"components\": {\"Transform\": {\"position\": [3, 4]}}}"},
+         ", two in turn"},
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(calls); i++) {
+        g_autofree char *name = g_strconcat("paused: ", calls[i].command, calls[i].remark, NULL);
+        compare_with_socket(name, game.client, calls[i].command, calls[i].arguments, 32, 300);
+    }
     stop_game(&game);
 }
 
@@ -249,7 +263,8 @@ static void measure_answers(Game *game)
         most_us = MAX(most_us, taken);
         total_us += taken;
     }
-    printf("running game: %d commands each answered after at most %.0f step; %.2f ms on average, "
+    printf("running game: %d commands each answered with at most %.0f more steps done; %.2f ms on "
+           "average, "
            "%.2f ms at worst\n",
            ASKED, most_frames, (double)total_us / ASKED / 1000, (double)most_us / 1000);
 }

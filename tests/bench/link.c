@@ -37,7 +37,7 @@ G_GNUC_NO_INLINE static void compare(const char *name, Operation ours, const cha
         best = MIN(best, time);
         best_baseline = MIN(best_baseline, baseline_time);
     }
-    printf("%-30s %10.1f ns   %-26s %9.1f ns   ratio %.2f\n", name, best, baseline_name,
+    printf("%-32s %10.1f ns   %-26s %9.1f ns   ratio %.2f\n", name, best, baseline_name,
            best_baseline, best / best_baseline);
 }
 
@@ -138,10 +138,11 @@ static void bench_zones(const char *folder)
 typedef struct {
     TpClient *client;
     const char *command;
-    const char *arguments;
+    const char *const *arguments;
     int socket;
     size_t size;
     char *buffer;
+    unsigned calls;
 } Peers;
 
 static void echo(TpRequest *request, void *running)
@@ -170,7 +171,8 @@ static bool receive_all(const Peers *peers)
 static void call_once(void *data)
 {
     Peers *peers = data;
-    g_autofree char *result = tp_client_call(peers->client, peers->command, peers->arguments, NULL);
+    g_autofree char *result =
+        tp_client_call(peers->client, peers->command, peers->arguments[peers->calls++ % 2], NULL);
     g_assert_nonnull(result);
 }
 
@@ -182,7 +184,7 @@ static void socket_once(void *data)
 }
 
 void compare_with_socket(const char *name, TpClient *client, const char *command,
-                         const char *arguments, size_t size, int count)
+                         const char *const arguments[2], size_t size, int count)
 {
     g_autofree char *buffer = g_malloc0(size);
     int sockets[2];
@@ -211,8 +213,9 @@ static void bench_echo(const char *folder)
     g_autoptr(TpClient) client = tp_client_connect(&(TpTarget){.wait_ms = 10000}, &error);
     g_assert_no_error(error);
     g_autofree char *text = g_strnfill(8 << 20, 'x');
-    compare_with_socket("echo of 32 bytes", client, "echo", text + (8 << 20) - 32, 32, 1000);
-    compare_with_socket("echo of 8 MiB", client, "echo", text, 8 << 20, 1);
+    const char *end = text + (8 << 20) - 32;
+    compare_with_socket("echo of 32 bytes", client, "echo", (const char *[]){end, end}, 32, 1000);
+    compare_with_socket("echo of 8 MiB", client, "echo", (const char *[]){text, text}, 8 << 20, 1);
     g_free(tp_client_call(client, "quit", NULL, NULL));
     waitpid(child, NULL, 0);
 }

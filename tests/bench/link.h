@@ -4,9 +4,10 @@
 #include <stddef.h>
 #include <tephra/client.h>
 
-/* Prints how long the command takes, beside a bare Unix socket's echo of `size` bytes. */
+/* Prints how long the command takes, beside a bare Unix socket's echo of `size` bytes. The
+ * calls take the two `arguments` in turn. */
 void compare_with_socket(const char *name, TpClient *client, const char *command,
-                         const char *arguments, size_t size, int count);
+                         const char *const arguments[2], size_t size, int count);
 
 /* link-game.c: each starts real games, with their projects in `folder`. */
 void bench_paused_game(const char *folder);
