@@ -3,6 +3,7 @@
 #include <sys/wait.h>
 #include <tephra/json.h>
 #include <tephra/reader-columns.h>
+#include <tephra/reader-views.h>
 #include <unistd.h>
 
 static TpReader *reader_of(TpWorld *world)
@@ -258,6 +259,48 @@ static void test_columns(void)
     tp_world_end_write(world);
 }
 
+static void test_pieces_and_places(void)
+{
+    g_autoptr(TestWorld) world = test_world_new(0);
+    g_autoptr(TpReader) reader = reader_of(world);
+    uint32_t id = tp_world_id(world);
+    enum {
+        COUNT = 9000,
+        KEPT = 100
+    };
+    g_autofree TpEntity *enemies = g_new(TpEntity, COUNT);
+    tp_create_many(world, TP_TYPES(TP_ID(Enemy), TP_ID(Transform)), COUNT, enemies);
+    TpEntity last = tp_create(world, NULL);
+    /* The chunks that this drops are still in the world's table. */
+    tp_destroy_many(world, enemies + KEPT, COUNT - KEPT);
+    g_autoptr(GArray) having = g_array_new(FALSE, FALSE, sizeof(uint32_t));
+    g_assert_cmpint(tp_reader_having(reader, id, TP_ID(Enemy), having), ==, TP_READ_OK);
+    g_assert_cmpuint(having->len, ==, KEPT);
+
+    g_autoptr(TpListing) piece = NULL;
+    uint32_t slots;
+    tp_reader_list_slots(reader, id, KEPT - 1, UINT32_MAX, &piece, &slots);
+    g_assert_cmpuint(slots, ==, COUNT + 1);
+    g_assert_cmpuint(piece->rows->len, ==, 2);
+    g_assert_cmpuint(row_at(piece, 1)->entity, ==, last);
+
+    *tp_get(world, enemies[0], Transform) = (Transform){{5, 0}, {2, -1}, 30};
+    tp_set_parent(world, last, enemies[0], NULL);
+    tp_set_parent(world, enemies[1], last, NULL);
+    TpPlace places[3];
+    tp_reader_places(reader, id, (TpEntity[]){enemies[1], last, enemies[KEPT]}, 3, places);
+    Transform expected = tp_world_transform(world, last);
+    g_assert_cmpmem(&places[0].parent, sizeof expected, &expected, sizeof expected);
+    g_assert_true(places[1].alive && !places[1].has_transform && !places[2].alive);
+
+    uint64_t hashes[3];
+    for (unsigned i = 0; i < G_N_ELEMENTS(hashes); i++) {
+        tp_get(world, enemies[1], Transform)->rotation = (float)(i % 2);
+        tp_reader_fingerprint(reader, id, enemies[1], &hashes[i]);
+    }
+    g_assert_true(hashes[0] != hashes[1] && hashes[0] == hashes[2]);
+}
+
 int main(int argc, char **argv)
 {
     g_test_init(&argc, &argv, NULL);
@@ -265,6 +308,7 @@ int main(int argc, char **argv)
     g_test_add_func("/reader/entity", test_entity);
     g_test_add_func("/reader/changes", test_changes);
     g_test_add_func("/reader/columns", test_columns);
+    g_test_add_func("/reader/pieces-and-places", test_pieces_and_places);
     g_test_add_func("/reader/busy", test_busy);
     g_test_add_func("/reader/other-version", test_other_version);
     g_test_add_func("/reader/never-torn", test_never_torn);
