@@ -71,6 +71,8 @@ def test_a_field_is_edited_undone_and_saved(editor, game, project):
         "position": [12.5, 50]}
     editor.wait(lambda: "• test" not in editor.labels(), "the unsaved mark to go")
 
+    # With nothing unsaved, the game would simply follow the file.
+    game.ctl("entity.set", id="tap", name="Spout")
     scene.write_text(json.dumps({"entities": []}))
     editor.type("Transform rotation", "0,5")
     editor.shows("Write decimals with a point")
