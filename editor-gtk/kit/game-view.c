@@ -251,7 +251,7 @@ void tp_game_view_centre_on(TpGameView *self, TpVec2 world_point)
 void tp_game_view_frame(TpGameView *self, TpRect area, double share, double most_zoom)
 {
     TpCamera *camera = take_control(self);
-    double fit = fmin(camera->size.x / area.width, camera->size.y / area.height);
+    double fit = fminf(camera->size.x / area.width, camera->size.y / area.height);
     camera->zoom = fmin(fit * share, most_zoom * scale_of(self));
     tp_game_view_centre_on(self, (TpVec2){area.x + area.width / 2, area.y + area.height / 2});
 }

@@ -75,7 +75,8 @@ static double scale_of(const TpFrameGraph *self)
         times[i] =
             MAX(tp_profile_frame(self->profile, i)->cpu, tp_profile_frame(self->profile, i)->gpu);
     qsort(times, count, sizeof *times, compare_times);
-    return tp_round_step(MAX((double)times[(count - 1) * 95 / 100] * 1.2e-6, 0.01));
+    size_t high = (count - 1) * 95 / 100;
+    return tp_round_step(MAX((double)times[high] * 1.2e-6, 0.01));
 }
 
 static void draw_bars(TpFrameGraph *self, cairo_t *cairo, int height, double pixels_a_nanosecond)

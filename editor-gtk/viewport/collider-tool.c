@@ -132,7 +132,7 @@ static void draw_handle(cairo_t *cairo, const TpCamera *camera, const TpHandle *
 {
     TpVec2 at = tp_camera_to_frame(camera, handle->position);
     if (handle->kind == TP_HANDLE_SIDE || handle->kind == TP_HANDLE_POINT)
-        cairo_rectangle(cairo, round(at.x) - KNOB, round(at.y) - KNOB, 2 * KNOB, 2 * KNOB);
+        cairo_rectangle(cairo, roundf(at.x) - KNOB, roundf(at.y) - KNOB, 2 * KNOB, 2 * KNOB);
     else
         cairo_arc(cairo, at.x, at.y, handle->kind == TP_HANDLE_OFFSET ? KNOB : KNOB - 1.5, 0,
                   2 * G_PI);

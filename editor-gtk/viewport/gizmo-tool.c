@@ -324,8 +324,8 @@ static void draw_axis(cairo_t *cairo, const TpGizmo *gizmo, const TpCamera *came
     TpVec2 pivot = tp_camera_to_frame(camera, gizmo->pivot);
     TpVec2 tip = tp_gizmo_tip(gizmo, camera, axis);
     cairo_save(cairo);
-    cairo_translate(cairo, round(pivot.x), round(pivot.y));
-    cairo_rotate(cairo, atan2(tip.y - pivot.y, tip.x - pivot.x));
+    cairo_translate(cairo, roundf(pivot.x), roundf(pivot.y));
+    cairo_rotate(cairo, atan2f(tip.y - pivot.y, tip.x - pivot.x));
     cairo_move_to(cairo, TP_GIZMO_CENTRE, 0);
     cairo_line_to(cairo, TP_GIZMO_ARM - KNOB, 0);
     tp_ink_stroke(cairo, ink, 2);
@@ -368,7 +368,7 @@ static void draw_gizmo(cairo_t *cairo, const TpGizmo *gizmo, const TpCamera *cam
         draw_axis(cairo, gizmo, camera, TP_GRIP_Y, hot == TP_GRIP_Y ? TP_INK_HOT : TP_INK_Y);
     }
     cairo_save(cairo);
-    cairo_translate(cairo, round(pivot.x), round(pivot.y));
+    cairo_translate(cairo, roundf(pivot.x), roundf(pivot.y));
     if (gizmo->kind == TP_GIZMO_ROTATE) {
         draw_ring(cairo, gizmo, turn, middle);
     } else {

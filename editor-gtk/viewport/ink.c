@@ -79,8 +79,9 @@ void tp_ink_note(cairo_t *cairo, GtkWidget *widget, TpVec2 at, const char *text)
     pango_layout_set_attributes(layout, style);
     int width, height;
     pango_layout_get_pixel_size(layout, &width, &height);
-    double x = round(MIN(at.x + NOTE_OFFSET, gtk_widget_get_width(widget) - width - NOTE_OFFSET));
-    double y = round(MIN(at.y + NOTE_OFFSET, gtk_widget_get_height(widget) - height - NOTE_OFFSET));
+    double x = roundf(MIN(at.x + NOTE_OFFSET, gtk_widget_get_width(widget) - width - NOTE_OFFSET));
+    double y =
+        roundf(MIN(at.y + NOTE_OFFSET, gtk_widget_get_height(widget) - height - NOTE_OFFSET));
 
     cairo_rectangle(cairo, x - NOTE_PADDING, y - 2, width + 2 * NOTE_PADDING, height + 4);
     cairo_set_source_rgba(cairo, 0, 0, 0, 0.75);

@@ -164,7 +164,7 @@ static void trace_stroke(cairo_t *cairo, const TpCamera *camera, TpVec2 from, Tp
     from = middle_of_cell(camera, from);
     to = middle_of_cell(camera, to);
     double reach = (radius + 0.5) * camera->zoom;
-    double angle = atan2(to.y - from.y, to.x - from.x);
+    double angle = atan2f(to.y - from.y, to.x - from.x);
     cairo_arc(cairo, to.x, to.y, reach, angle - G_PI_2, angle + G_PI_2);
     cairo_arc(cairo, from.x, from.y, reach, angle + G_PI_2, angle + 3 * G_PI_2);
     cairo_close_path(cairo);
@@ -173,8 +173,9 @@ static void trace_stroke(cairo_t *cairo, const TpCamera *camera, TpVec2 from, Tp
 static void trace_ellipse(cairo_t *cairo, const TpCamera *camera, TpRect cells)
 {
     TpVec2 points[64];
-    for (unsigned i = 0; i < G_N_ELEMENTS(points); i++) {
-        float angle = (float)(2 * G_PI * i / G_N_ELEMENTS(points));
+    const unsigned count = G_N_ELEMENTS(points);
+    for (unsigned i = 0; i < count; i++) {
+        float angle = (float)(2 * G_PI * i / count);
         points[i] = (TpVec2){cells.x + cells.width * (1 + cosf(angle)) / 2,
                              cells.y + cells.height * (1 + sinf(angle)) / 2};
     }

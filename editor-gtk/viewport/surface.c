@@ -145,7 +145,7 @@ static void draw_drop_mark(TpSurface *self, cairo_t *cairo, const TpCamera *came
 {
     TpVec2 place = snapped(self, self->pointer.world);
     TpVec2 at = tp_camera_to_frame(camera, place);
-    cairo_move_to(cairo, round(at.x) - DROP_MARK, round(at.y));
+    cairo_move_to(cairo, roundf(at.x) - DROP_MARK, roundf(at.y));
     cairo_rel_line_to(cairo, 2 * DROP_MARK, 0);
     cairo_rel_move_to(cairo, -DROP_MARK, -DROP_MARK);
     cairo_rel_line_to(cairo, 0, 2 * DROP_MARK);

@@ -33,10 +33,12 @@ struct TpRunner {
     GArray *visited, *addressed;
 };
 
+/* NOLINTBEGIN(bugprone-macro-parentheses): `each` is being declared */
 #define FOR_BEHAVIOURS(each, runner)                                                 \
     for (const TpBehaviour *each = (const void *)(runner)->module->behaviours->data, \
                            *each##_end = (each) + (runner)->module->behaviours->len; \
-         (each) != each##_end; (each)++) /* NOLINT(bugprone-macro-parentheses) */
+         (each) != each##_end; (each)++)
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 static Notes new_notes(void)
 {

@@ -13,9 +13,11 @@
 
 static bool has_new_default(const TpField *old, const TpField *new)
 {
-    return old->kind == new->kind && old->shape == new->shape && old->count == new->count &&
-           (memcmp((const void *)old->initial, (const void *)new->initial, sizeof old->initial) ||
-            g_strcmp0(old->initial_text, new->initial_text) != 0);
+    bool differs = g_strcmp0(old->initial_text, new->initial_text) != 0;
+    for (size_t i = 0; i < G_N_ELEMENTS(old->initial); i++)
+        differs |= old->initial[i] != new->initial[i];
+    return differs && old->kind == new->kind && old->shape == new->shape &&
+           old->count == new->count;
 }
 
 /* An override that equals the old default would follow the new one, so it is set aside too. */

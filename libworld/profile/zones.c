@@ -147,19 +147,19 @@ static void add_to_sums(Lane *lane, Tally *tally, const OpenZone *zone, int64_t 
     atomic_store_explicit(&lane->has_sums, true, memory_order_release);
 }
 
-void tp_zone_end(const TpZone *handle)
+void tp_zone_end(const TpZone *zone)
 {
     Lane *lane = own_lane;
-    unsigned depth = *handle % TP_PROFILE_MAX_DEPTH;
-    if (!lane || depth >= lane->depth || lane->open[depth].handle != *handle)
+    unsigned depth = *zone % TP_PROFILE_MAX_DEPTH;
+    if (!lane || depth >= lane->depth || lane->open[depth].handle != *zone)
         return;
-    const OpenZone *zone = &lane->open[depth];
-    int64_t duration = now() - zone->start;
+    const OpenZone *open = &lane->open[depth];
+    int64_t duration = now() - open->start;
     lane->depth = depth;
     if (depth > 0)
         lane->open[depth - 1].inside += duration;
 
-    Tally *tally = &lane->tallies[zone->id];
+    Tally *tally = &lane->tallies[open->id];
     if (tally->frame != LOAD(profiler.frame)) {
         tally->frame = LOAD(profiler.frame);
         tally->seen = 0;
@@ -167,13 +167,13 @@ void tp_zone_end(const TpZone *handle)
     uint32_t queued = LOAD(lane->queued);
     if (tally->seen >= TP_PROFILE_SEPARATE_CALLS ||
         queued - atomic_load_explicit(&lane->taken, memory_order_acquire) == QUEUE_SIZE) {
-        add_to_sums(lane, tally, zone, duration);
+        add_to_sums(lane, tally, open, duration);
         return;
     }
     tally->seen++;
     lane->queue[queued % QUEUE_SIZE] =
-        (TpZoneRecord){zone->start, {duration}, duration - zone->inside, 1,
-                       zone->id,    depth,      zone->recursive,         lane->thread};
+        (TpZoneRecord){open->start, {duration}, duration - open->inside, 1,
+                       open->id,    depth,      open->recursive,         lane->thread};
     atomic_store_explicit(&lane->queued, queued + 1, memory_order_release);
 }
 

@@ -50,7 +50,8 @@ static double cpu_seconds(GSubprocess *process)
 {
     clockid_t clock;
     struct timespec time;
-    g_assert_cmpint(clock_getcpuclockid(atoi(g_subprocess_get_identifier(process)), &clock), ==, 0);
+    pid_t pid = (pid_t)g_ascii_strtoll(g_subprocess_get_identifier(process), NULL, 10);
+    g_assert_cmpint(clock_getcpuclockid(pid, &clock), ==, 0);
     clock_gettime(clock, &time);
     return (double)time.tv_sec + (double)time.tv_nsec / 1e9;
 }

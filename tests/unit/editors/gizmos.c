@@ -48,7 +48,7 @@ static void test_under_any_parent_at_any_zoom(void)
     for (int round = 0; round < 500; round++) {
         TpPlace place = {any_transform(), any_transform()};
         Transform before = tp_place_in_world(&place);
-        TpCamera camera = {before.position.x, before.position.y, exp2(any(-4, 5)), {800, 600}};
+        TpCamera camera = {before.position.x, before.position.y, exp2f(any(-4, 5)), {800, 600}};
         double aim = tp_aiming_step(&camera, 0) / 2 + 0.01;
         float unit = (float)(1 / camera.zoom);
 
