@@ -13,6 +13,7 @@ subdir('sand')
 subdir('assets')
 subdir('script')
 subdir('edit')
+subdir('import')
 subdir('app')
 
 game_headers = include_directories('include', '.')

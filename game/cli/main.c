@@ -1,6 +1,7 @@
-/* The `tephra` program: choosing a subcommand, the two short ones, and what they all share. */
+/* The `tephra` program: choosing a subcommand, the short ones, and what they all share. */
 #include "app/check.h"
 #include "cli/cli.h"
+#include "import/import.h"
 
 #include <locale.h>
 #include <stdio.h>
@@ -15,6 +16,7 @@ static const char usage[] = "Usage: tephra COMMAND [OPTION...]\n"
                             "  ctl COMMAND [JSON]  send a command to a running game\n"
                             "  list                list the running games\n"
                             "  check PROJECT       check every file of a project\n"
+                            "  import FILE         import a Tiled map or an Aseprite sheet\n"
                             "\n"
                             "`tephra COMMAND --help` describes a command's options.\n";
 
@@ -112,16 +114,40 @@ static int check(int argc, char **argv)
     return diagnostics->errors ? EXIT_FAILURE : EXIT_SUCCESS;
 }
 
+static int import(int argc, char **argv)
+{
+    g_autofree char *folder = NULL;
+    const GOptionEntry entries[] = {{"project", 0, 0, G_OPTION_ARG_FILENAME, &folder,
+                                     "The project; the present folder by default", "DIR"},
+                                    {0}};
+    if (!tp_cli_parse("FILE", "Imports a Tiled map as a scene, or an Aseprite sheet as a prefab.",
+                      entries, &argc, &argv))
+        return TP_EXIT_USAGE;
+    if (argc != 2)
+        return tp_cli_usage_error("import takes one file");
+    g_autoptr(GError) error = NULL;
+    g_autoptr(TpStore) store = tp_store_new(0, &error);
+    if (!store)
+        return tp_cli_fail(error);
+    g_autoptr(TpDiagnostics) diagnostics = tp_diagnostics_new();
+    g_autoptr(TpProject) project = tp_project_load(folder ?: ".", diagnostics);
+    g_autofree char *made = project ? tp_import_file(project, store, argv[1], diagnostics) : NULL;
+    g_autofree char *text = tp_diagnostics_text(diagnostics);
+    fputs(text, stderr);
+    if (!made)
+        return EXIT_FAILURE;
+    print_plain(stdout, made);
+    putchar('\n');
+    return EXIT_SUCCESS;
+}
+
 static int dispatch(int argc, char **argv)
 {
     static const struct {
         const char *name;
         int (*run)(int argc, char **argv);
-    } subcommands[] = {{"new", tp_cli_new},
-                       {"run", tp_cli_run},
-                       {"ctl", tp_cli_ctl},
-                       {"list", list},
-                       {"check", check}};
+    } subcommands[] = {{"new", tp_cli_new}, {"run", tp_cli_run}, {"ctl", tp_cli_ctl},
+                       {"list", list},      {"check", check},    {"import", import}};
 
     if (argc < 2) {
         fputs(usage, stderr);

@@ -7,6 +7,7 @@ command_sets = [
   'play-edits',
   'settings',
   'files',
+  'import',
   'thumbnails',
   'prefabs',
   'entity',

@@ -1,0 +1,1 @@
+game_sources += files('images.c', 'import.c', 'staging.c')
