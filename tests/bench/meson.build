@@ -45,3 +45,9 @@ if adwaita.found()
              '-DLOGD="@0@"'.format(logd.full_path()),
              '-DSWARM="@0@"'.format(meson.current_source_dir() / 'swarm')])
 endif
+
+if adwaita.found()
+  executable('bench-materials', 'materials.c', material_editor_logic,
+    dependencies: kit,
+    include_directories: material_editor_headers)
+endif

@@ -1,4 +1,6 @@
-foreach name : ['behaviour', 'editing', 'materials', 'mirror', 'particles', 'rules', 'sameness']
+foreach name : [
+  'behaviour', 'editing', 'material-tools', 'materials', 'mirror', 'particles', 'rules', 'sameness',
+]
   unit_tests += {
     'name': 'sand-' + name,
     'sources': files(name + '.c', 'fixture.c'),
