@@ -128,6 +128,32 @@ static void list_problems(TpCatalogue *self)
     }
 }
 
+static bool same_problems(const GArray *first, const GArray *second)
+{
+    bool same = first->len == second->len;
+    for (unsigned i = 0; same && i < first->len; i++)
+        same = g_str_equal(g_array_index(first, TpProblem, i).message,
+                           g_array_index(second, TpProblem, i).message);
+    return same;
+}
+
+void tp_catalogue_foresee(TpCatalogue *self, TpPlan *plan)
+{
+    g_autoptr(TpPlan) taken = plan;
+    g_autoptr(TpPlan) back = tp_plan_new();
+    g_autoptr(GList) keys = plan ? g_hash_table_get_keys(plan) : NULL;
+    for (GList *key = keys; key; key = key->next)
+        g_hash_table_insert(back, g_strdup(key->data),
+                            g_strdup(tp_materials_own_text(self->set, key->data)));
+    if (!plan || !tp_materials_apply(self->set, plan, NULL))
+        return;
+    g_autoptr(GArray) before = g_steal_pointer(&self->problems);
+    list_problems(self);
+    tp_materials_apply(self->set, back, NULL);
+    if (!same_problems(before, self->problems))
+        g_signal_emit_by_name(self, "changed");
+}
+
 /* Reading */
 
 /* Changes as little as it can, so that a list keeps its place. */

@@ -45,6 +45,10 @@ const GArray *tp_catalogue_problems(TpCatalogue *self);
 /* The worst in the spot's rule, else at its field, else anywhere in its definition; or NULL. */
 const TpProblem *tp_catalogue_problem_at(TpCatalogue *self, TpSpot spot);
 
+/* Lists the problems that the set would have after a plan, which it takes and may be NULL, until
+ * the next change. This is for what is still being typed. */
+void tp_catalogue_foresee(TpCatalogue *self, TpPlan *plan);
+
 /* Editing */
 
 /* Takes the arguments. If the game refuses, that is marked at `spot`, or with none shown as a

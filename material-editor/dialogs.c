@@ -304,23 +304,16 @@ static GtkWidget *new_usage_row(JsonNode *usage)
 
 static void on_usages(void *dialog, JsonNode *result, TpReply *reply)
 {
-    TpAsking *asking = g_object_get_data(dialog, "asking");
     unsigned count = tp_array_length(result);
-    if (count == 0) {
-        adw_message_dialog_set_body(dialog, result ? "Nothing names it." : reply->error->message);
-        return;
-    }
-    if (count > MOST_USAGES)
-        adw_message_dialog_format_body(dialog, "The first %d of %u", MOST_USAGES, count);
-    GtkWidget *list =
-        tp_styled(g_object_new(GTK_TYPE_LIST_BOX, "selection-mode", GTK_SELECTION_NONE, NULL),
-                  "boxed-list rules");
+    GtkListBox *list = g_object_get_data(dialog, "list");
+    gtk_list_box_set_placeholder(list,
+                                 tp_paragraph(result ? "Nothing names it." : reply->error->message,
+                                              "dim-label placeholder"));
     for (unsigned i = 0; i < MIN(count, MOST_USAGES); i++)
-        gtk_list_box_append(GTK_LIST_BOX(list), new_usage_row(tp_array_item(result, i)));
-    g_signal_connect_swapped(list, "row-activated", G_CALLBACK(on_usage_activated), asking);
-    GtkWidget *scrolled = tp_scrolled(list);
-    gtk_widget_set_size_request(scrolled, 380, MIN(count * 34 + 4, 340));
-    gtk_box_append(asking->body, scrolled);
+        gtk_list_box_append(list, new_usage_row(tp_array_item(result, i)));
+    g_autofree char *heading = g_strdup_printf("The First %d of %u Usages", MOST_USAGES, count);
+    if (count > MOST_USAGES)
+        adw_message_dialog_set_heading(dialog, heading);
 }
 
 void tp_show_usages(GtkWidget *parent, TpCatalogue *catalogue, TpSort sort, const char *name)
@@ -329,6 +322,14 @@ void tp_show_usages(GtkWidget *parent, TpCatalogue *catalogue, TpSort sort, cons
     g_autofree char *command = g_strconcat(tp_sort_noun(sort), ".usages", NULL);
     g_autoptr(JsonObject) arguments = tp_text_arguments("name", name, NULL);
     TpAsking *asking = tp_asking_new(parent, &(TpAsking){catalogue, sort}, heading, NULL);
+    GtkWidget *list = g_object_new(GTK_TYPE_LIST_BOX, "selection-mode", GTK_SELECTION_NONE,
+                                   "valign", GTK_ALIGN_START, NULL);
+    GtkWidget *scrolled = tp_scrolled(tp_styled(list, "boxed-list rules"));
+    gtk_widget_set_size_request(scrolled, 400, 300);
+    gtk_box_append(asking->body, scrolled);
+    tp_set_accessible_name(list, "Usages");
+    g_object_set_data(G_OBJECT(asking->dialog), "list", list);
+    g_signal_connect_swapped(list, "row-activated", G_CALLBACK(on_usage_activated), asking);
     tp_connection_ask(tp_catalogue_connection(catalogue), command, arguments, asking->dialog,
                       on_usages);
 }

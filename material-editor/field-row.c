@@ -5,6 +5,8 @@
 
 #include <tephra/fields.h>
 
+#define TYPING_PAUSE_MS 150
+
 struct _TpFieldRow {
     GtkBox parent_instance;
     const TpField *field;
@@ -12,6 +14,8 @@ struct _TpFieldRow {
     GtkWidget *origin;
     GtkWidget *reset;
     GtkWidget *problem;
+    GtkEditable *number; /* the text of its editor, if that is for a number */
+    guint typing;
 };
 
 G_DEFINE_FINAL_TYPE(TpFieldRow, tp_field_row, GTK_TYPE_BOX)
@@ -62,6 +66,32 @@ static void on_reset(TpFieldRow *self)
     on_edited(self, none, NULL);
 }
 
+static void on_typing_paused(void *data)
+{
+    TpFieldRow *self = data;
+    self->typing = 0;
+    g_autoptr(JsonNode) value =
+        tp_number_parse(self->field, gtk_editable_get_text(self->number), NULL);
+    if (value)
+        g_signal_emit_by_name(self, "typed", self->field->name, value);
+}
+
+static void on_text_changed(TpFieldRow *self)
+{
+    g_clear_handle_id(&self->typing, g_source_remove);
+    if (gtk_widget_is_focus(GTK_WIDGET(self->number)))
+        self->typing = g_timeout_add_once(TYPING_PAUSE_MS, on_typing_paused, self);
+}
+
+static GtkEditable *find_text(GtkWidget *widget)
+{
+    GtkEditable *text = GTK_IS_TEXT(widget) ? GTK_EDITABLE(widget) : NULL;
+    for (GtkWidget *child = gtk_widget_get_first_child(widget); child && !text;
+         child = gtk_widget_get_next_sibling(child))
+        text = find_text(child);
+    return text;
+}
+
 static char *help_with_range(const TpField *field)
 {
     if (!isfinite(field->min) || !isfinite(field->max))
@@ -73,8 +103,17 @@ static char *help_with_range(const TpField *field)
     return g_strdup_printf("%s (%s\u00a0to\u00a0%s)", field->help, least, most);
 }
 
+static void dispose(GObject *object)
+{
+    g_clear_handle_id(&TP_FIELD_ROW(object)->typing, g_source_remove);
+    G_OBJECT_CLASS(tp_field_row_parent_class)->dispose(object);
+}
+
 static void tp_field_row_class_init(TpFieldRowClass *class)
 {
+    G_OBJECT_CLASS(class)->dispose = dispose;
+    g_signal_new("typed", TP_TYPE_FIELD_ROW, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 2,
+                 G_TYPE_STRING, JSON_TYPE_NODE);
     g_signal_new("edited", TP_TYPE_FIELD_ROW, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE,
                  3, G_TYPE_STRING, JSON_TYPE_NODE, G_TYPE_STRING);
 }
@@ -107,6 +146,10 @@ TpFieldRow *tp_field_row_new(TpCatalogue *catalogue, const TpField *field, const
         tp_icon_button(explained ? "edit-undo-symbolic" : "window-close-symbolic", reset_name);
     g_signal_connect_swapped(self->editor, "edited", G_CALLBACK(on_edited), self);
     g_signal_connect_swapped(self->reset, "clicked", G_CALLBACK(on_reset), self);
+    self->number = tp_kind_parts(field->kind) == 1 ? find_text(GTK_WIDGET(self->editor)) : NULL;
+    if (self->number)
+        g_signal_connect_object(self->number, "changed", G_CALLBACK(on_text_changed), self,
+                                G_CONNECT_SWAPPED);
 
     GtkWidget *label = tp_line(caption, "field-caption");
     GtkWidget *source = tp_row_of(0, self->origin, self->reset, NULL);

@@ -1,9 +1,11 @@
 /* One field of a material, rule or category: its caption, its editor, a button that takes the value
  * away, and what is wrong with it.
  *
- * Signal:
+ * Signals:
  *   void edited(const char *field, JsonNode *value, const char *merge)
- * as in "kit/fields/field-editor.h". The button gives a value of null. */
+ *        as in "kit/fields/field-editor.h". The button gives a value of null
+ *   void typed(const char *field, JsonNode *value)
+ *        a number that is being typed, and is not yet an edit */
 #pragma once
 
 #include "catalogue.h"

@@ -109,7 +109,7 @@ static const TpActionInfo actions[] = {
     {"materials.chosen::override", "Override the Built-in Material", NULL, "Edit/material"},
     {"materials.chosen::rename", "Rename the Material…", "F2", "Edit/material"},
     {"materials.chosen::delete", "Delete the Material…", "<Control><Shift>Delete", "Edit/material"},
-    {"materials.chosen::usages", "Find Usages", "<Control>u", "Edit/find"},
+    {"materials.chosen::usages", "Find Usages", "<Control><Shift>f", "Edit/find"},
     {"materials.find", "Search Materials", "<Control>f", "Edit/find"},
     {"materials.page::properties", "Properties", "<Alt>1", "View/pages"},
     {"materials.page::graph", "Graph", "<Alt>2", "View/pages"},

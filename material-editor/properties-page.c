@@ -99,6 +99,16 @@ static void on_edited(TpPropertiesPage *self, const char *field, JsonNode *value
         tp_catalogue_set_field(self->catalogue, spot_at(self, field, TP_NO_RULE), value, merge);
 }
 
+static void on_typed(TpPropertiesPage *self, const char *field, JsonNode *value)
+{
+    g_autoptr(JsonNode) changes = json_node_new(JSON_NODE_OBJECT);
+    json_node_take_object(changes,
+                          tp_text_arguments("name", tp_catalogue_chosen(self->catalogue), NULL));
+    json_object_set_member(json_node_get_object(changes), field, json_node_copy(value));
+    tp_catalogue_foresee(self->catalogue, tp_plan_set(tp_catalogue_set(self->catalogue),
+                                                      TP_SORT_MATERIAL, changes, NULL));
+}
+
 static char *on_description_commit(TpPropertiesPage *self, const char *text)
 {
     g_autoptr(JsonNode) value = json_node_init_string(json_node_alloc(), text);
@@ -156,6 +166,7 @@ static void build_sections(TpPropertiesPage *self, GtkBox *page)
             continue;
         TpFieldRow *row = tp_field_row_new(self->catalogue, field, "Material", TP_ROW_EXPLAINED);
         g_signal_connect_swapped(row, "edited", G_CALLBACK(on_edited), self);
+        g_signal_connect_swapped(row, "typed", G_CALLBACK(on_typed), self);
         g_ptr_array_add(self->rows, row);
         gtk_box_append(GTK_BOX(card), GTK_WIDGET(row));
     }

@@ -87,7 +87,23 @@ static void on_edited(TpWireCard *self, const char *name, JsonNode *value, const
         update(self);
 }
 
-/* A new field changes nothing until it is given a value. */
+static void on_typed(TpWireCard *self, const char *name, JsonNode *value)
+{
+    g_autoptr(JsonNode) rule =
+        self->wire && self->draft
+            ? tp_own_rule(self->catalogue, self->meaning.giver, self->meaning.rule)
+            : NULL;
+    if (!rule)
+        return;
+    JsonNode *members =
+        tp_type_find_field(TP_TYPE(RuleCondition), name) ? tp_json_member(rule, "when") : rule;
+    json_object_set_member(json_node_get_object(members), name, json_node_copy(value));
+    tp_catalogue_foresee(self->catalogue,
+                         tp_plan_rule(tp_catalogue_set(self->catalogue), self->meaning.giver,
+                                      self->meaning.rule, true, rule, NULL));
+}
+
+/* A new field changes nothing until it is given a value, unless it has no value for that. */
 static void add_field(GtkWidget *widget, const char *action, GVariant *parameter)
 {
     TpWireCard *self = TP_WIRE_CARD(widget);
@@ -131,6 +147,7 @@ static TpFieldRow *row_for(TpWireCard *self, int group, const TpField *field)
         return row;
     row = tp_field_row_new(self->catalogue, field, "Rule", TP_ROW_COMPACT);
     g_signal_connect_swapped(row, "edited", G_CALLBACK(on_edited), self);
+    g_signal_connect_swapped(row, "typed", G_CALLBACK(on_typed), self);
     GtkWidget *before = NULL;
     for (const TpField *earlier = type_of(group)->fields; earlier < field; earlier++)
         before = g_hash_table_lookup(self->rows, earlier) ?: before;
@@ -146,9 +163,8 @@ static JsonNode *rule_value(TpWireCard *self, int group, const TpField *field)
     if (given)
         return json_node_ref(given);
     bool always = g_str_equal(field->name, "chance");
-    if (!isfinite(field->initial[0]) && !g_hash_table_contains(self->added, field))
-        return NULL;
-    if (!self->draft || !(always || g_hash_table_contains(self->added, field)))
+    if (!self->draft || !isfinite(field->initial[0]) ||
+        !(always || g_hash_table_contains(self->added, field)))
         return NULL;
     if (field->kind == TP_KIND_STRING || field->kind == TP_KIND_ENUM)
         return json_node_init_string(json_node_alloc(), field->kind == TP_KIND_ENUM ? "none" : "");

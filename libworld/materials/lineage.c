@@ -71,6 +71,14 @@ const char *tp_materials_giver(const TpMaterials *materials, const char *name, c
     return giver->given >> (field - TP_TYPE(Material)->fields) & 1 ? giver->definition.name : NULL;
 }
 
+static bool is_in_cycle(const TpMaterials *materials, const TpMaterial *material)
+{
+    const TpMaterial *ancestor = tp_material_parent(materials, material);
+    for (unsigned count = 1; ancestor && ancestor != material && count <= TP_MAX_ANCESTORS; count++)
+        ancestor = tp_material_parent(materials, ancestor);
+    return ancestor == material;
+}
+
 static bool check_lineage(const TpMaterials *materials, const TpMaterial *material,
                           TpDiagnostics *diagnostics)
 {
@@ -85,6 +93,8 @@ static bool check_lineage(const TpMaterials *materials, const TpMaterial *materi
                                        "a material cannot inherit from itself: %s", chain->str);
         }
         if (count > TP_MAX_ANCESTORS) {
+            if (is_in_cycle(materials, ancestor))
+                return false; /* which its members report */
             return tp_diagnostics_fail(diagnostics, definition->file, line,
                                        "a material may have %d ancestors: %s", TP_MAX_ANCESTORS,
                                        chain->str);

@@ -246,7 +246,7 @@ static GPtrArray *plan_taking(const TpMaterials *materials, TpMaterials *fresh, 
         const TpOrigin *new = g_hash_table_lookup(fresh->origins, *key);
         const char *theirs = saved_text(fresh, *key);
         bool differs = g_strcmp0(theirs, tp_materials_own_text(materials, *key)) != 0;
-        bool changed_there = g_strcmp0(theirs, saved_text(materials, *key)) != 0;
+        bool changed_there = old && new ? !g_bytes_equal(old->bytes, new->bytes) : old != new;
         bool keeps_edits = taking == TP_TAKE_CHANGED && tp_materials_key_unsaved(materials, *key);
         if (!new &&is_broken(fresh, old))
             continue;

@@ -123,7 +123,8 @@ static double pan(TpGraphPainter *painter, TpGraph *graph, float zoom, cairo_t *
     TpRect bounds = tp_graph_bounds(graph);
     TpGraphView view = {.zoom = zoom ?: MIN(VIEW.x / bounds.width, VIEW.y / bounds.height),
                         .scale = 1,
-                        .size = VIEW};
+                        .size = VIEW,
+                        .software = true};
     float radius = FRAMES * PAN_STEP / (2 * G_PI);
     double total = 0;
     *worst = 0;

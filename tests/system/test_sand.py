@@ -174,7 +174,9 @@ def test_files_reload(game):
     assert "discard" in game.refused("material.reload")
     game.ctl("material.reload", discard=True)
     assert game.ctl("material.get", name="water")["density"] == 1000
-    game.refused("undo", document="materials")
+    game.ctl("undo", document="materials")
+    assert game.ctl("material.get", name="water")["density"] == 5
+    game.ctl("redo", document="materials")
     game.ctl("step", frames=60)
     assert game.ctl("sand.count", rect=[0, 62, 64, 2]) == {"sand": 128}
 

@@ -285,6 +285,8 @@ static void snapshot(GtkWidget *widget, GtkSnapshot *snapshot)
     TpGraphCanvas *self = TP_GRAPH_CANVAS(widget);
     TpGraphColors colors = look_up_colors(self);
     self->view.scale = gtk_widget_get_scale_factor(widget);
+    self->view.software =
+        GSK_IS_CAIRO_RENDERER(gtk_native_get_renderer(gtk_widget_get_native(widget)));
     tp_graph_painter_snapshot(self->painter, self->graph, &self->view, &colors, snapshot);
 
     const TpGraphItem *source = tp_graph_find(self->graph, self->source);

@@ -257,15 +257,56 @@ static int compare_angles(const void *a, const void *b, void *middle)
     return (difference > 0) - (difference < 0);
 }
 
+static void add_once(GPtrArray *ring, const TpGraphNode *middle, TpGraphNode *node)
+{
+    if (node != middle && !g_ptr_array_find(ring, node, NULL))
+        g_ptr_array_add(ring, node);
+}
+
+static void add_branches(GPtrArray *ring, const TpGraphNode *middle, const TpGraphWire *wire,
+                         bool inward)
+{
+    for (unsigned i = 0; i < wire->branch_count; i++) {
+        if (wire->branches[i].inward == inward)
+            add_once(ring, middle, wire->branches[i].node);
+    }
+}
+
+/* The ends of the node's wires stand between what the branches come from and what they lead to. */
+static void add_with_branches(GPtrArray *ring, const TpGraph *graph, const TpGraphNode *middle,
+                              const TpGraphNode *node)
+{
+    for (unsigned i = 0; i < graph->wires->len; i++) {
+        const TpGraphWire *wire = graph->wires->pdata[i];
+        if (wire->from != node && wire->to != node)
+            continue;
+        add_branches(ring, middle, wire, true);
+        add_once(ring, middle, wire->from);
+        add_once(ring, middle, wire->to);
+        add_branches(ring, middle, wire, false);
+    }
+}
+
+static GPtrArray *order_ring(TpGraph *graph, TpGraphNode *middle)
+{
+    tp_graph_lay_out(graph, &(TpGraphLayout){.aspect = 2, .flow = 0.3f});
+    g_autoptr(GPtrArray) by_angle = g_ptr_array_new();
+    g_ptr_array_extend(by_angle, graph->nodes, NULL, NULL);
+    g_ptr_array_remove(by_angle, middle);
+    g_ptr_array_sort_with_data(by_angle, compare_angles, middle);
+    GPtrArray *ring = g_ptr_array_new();
+    for (unsigned i = 0; i < by_angle->len; i++)
+        add_with_branches(ring, graph, middle, by_angle->pdata[i]);
+    for (unsigned i = 0; i < by_angle->len; i++)
+        add_once(ring, middle, by_angle->pdata[i]);
+    return ring;
+}
+
 /* Annealing finds which belong side by side. A node takes an angle to suit how many wires it has.
  */
 void tp_graph_lay_out_around(TpGraph *graph, TpGraphNode *middle, float aspect)
 {
-    tp_graph_lay_out(graph, &(TpGraphLayout){.aspect = 2, .flow = 0.3f});
-    g_autoptr(GPtrArray) ring = g_ptr_array_new();
-    g_ptr_array_extend(ring, graph->nodes, NULL, NULL);
-    g_ptr_array_remove(ring, middle);
-    g_ptr_array_sort_with_data(ring, compare_angles, middle);
+    g_autoptr(GPtrArray) ring = order_ring(graph, middle);
     g_autofree float *shares = g_new0(float, ring->len + 1);
     float total = 0;
     for (unsigned i = 0; i < ring->len; i++) {

@@ -17,7 +17,7 @@ struct TpGraphPainter {
     PangoFontDescription *fonts[2]; /* of nodes and of labels */
     GHashTable *layouts[2];         /* text -> PangoLayout */
 
-    GHashTable *tiles; /* column and row -> GdkTexture */
+    GHashTable *tiles; /* column and row -> GskRenderNode, at (0, 0) and in device pixels */
     float tile_zoom;   /* in device pixels */
     TpGraphColors tile_colors;
 };
@@ -29,6 +29,7 @@ typedef struct {
     const TpGraphColors *colors;
     cairo_t *cairo;
     float zoom;
+    bool software;
     TpVec2 low, high;
 } Drawing;
 
@@ -54,7 +55,8 @@ TpGraphPainter *tp_graph_painter_new(const PangoFontDescription *font)
         painter->layouts[is_wire] =
             g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_object_unref);
     }
-    painter->tiles = g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, g_object_unref);
+    painter->tiles = g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free,
+                                           (GDestroyNotify)gsk_render_node_unref);
     return painter;
 }
 
@@ -384,13 +386,33 @@ static void draw_graph(const Drawing *drawing)
     }
 }
 
-static GdkTexture *draw_tile(Drawing drawing, int column, int row)
+/* GSK's cairo renderer converts a texture's pixels each time that it draws them, which takes ten
+ * times as long as painting a surface. */
+static GskRenderNode *node_for(cairo_surface_t *surface, bool software)
+{
+    const graphene_rect_t area = GRAPHENE_RECT_INIT(0, 0, TILE, TILE);
+    if (software) {
+        GskRenderNode *node = gsk_cairo_node_new(&area);
+        cairo_t *cairo = gsk_cairo_node_get_draw_context(node);
+        cairo_set_source_surface(cairo, surface, 0, 0);
+        cairo_paint(cairo);
+        cairo_destroy(cairo);
+        return node;
+    }
+    cairo_surface_flush(surface);
+    size_t stride = cairo_image_surface_get_stride(surface);
+    g_autoptr(GBytes) bytes = g_bytes_new_with_free_func(
+        cairo_image_surface_get_data(surface), stride * TILE, (GDestroyNotify)cairo_surface_destroy,
+        cairo_surface_reference(surface));
+    g_autoptr(GdkTexture) texture =
+        gdk_memory_texture_new(TILE, TILE, GDK_MEMORY_DEFAULT, bytes, stride);
+    return gsk_texture_node_new(texture, &area);
+}
+
+static GskRenderNode *draw_tile(Drawing drawing, int column, int row)
 {
     float zoom = drawing.painter->tile_zoom;
-    size_t stride = (size_t)TILE * 4;
-    uint8_t *pixels = g_malloc(stride * TILE);
-    cairo_surface_t *surface =
-        cairo_image_surface_create_for_data(pixels, CAIRO_FORMAT_ARGB32, TILE, TILE, (int)stride);
+    cairo_surface_t *surface = cairo_image_surface_create(CAIRO_FORMAT_ARGB32, TILE, TILE);
     drawing.cairo = cairo_create(surface);
     drawing.low = (TpVec2){column * TILE / zoom - TILE_MARGIN, row * TILE / zoom - TILE_MARGIN};
     drawing.high =
@@ -403,15 +425,15 @@ static GdkTexture *draw_tile(Drawing drawing, int column, int row)
     draw_dots(&drawing);
     draw_graph(&drawing);
     cairo_destroy(drawing.cairo);
+    GskRenderNode *node = node_for(surface, drawing.software);
     cairo_surface_destroy(surface);
-    g_autoptr(GBytes) bytes = g_bytes_new_take(pixels, stride * TILE);
-    return gdk_memory_texture_new(TILE, TILE, GDK_MEMORY_DEFAULT, bytes, stride);
+    return node;
 }
 
-static GdkTexture *tile_at(const Drawing *drawing, int column, int row)
+static GskRenderNode *tile_at(const Drawing *drawing, int column, int row)
 {
     int64_t key = (int64_t)column * (1 << 30) + row;
-    GdkTexture *tile = g_hash_table_lookup(drawing->painter->tiles, &key);
+    GskRenderNode *tile = g_hash_table_lookup(drawing->painter->tiles, &key);
     if (!tile) {
         tile = draw_tile(*drawing, column, row);
         g_hash_table_insert(drawing->painter->tiles, g_memdup2(&key, sizeof key), tile);
@@ -439,13 +461,16 @@ void tp_graph_painter_snapshot(TpGraphPainter *painter, const TpGraph *graph,
     painter->tile_zoom = view->zoom * view->scale;
     painter->tile_colors = *colors;
 
-    Drawing drawing = {painter, graph, colors, .zoom = view->zoom};
+    Drawing drawing = {painter, graph, colors, .zoom = view->zoom, .software = view->software};
     for (int row = floorf(-origin.y / side); origin.y + row * side < view->size.y; row++) {
         for (int column = floorf(-origin.x / side); origin.x + column * side < view->size.x;
              column++) {
-            graphene_rect_t area =
-                GRAPHENE_RECT_INIT(origin.x + column * side, origin.y + row * side, side, side);
-            gtk_snapshot_append_texture(snapshot, tile_at(&drawing, column, row), &area);
+            gtk_snapshot_save(snapshot);
+            gtk_snapshot_translate(
+                snapshot, &GRAPHENE_POINT_INIT(origin.x + column * side, origin.y + row * side));
+            gtk_snapshot_scale(snapshot, side / TILE, side / TILE);
+            gtk_snapshot_append_node(snapshot, tile_at(&drawing, column, row));
+            gtk_snapshot_restore(snapshot);
         }
     }
 }

@@ -16,6 +16,7 @@ typedef struct {
     float zoom;
     int scale; /* device pixels to a widget unit */
     TpIVec2 size;
+    bool software; /* GSK draws with cairo */
 } TpGraphView;
 
 typedef struct TpGraphPainter TpGraphPainter;

@@ -99,6 +99,7 @@ static TpGraphDrag begin_main_drag(TpGraphCanvas *self)
     self->port = port_under(self, item, self->start);
     if (self->port) {
         tp_set_id(&self->source, item);
+        self->fitted = false; /* so that nothing moves away while a rule is being wired */
         return TP_DRAG_CONNECT;
     }
     if (!item || item->is_wire)
