@@ -57,6 +57,18 @@ const TpInput *tp_game_poll_input(TpGame *game)
     return input;
 }
 
+bool tp_game_uses_key(const TpGame *game, TpKey key)
+{
+    TpInput input = {0};
+    input.keys[key].down = true;
+    const GArray *all = tp_controls_actions(game->controls)->all;
+    for (guint i = 0; game->play.stage && i < all->len; i++) {
+        if (tp_controls_state(&g_array_index(all, TpAction, i), &input).down)
+            return true;
+    }
+    return false;
+}
+
 TpCamera tp_game_input_camera(TpGame *game)
 {
     const TpInput *input = tp_input(game);

@@ -17,3 +17,6 @@ const TpInput *tp_game_poll_input(TpGame *game);
 
 /* The camera of the frame that the pointer is in. */
 TpCamera tp_game_input_camera(TpGame *game);
+
+/* Whether the game is in play, and an action is bound to the key. */
+bool tp_game_uses_key(const TpGame *game, TpKey key);

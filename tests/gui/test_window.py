@@ -52,7 +52,7 @@ def test_keys_steer_the_player_and_switch_overlays(desk, screen):
             "Transform": {"position": [0, -50]}, "Collider": {"size": [9000, 20]}}},
         {"id": "hero", "components": {
             "Transform": {}, "Collider": {}, "CharacterController": {}, "KeyboardPlayer": {}}},
-    ]}), headless=False)
+    ]}, files={"input.json": {"actions": {"save": ["key:F5"]}}}), headless=False)
     window = screen.xdotool("search", "--sync", "--onlyvisible", "--pid", game.process.pid).strip()
     screen.xdotool("windowfocus", "--sync", window)
 
@@ -63,8 +63,9 @@ def test_keys_steer_the_player_and_switch_overlays(desk, screen):
     wait_for(lambda: position()[0] > 40, "it to walk")
     screen.xdotool("keyup", "d")
     wait_for(lambda: screen.xdotool("key", "space") is not None and position()[1] > -10, "a jump")
-    screen.xdotool("key", "F3")
+    screen.xdotool("key", "F5", "F3")
     wait_for(lambda: game.ctl("view.show")["colliders"], "the overlay")
+    assert not game.ctl("view.show")["chunks"]
 
 
 def test_a_menu_by_pointer_and_keys_in_a_resized_window(desk, screen):
