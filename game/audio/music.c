@@ -76,12 +76,21 @@ void tp_audio_play_music(TpAudio *audio, const TpMusic *music)
     play(audio, track_of(music));
 }
 
+static const char *wanted_name(const TpMusicState *music)
+{
+    return music->is_leaving ? music->next.name : music->present.name;
+}
+
 static void follow_scene(TpAudio *audio, const TpWorld *world)
 {
     TpMusicState *music = &audio->music;
     const SceneMusic *component = tp_get(world, tp_find_type(world, TP_ID(SceneMusic)), SceneMusic);
-    if (!component)
+    if (!component) {
+        /* Only then does its scene start it again, so a pause leaves alone what code has chosen. */
+        if (wanted_name(music) != music->left_on && !music->of_scene.once)
+            music->scene = 0;
         return;
+    }
     TpTrack track = track_of(&(TpMusic){tp_text_string(tp_world_store(world), component->music),
                                         component->volume, component->fade, component->once});
     const TpTrack *last = &music->of_scene;
@@ -90,6 +99,7 @@ static void follow_scene(TpAudio *audio, const TpWorld *world)
         play(audio, track);
     music->scene = tp_world_id(world);
     music->of_scene = track;
+    music->left_on = wanted_name(music);
 }
 
 void tp_music_update(TpAudio *audio, const TpWorld *world, float seconds)

@@ -50,6 +50,7 @@ typedef struct {
 
     uint32_t scene; /* the world whose SceneMusic was obeyed last */
     TpTrack of_scene;
+    const char *left_on; /* the name of what was to play when that scene last ran */
 } TpMusicState;
 
 struct TpAudio {

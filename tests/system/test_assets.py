@@ -221,6 +221,34 @@ def test_sound_follows_play(desk):
     hear(3000)
 
 
+def test_a_scene_resumes_its_music_if_another_changed_it(desk):
+    project = desk.project(scene(m={"SceneMusic": {"music": "level"}}), files={
+        "scenes/menu.json": {}, "scripts/music.c": """#include <tephra/tephra.h>
+static void hear(TpGame *game, const TpEvent *event)
+{
+    if (tp_event_is(event, "push"))
+        tp_push_scene(game, "scenes/menu.json", TP_HIDE_BENEATH);
+    else if (tp_event_is(event, "pop"))
+        tp_pop_scene(game, NULL);
+    else if (!tp_event_is(event, "resumed"))
+        tp_play_music(game, event->name, 1);
+}
+TP_SYSTEM(Music, .event = hear);
+"""})
+    (project / "assets").mkdir()
+    for name in ("level", "boss", "shop"):
+        (project / f"assets/{name}.wav").write_bytes(wav(1000))
+    game = desk.game(project, "--paused", "--sand", "cpu")
+
+    def after(*events):
+        commands = [c for event in events for c in (("event.emit", {"event": event}), ("step", {}))]
+        return game.script([("step", {}), *commands, ("audio.status", {})])[-1]["music"]
+
+    assert after("boss", "push", "pop") == "boss"
+    assert after("push", "shop") == "shop"
+    assert after("pop") == "level"
+
+
 def test_no_sound_device(desk):
     desk.env.update(SDL_AUDIODRIVER="disk", SDL_DISKAUDIOFILE=str(desk.root / "no/such/folder"))
     game = desk.game(hum(desk), "--paused", "--sand", "cpu")
