@@ -29,23 +29,29 @@ static bool fail_here(const TpReplay *replay, GError **error)
     return false;
 }
 
-/* Leaves `line` NULL at the end. A last line without its newline was cut short by a crash. */
+/* Skips blank lines, and leaves `line` NULL at the end. A last line that is neither ended nor whole
+ * was cut short by a crash. */
 static bool read_line(TpReplay *replay, GError **error)
 {
     g_clear_pointer(&replay->line, json_node_unref);
     size_t size;
-    const char *start = (const char *)g_bytes_get_data(replay->bytes, &size) + replay->at;
-    const char *end = size > replay->at ? memchr(start, '\n', size - replay->at) : NULL;
-    if (!end && size > replay->at && replay->line_number > 0)
-        tp_log_warning("%s:%u: the last line is cut short, and is left out", replay->path,
-                       replay->line_number + 1);
-    replay->at = end ? replay->at + (end + 1 - start) : size;
-    if (!end)
+    const char *data = g_bytes_get_data(replay->bytes, &size);
+    for (; replay->at < size && g_ascii_isspace(data[replay->at]); replay->at++)
+        replay->line_number += data[replay->at] == '\n';
+    if (replay->at == size)
         return true;
+    const char *start = data + replay->at;
+    const char *end = memchr(start, '\n', size - replay->at);
+    replay->at = end ? (size_t)(end + 1 - data) : size;
     replay->line_number++;
-    replay->line = tp_json_from_text(start, end - start, error);
-    return replay->line && (JSON_NODE_HOLDS_OBJECT(replay->line) ||
-                            tp_json_expected(replay->line, "an object", error));
+    replay->line = tp_json_from_text(start, (end ?: data + size) - start, end ? error : NULL);
+    if (!replay->line && !end && replay->line_number > 1)
+        tp_log_warning("%s:%u: the last line is cut short, and is left out", replay->path,
+                       replay->line_number);
+    if (!replay->line)
+        return !end;
+    return JSON_NODE_HOLDS_OBJECT(replay->line) ||
+           tp_json_expected(replay->line, "an object", error);
 }
 
 static bool read_files(TpReplay *replay, JsonNode *files, GError **error)

@@ -204,6 +204,11 @@ def test_bad_recordings(desk):
         assert cause in play(desk, folder, 9, "--replay", "bad.rec", status=1).stderr
     (desk.root / "cut.rec").write_text(good[:-5])
     assert "cut.rec:4: the last line is cut" in play(desk, folder, 9, "--replay", "cut.rec").stderr
+    (desk.root / "typed.rec").write_text(good.replace("\n", "\r\n \n").rstrip())
+    assert play(desk, folder, 9, "--replay", "typed.rec").stderr == ""
+    (desk.root / "typed.rec").write_text(head + '\n{"ticks": 1, "dt": 0, "state": "0"}')
+    assert "typed.rec:3: the replay diverges" in play(
+        desk, folder, 9, "--replay", "typed.rec", status=1).stderr
     play(desk, folder, 1, "--record", "a", "--replay", "good.rec", status=2)
     assert "cannot write" in play(desk, folder, 1, "--record", "no/such", status=1).stderr
 
