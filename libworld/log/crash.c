@@ -6,6 +6,7 @@
 #include <libunwind.h>
 #include <signal.h>
 #include <sys/mman.h>
+#include <unistd.h>
 
 static const struct {
     int number;
@@ -95,6 +96,8 @@ static void on_crash(int number, siginfo_t *info, void *context)
                       strnlen(__glib_assert_msg, TP_LOG_MAX_MESSAGE / 2));
     record.text_size = end - text;
     tp_log_submit(&record);
+    static const char hint[] = "`tephra-logd tail --traces` shows where\n";
+    ssize_t written G_GNUC_UNUSED = write(STDERR_FILENO, hint, sizeof hint - 1);
 
     /* A fault happens again by itself when the handler returns. */
     sigaction(number, &previous[index], NULL);

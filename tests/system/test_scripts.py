@@ -267,6 +267,7 @@ TP_SCRIPT(Bomb, .update = tick);
     game.ctl("entity.create", id="bomb", components={"Bomb": {}})
     game.refused("step")
     assert game.process.wait(30) == -signal.SIGSEGV
+    assert "`tephra-logd tail --traces`" in game.process.log.read_text()
     crash = json.loads(desk.run(LOGD, "tail", "--json", "--level", "fatal").stdout)
     top = crash["trace"][0]
     assert (top["function"], top["line"]) == ("tick", 6) and top["file"].endswith("scripts/main.c")
