@@ -2,6 +2,7 @@
  * only pass a call on to the scene that is running. */
 #include "app/game.h"
 
+#include "app/reports.h"
 #include "script/coroutines.h"
 #include "script/scripts.h"
 #include <tephra/log.h>
@@ -47,10 +48,23 @@ void tp_quit(TpGame *game)
 
 /* Entities */
 
+static bool load_prefab(TpGame *game, const char *path, GError **error)
+{
+    if (tp_scene_uses_prefab(game->running->scene, path))
+        return true;
+    g_autoptr(TpDiagnostics) diagnostics = tp_diagnostics_new();
+    game->project->forgives_prefabs = true;
+    tp_prefab_load(game->running->scene, path, diagnostics);
+    game->project->forgives_prefabs = false;
+    return tp_report(diagnostics, error);
+}
+
 TpEntity tp_spawn_prefab(TpGame *game, const char *path, TpVec2 position)
 {
     g_autoptr(GError) error = NULL;
-    TpEntity root = tp_prefab_spawn(game->running->scene, game->world, path, &error);
+    TpEntity root = load_prefab(game, path, &error)
+                        ? tp_prefab_spawn(game->running->scene, game->world, path, &error)
+                        : 0;
     Transform *transform = tp_get(game->world, root, Transform);
     if (transform)
         transform->position = position;

@@ -3,8 +3,10 @@
 #include "app/game.h"
 
 #include "app/reports.h"
+#include "app/saves.h"
 #include "script/runner.h"
 #include "script/scripts.h"
+#include <tephra/files.h>
 #include <tephra/log.h>
 
 /* Scenes that do nothing but change to one another must not hold the frame for ever. */
@@ -51,7 +53,8 @@ TpStage *tp_game_make_stage(TpGame *game, TpScene *scene, GBytes *cells, GError 
 
 TpStage *tp_game_load_stage(TpGame *game, const char *path, GError **error)
 {
-    if (strcmp(path, game->scene->scene->path) == 0) {
+    g_autofree char *clean = tp_path_resolve(game->project->folder, path, NULL, NULL);
+    if (g_strcmp0(clean, game->scene->scene->path) == 0) {
         TpSandDesc sand = sand_for_play(game);
         TpStage *stage = tp_stage_copy(&game->scene->stage, &sand, error);
         if (stage)
@@ -59,7 +62,9 @@ TpStage *tp_game_load_stage(TpGame *game, const char *path, GError **error)
         return with_runner(game, stage);
     }
     g_autoptr(TpDiagnostics) diagnostics = tp_diagnostics_new();
+    game->project->forgives_prefabs = true;
     g_autoptr(TpScene) scene = tp_scene_load(game->store, game->project, path, diagnostics);
+    game->project->forgives_prefabs = false;
     if (!tp_report(diagnostics, error))
         return NULL;
     g_autoptr(GBytes) cells = g_steal_pointer(&scene->cells);

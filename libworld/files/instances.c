@@ -122,15 +122,21 @@ bool tp_prefab_instantiate(const TpPrefab *prefab, TpWorld *world, TpEntity root
     return true;
 }
 
+bool tp_prefab_load(TpScene *scene, const char *path, TpDiagnostics *diagnostics)
+{
+    tp_prefabs_retry(scene->prefabs);
+    return tp_prefabs_get(scene->prefabs, &(TpReading){diagnostics}, NULL, path);
+}
+
 TpEntity tp_prefab_spawn(TpScene *scene, TpWorld *world, const char *path, GError **error)
 {
     const TpPrefab *prefab = g_hash_table_lookup(scene->prefabs->spellings, path);
     if (!prefab) {
         g_autoptr(TpDiagnostics) diagnostics = tp_diagnostics_new();
-        tp_prefabs_retry(scene->prefabs);
-        prefab = tp_prefabs_get(scene->prefabs, &(TpReading){diagnostics}, NULL, path);
+        tp_prefab_load(scene, path, diagnostics);
         if (!tp_diagnostics_check(diagnostics, error))
             return 0;
+        prefab = g_hash_table_lookup(scene->prefabs->spellings, path);
     }
     TpEntity root = tp_create(world, NULL);
     if (root ? tp_prefab_instantiate(prefab, world, root, NULL, error) : tp_fail_arena_full(error))

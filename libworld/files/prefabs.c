@@ -239,14 +239,22 @@ static bool check_nesting(const TpPrefabs *prefabs, const char *path, GError **e
                    TP_MAX_PREFAB_NESTING);
 }
 
-/* What is wrong inside the file goes to `diagnostics`; `error` is for the place that names it. */
-static const TpPrefab *load(TpPrefabs *prefabs, const char *path, TpDiagnostics *diagnostics,
-                            GError **error)
+/* Remembers the text of one that is good. */
+static const TpPrefab *take(TpPrefabs *prefabs, const char *path, GBytes *bytes,
+                            TpDiagnostics *diagnostics)
 {
-    const TpPrefab *prefab = g_hash_table_lookup(prefabs->by_path, path);
-    if (prefab || !check_nesting(prefabs, path, error))
-        return prefab;
+    const TpPrefab *prefab = parse(prefabs, path, bytes, diagnostics);
+    GHashTable *tables[] = {prefabs->sources, prefabs->project->good_prefabs};
+    for (size_t i = 0; prefab && i < G_N_ELEMENTS(tables) && tables[i]; i++)
+        g_hash_table_insert(tables[i], g_strdup(path), g_bytes_ref(bytes));
+    return prefab;
+}
 
+/* What is wrong inside the file goes to `diagnostics`; `error` is for the place that names it. */
+static const TpPrefab *load_file(TpPrefabs *prefabs, const char *path, TpDiagnostics *diagnostics,
+                                 GError **error)
+{
+    const TpPrefab *prefab = NULL;
     if (!g_hash_table_contains(prefabs->broken, path)) {
         g_autofree char *file = g_build_filename(prefabs->project->folder, path, NULL);
         GBytes *known = g_hash_table_lookup(prefabs->sources, path);
@@ -254,15 +262,48 @@ static const TpPrefab *load(TpPrefabs *prefabs, const char *path, TpDiagnostics 
             known ? g_bytes_ref(known) : tp_file_read(file, TP_JSON_MAX_BYTES, error);
         if (!bytes)
             return NULL;
-        prefab = parse(prefabs, path, bytes, diagnostics);
-        if (prefab)
-            g_hash_table_insert(prefabs->sources, g_strdup(path), g_steal_pointer(&bytes));
+        prefab = take(prefabs, path, bytes, diagnostics);
     }
     if (!prefab) {
         g_hash_table_add(prefabs->broken, g_strdup(path));
         tp_fail(error, TP_ERROR_INVALID, "has errors");
     }
     return prefab;
+}
+
+/* All that is wrong with the file becomes a warning. */
+static const TpPrefab *load_file_or_else(TpPrefabs *prefabs, const char *path, GBytes *good,
+                                         TpDiagnostics *diagnostics, GError **error)
+{
+    g_autoptr(TpDiagnostics) found = tp_diagnostics_new();
+    g_autoptr(TpDiagnostics) old_news = tp_diagnostics_new();
+    g_autoptr(GError) failure = NULL;
+    const TpPrefab *prefab = load_file(prefabs, path, found, &failure);
+    if (!prefab && !(prefab = take(prefabs, path, good, old_news))) {
+        g_hash_table_remove(prefabs->broken, path);
+        return load_file(prefabs, path, diagnostics, error);
+    }
+    for (unsigned i = 0; i < found->items->len; i++) {
+        const TpDiagnostic *item = found->items->pdata[i];
+        tp_diagnostics_warn(diagnostics, item->file, item->line, "%s", item->message);
+    }
+    if (failure)
+        tp_diagnostics_warn(diagnostics, path, 0, "it %s; its last good version is used",
+                            failure->message);
+    return prefab;
+}
+
+static const TpPrefab *load(TpPrefabs *prefabs, const char *path, TpDiagnostics *diagnostics,
+                            GError **error)
+{
+    const TpPrefab *prefab = g_hash_table_lookup(prefabs->by_path, path);
+    if (prefab || !check_nesting(prefabs, path, error))
+        return prefab;
+    const TpProject *project = prefabs->project;
+    GBytes *good =
+        project->forgives_prefabs ? g_hash_table_lookup(project->good_prefabs, path) : NULL;
+    return good ? load_file_or_else(prefabs, path, good, diagnostics, error)
+                : load_file(prefabs, path, diagnostics, error);
 }
 
 const TpPrefab *tp_prefabs_get(TpPrefabs *prefabs, const TpReading *reading, JsonNode *node,

@@ -1,4 +1,5 @@
 /* project.json, read and written from the declarations below. */
+#include "prefabs.h"
 #include <stdlib.h>
 #include <string.h>
 #include <tephra/fields.h>
@@ -76,6 +77,7 @@ TpProject *tp_project_load(const char *folder, TpDiagnostics *diagnostics)
     g_autoptr(TpProject) project = g_new(TpProject, 1);
     tp_settings_init(TP_TYPE(TpProject), project);
     tp_settings_init(TP_TYPE(TpProjectWindow), &project->window);
+    project->good_prefabs = tp_prefab_sources_new();
     project->unknown = g_string_new(NULL);
     project->unknown_in_window = g_string_new(NULL);
 
@@ -143,6 +145,7 @@ void tp_project_free(TpProject *project)
     if (!project)
         return;
     tp_settings_clear(TP_TYPE(TpProject), project);
+    g_hash_table_unref(project->good_prefabs);
     g_string_free(project->unknown, true);
     g_string_free(project->unknown_in_window, true);
     g_free(project->folder);

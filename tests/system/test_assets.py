@@ -140,6 +140,16 @@ def test_what_only_code_names(desk):
     assert problem(game, "prefabs/bullet.json").startswith("prefabs/bullet.json:3: ")
     assert sees(speed=7, spawned=2)
 
+    # A scene that starts now has never read the prefab.
+    game.ctl("entity.set", id="p", components={"Probe": {"spawned": 0}})
+    game.ctl("slot.save", slot="again")
+    game.ctl("slot.load", slot="again")
+    assert sees(spawned=2)
+    assert "its last good version is used" in game.process.log.read_text()
+    game.ctl("entity.set", id="p", components={"Probe": {"spawned": 0}})
+    save(project / "prefabs/bullet.json", {"Transform": {"rotation": 3}})
+    wait_for(lambda: sees(spawned=3), "the mended prefab")
+
 
 def test_maps_and_prefabs(desk):
     def level(*tiles):

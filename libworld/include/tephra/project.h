@@ -39,6 +39,11 @@ typedef struct {
                         GError **error);
     void *check_asset_context;
 
+    /* While this is set, a prefab that cannot be loaded is taken as it last could be, by whichever
+     * scene, with a warning. */
+    bool forgives_prefabs;
+    GHashTable *good_prefabs; /* private: clean path -> GBytes */
+
     /* Private: members that this version does not know, to be saved again. */
     GString *unknown;
     GString *unknown_in_window;

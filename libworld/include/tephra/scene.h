@@ -122,6 +122,9 @@ bool tp_prefab_check_text(TpStore *store, const TpProject *project, const char *
 bool tp_prefab_save(const TpScene *scene, const TpWorld *world, TpEntity root, const char *path,
                     GError **error);
 
+/* Reads a prefab into the scene, unless it has it already. Returns false if there is an error. */
+bool tp_prefab_load(TpScene *scene, const char *path, TpDiagnostics *diagnostics);
+
 /* A new instance, as a root. Returns 0 on failure. */
 TpEntity tp_prefab_spawn(TpScene *scene, TpWorld *world, const char *path, GError **error);
 
