@@ -3,6 +3,7 @@
 #include "app/reports.h"
 #include "script/runner.h"
 #include "script/scripts.h"
+#include <tephra/files.h>
 #include <tephra/log.h>
 
 /* A hook is given only its context, so each type has one of these. */
@@ -105,11 +106,55 @@ static void retire_missing(TpStore *store, const TpModule *old, const TpModule *
     }
 }
 
+/* One field gone and one new is most often a rename that lacks its `.former`. */
+static void hint_at_renames(const TpStore *store, const TpModule *module)
+{
+    for (const TpType *new = module->types; new; new = new->next) {
+        const TpType *old = tp_store_find_predecessor(store, new);
+        const TpField *gone = NULL, *added = NULL;
+        for (uint32_t i = 0; old && i < old->field_count; i++)
+            gone = tp_type_find_successor(new, &old->fields[i]) ? gone : &old->fields[i];
+        for (uint32_t i = 0; gone && i < new->field_count; i++) {
+            const TpField *field = &new->fields[i];
+            bool is_new = !field->former && !tp_type_find_field(old, field->name);
+            added = is_new && field->kind == gone->kind ? field : added;
+        }
+        if (added)
+            tp_log_warning("%s:%u: warning: %s.%s is gone and %s is new; if it was renamed, "
+                           ".former = \"%s\" keeps its values",
+                           new->file, new->line, new->name, gone->name, added->name, gone->name);
+    }
+}
+
+/* A system whose scene is misspelt, or has been moved, would never run and never say so. */
+static void check_scenes(const char *folder, const TpModule *module, TpDiagnostics *diagnostics)
+{
+    for (guint i = 0; i < module->behaviours->len; i++) {
+        const TpDeclaration *declared = g_array_index(module->behaviours, TpBehaviour, i).declared;
+        g_auto(GStrv) paths =
+            g_strsplit(declared->system ? declared->system->scenes ?: "" : "", "|", -1);
+        for (char **path = paths; *path; path++) {
+            g_autofree char *clean = tp_path_resolve(folder, *path, NULL, NULL);
+            g_autofree char *file = g_build_filename(folder, *path, NULL);
+            if (!clean || !tp_names_equal(clean, *path) ||
+                !g_file_test(file, G_FILE_TEST_IS_REGULAR))
+                tp_diagnostics_warn(diagnostics, declared->file, declared->line,
+                                    "the system %s is for '%s', which is no scene's path",
+                                    declared->name, *path);
+        }
+    }
+}
+
 static bool adopt(TpGame *game, TpModule *module, TpDiagnostics *diagnostics)
 {
     TpSceneDocument *open[] = {game->scene, game->outer_scene};
     for (size_t i = 0; i < G_N_ELEMENTS(open) && open[i]; i++)
         tp_scene_set_aside(open[i]->scene, module->types);
+    for (TpStage *stage = game->play.stage; stage; stage = stage->beneath) {
+        if (stage->owns_scene)
+            tp_scene_set_aside(stage->scene, module->types);
+    }
+    hint_at_renames(game->store, module);
     g_autoptr(GError) error = NULL;
     TpConversions conversions = {0};
     if (!tp_store_adopt(game->store, module->types, &conversions, &error))
@@ -141,6 +186,7 @@ static bool install(void *context, TpModule *module, TpDiagnostics *diagnostics)
     if (adopted) {
         game->scripting->module = module;
         set_hooks(game, module);
+        check_scenes(game->project->folder, module, diagnostics);
     }
     for_stages(game, game->play.stage, game->scripting->module, tp_runner_enter_module);
     return adopted;
@@ -245,6 +291,7 @@ void tp_check_scripts(const char *folder, TpStore *store, TpDiagnostics *diagnos
 {
     g_autoptr(TpScripts) scripts =
         tp_scripts_new(&(TpScriptsDesc){folder, install_types, .context = store});
+    check_scenes(folder, tp_scripts_module(scripts), diagnostics);
     const GPtrArray *items = tp_scripts_diagnostics(scripts)->items;
     for (guint i = 0; i < items->len; i++) {
         const TpDiagnostic *item = items->pdata[i];

@@ -57,8 +57,8 @@ static bool check_field(const TpType *type, const TpField *field, GError **error
                        type->name, field->name);
     if (field->kind == TP_KIND_STRING)
         return tp_fail(error, TP_ERROR_INVALID,
-                       "%s.%s is a pointer, which tools cannot follow; make it a TpText",
-                       type->name, field->name);
+                       "%s.%s is a C string, which a field cannot be; make it a TpText", type->name,
+                       field->name);
     if (field->offset + tp_field_size(field) > type->size)
         return tp_fail(error, TP_ERROR_INVALID, "%s.%s lies outside its struct", type->name,
                        field->name);

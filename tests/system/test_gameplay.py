@@ -4,6 +4,7 @@ import json
 
 from PIL import Image
 
+from harness import TEPHRA
 from scripted import entity, play, project, said
 
 
@@ -297,6 +298,22 @@ TP_SYSTEM(Menu, .scenes = "scenes/menu.json", .render = mark);
         "0 init scenes/menu.json at 2", "0 go scenes/none.json", "0 0", "0 go scenes/main.json",
         "0 1", "0 end scenes/menu.json", "0 init scenes/main.json at 2", "0 end scenes/main.json",
         "3 end scenes/main.json"]
+
+
+def test_misspelt_scenes_and_prefabs_are_named(desk):
+    folder = project(desk, """static void init(TpGame *game)
+{
+    for (int i = 0; i < 2; i++)
+        tp_spawn_prefab(game, "prefabs/typo.json", (TpVec2){0});
+}
+TP_SYSTEM(Spawner, .scenes = "scenes/main.json|main.json", .init = init);
+""", files={"prefabs/typo.json": {"Transfrom": {}}})
+    expected = ["scripts/main.c:8: warning: the system Spawner is for 'main.json', which is no "
+                "scene's path",
+                "prefabs/typo.json:1: warning: unknown component 'Transfrom'; did you mean "
+                "'Transform'?"]
+    assert play(desk, folder, 1).stderr.splitlines() == expected
+    assert desk.run(TEPHRA, "check", folder).stderr.splitlines() == expected
 
 
 def test_mistakes_are_named_and_the_game_goes_on(desk):

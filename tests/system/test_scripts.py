@@ -150,6 +150,33 @@ def test_state_follows_the_fields_names(desk):
     assert component(game, "e7", "Hero")["title"] == "n7"
 
 
+def test_a_field_renamed_by_mistake_in_a_scene_that_play_loaded(desk):
+    code = HEAD + """typedef struct { int NAME; } Shot;
+TP_COMPONENT(Shot, TP_FIELD(NAME));
+static void init(TpGame *game) { tp_change_scene(game, "scenes/level.json"); }
+TP_SYSTEM(Title, .scenes = "scenes/main.json", .init = init);
+static void fire(TpGame *game, const TpEvent *event)
+{
+    tp_spawn_prefab(game, "prefabs/shot.json", (TpVec2){0});
+}
+TP_SYSTEM(Gun, .event = fire);
+"""
+    folder = desk.project({}, files={
+        "scripts/main.c": code.replace("NAME", "power"),
+        "scenes/level.json": {"entities": [entity("a", Shot={"power": 5})]},
+        "prefabs/shot.json": {"Shot": {"power": 8}}})
+    game = desk.game(folder, "--paused", "--sand", "cpu")
+    game.ctl("event.emit", event="fire")
+    save(game, folder / "scripts/main.c", code.replace("NAME", "might"))
+    assert 'scripts/main.c:4: warning: Shot.power is gone and might is new; if it was renamed, ' \
+           '.former = "power"' in game.process.log.read_text()
+    save(game, folder / "scripts/main.c",
+         code.replace("TP_FIELD(NAME", 'TP_FIELD(NAME, .former = "power"').replace("NAME", "might"))
+    game.ctl("event.emit", event="fire")
+    assert sorted(component(game, each["id"], "Shot")["might"]
+                  for each in game.ctl("entity.list")) == [5, 8, 8]
+
+
 def test_a_retyped_scene_is_unsaved_until_its_file_fits(desk):
     text = "typedef struct { %s n; } Dial;\nTP_COMPONENT(Dial, TP_FIELD(n));\n"
     folder = project(desk, text % "float", entity("a", Dial={"n": 2.75}))
