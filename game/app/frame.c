@@ -102,8 +102,9 @@ void tp_game_settle(TpGame *game)
     tp_game_enter(game, stage);
     tp_runner_settle(stage->runner);
     tp_game_leave(game, stage);
-    tp_game_write_slots(game);
     tp_game_apply_scene_changes(game);
+    if (game->play.scene_changes.length == 0)
+        tp_game_write_slots(game, &game->play.slots_to_save);
     tp_values_flush(game->values, false);
     if (game->play.is_over && game->is_for_editing) {
         tp_game_stop(game);

@@ -65,7 +65,7 @@ void tp_game_stop(TpGame *game)
         return;
     tp_log_info("stopped after %" PRIu64 " frames", play->frame);
     interrupt_steps(play);
-    tp_game_write_slots(game);
+    tp_game_write_slots(game, &play->slots_to_save);
     tp_game_clear_scenes(game);
     tp_audio_reset(game->audio);
     tp_values_flush(game->values, true);

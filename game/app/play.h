@@ -19,7 +19,7 @@ typedef struct {
     /* What waits for the end of the frame. */
     GQueue scene_changes;
     int depth_change;
-    GPtrArray *slots_to_save;
+    GPtrArray *slots_to_save; /* after those changes */
     bool is_over;
 
     GQueue steppers; /* the `step` commands that await their reply, oldest first */
@@ -82,7 +82,8 @@ typedef struct {
     bool resumes;    /* the stages come from a save */
     uint64_t random; /* of that */
     const char *event;
-    char *text; /* taken */
+    char *text;             /* taken */
+    GPtrArray *slots_first; /* private: the saves that were asked for before it */
 } TpSceneChange;
 
 void tp_game_change_scenes(TpGame *game, TpSceneChange change);

@@ -12,8 +12,8 @@ bool tp_game_save_slot(TpGame *game, const char *slot, GError **error);
 /* As tp_load(). */
 bool tp_game_load_slot(TpGame *game, const char *slot, GError **error);
 
-/* Writes those that tp_save() has asked for. */
-void tp_game_write_slots(TpGame *game);
+/* Takes a list of the names that tp_save() has asked for, or NULL, and writes those. */
+void tp_game_write_slots(TpGame *game, GPtrArray **asked);
 
 /* The sorted names of the slots in `storage`. */
 GPtrArray *tp_slot_names(TpStorage *storage);

@@ -81,7 +81,7 @@ static bool write_stages(TpGame *game, TpStage *stage, GString *out, GError **er
     tp_game_leave(game, stage);
 
     g_autoptr(GString) scene = g_string_new(NULL);
-    tp_scene_write_world(stage->scene, stage->world, scene);
+    tp_scene_write_saved_game(stage->scene, stage->world, scene);
     if (scene->len > TP_JSON_MAX_BYTES)
         return tp_fail(error, TP_ERROR_LIMIT, "%s has more than %zu MiB of entities",
                        stage->scene->path, TP_JSON_MAX_BYTES >> 20);
@@ -130,9 +130,9 @@ bool tp_game_save_slot(TpGame *game, const char *slot, GError **error)
     return tp_storage_write(game->storage, name, file, error);
 }
 
-void tp_game_write_slots(TpGame *game)
+void tp_game_write_slots(TpGame *game, GPtrArray **asked)
 {
-    g_autoptr(GPtrArray) slots = g_steal_pointer(&game->play.slots_to_save);
+    g_autoptr(GPtrArray) slots = g_steal_pointer(asked);
     for (guint i = 0; slots && i < slots->len; i++) {
         g_autoptr(GError) error = NULL;
         const char *slot = slots->pdata[i];
@@ -185,12 +185,9 @@ static TpStage *read_stage(TpGame *game, Cursor *cursor, const SavedStage *saved
     if (!sand)
         return NULL;
 
-    /* An update of the game may have dropped a material; that must not cost the player the slot. */
     g_autoptr(TpDiagnostics) diagnostics = tp_diagnostics_new();
-    game->assets.unknown_material = TP_SEVERITY_WARNING;
     g_autoptr(TpScene) scene =
-        tp_scene_parse(game->store, game->project, saved->path, text, diagnostics);
-    game->assets.unknown_material = TP_SEVERITY_ERROR;
+        tp_scene_parse_saved_game(game->store, game->project, saved->path, text, diagnostics);
     TpStage *stage = tp_report(diagnostics, error)
                          ? tp_game_make_stage(game, g_steal_pointer(&scene),
                                               saved->sand_bytes ? sand : NULL, error)

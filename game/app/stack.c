@@ -84,6 +84,7 @@ unsigned tp_game_depth(const TpGame *game)
 void tp_game_change_scenes(TpGame *game, TpSceneChange change)
 {
     game->play.depth_change += (int)depth_of(change.stage) - (int)change.pops;
+    change.slots_first = g_steal_pointer(&game->play.slots_to_save);
     g_queue_push_tail(&game->play.scene_changes, g_memdup2(&change, sizeof change));
 }
 
@@ -91,6 +92,7 @@ static void free_change(void *data)
 {
     TpSceneChange *change = data;
     tp_stages_free(change->stage);
+    g_clear_pointer(&change->slots_first, g_ptr_array_unref);
     g_free(change->text);
     g_free(change);
 }
@@ -117,8 +119,19 @@ static void push(TpGame *game, TpStage *stage, bool resumes)
     tp_game_leave(game, stage);
 }
 
+static void settle_top(TpGame *game)
+{
+    tp_game_enter(game, game->play.stage);
+    tp_runner_settle(game->play.stage->runner);
+    tp_game_leave(game, game->play.stage);
+}
+
 static void apply(TpGame *game, TpSceneChange *change)
 {
+    if (change->slots_first) {
+        tp_game_write_slots(game, &change->slots_first);
+        settle_top(game);
+    }
     for (unsigned i = 0; i < change->pops; i++) {
         game->play.depth_change++;
         pop(game);
@@ -131,9 +144,7 @@ static void apply(TpGame *game, TpSceneChange *change)
         push(game, g_steal_pointer(&change->stage), change->resumes);
     if (change->event)
         tp_runner_emit(game->play.stage->runner, &(TpEvent){change->event, .text = change->text});
-    tp_game_enter(game, game->play.stage);
-    tp_runner_settle(game->play.stage->runner);
-    tp_game_leave(game, game->play.stage);
+    settle_top(game);
 }
 
 bool tp_game_apply_scene_changes(TpGame *game)

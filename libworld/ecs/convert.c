@@ -136,8 +136,8 @@ static bool mean_the_same(const TpField *from, const TpField *to)
            g_strcmp0(from->choices, to->choices) == 0 && g_strcmp0(from->bits, to->bits) == 0;
 }
 
-static bool convert_field(const TpConverter *converter, const TpField *from, const char *old,
-                          const TpField *to, char *new)
+bool tp_convert_field(const TpConverter *converter, const TpField *from, const char *old,
+                      const TpField *to, char *new)
 {
     TpStore *store = converter->store;
     size_t old_size = tp_kind_size(from->kind);
@@ -179,7 +179,7 @@ bool tp_convert(const TpConverter *converter, const void *from, void *to)
         if (mean_the_same(source, field))
             memcpy(new, old, tp_field_size(field));
         else
-            fits &= convert_field(converter, source, old, field, new);
+            fits &= tp_convert_field(converter, source, old, field, new);
     }
     return fits;
 }

@@ -18,4 +18,9 @@ void tp_converter_clear(TpConverter *converter);
 /* Returns false if the arena has no room for a text or list. */
 bool tp_convert(const TpConverter *converter, const void *from, void *to);
 
+/* The same for one field, with no need of the converter's types. `old` and `new` are the members.
+ */
+bool tp_convert_field(const TpConverter *converter, const TpField *from, const char *old,
+                      const TpField *to, char *new);
+
 bool tp_types_have_same_layout(const TpType *first, const TpType *second);

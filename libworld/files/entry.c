@@ -50,7 +50,7 @@ char *tp_asset_vet(const TpProject *project, const TpReading *reading, JsonNode 
     g_autoptr(GError) error = NULL;
     if (project->check_asset &&
         !project->check_asset(project->check_asset_context, sort, name, &severity, &error)) {
-        if (severity == TP_SEVERITY_ERROR)
+        if (severity == TP_SEVERITY_ERROR && !reading->is_saved_game)
             tp_reading_add_error(reading, node, error);
         else
             tp_reading_warn(reading, node, "%s", error->message);

@@ -1,6 +1,8 @@
 /* JSON to structs. Three levels, from the outside in: a field is one value, an array or a list; a
  * value is text, a reference, a name or some numbers; and each number is checked against the
  * field's range. */
+#include "fields-convert.h"
+
 #include <string.h>
 #include <tephra/fields.h>
 
@@ -13,6 +15,8 @@ typedef struct {
 
 static bool fail(const Place *place, JsonNode *node, const char *cause)
 {
+    if (place->reading->is_saved_game)
+        return false;
     /* The names of the engine's own settings structs mean nothing to whoever wrote the file. */
     if (place->type->id == 0)
         return tp_reading_fail(place->reading, node, "%s: %s", place->field->name, cause);
@@ -305,8 +309,8 @@ static bool read_list(const Place *place, JsonNode *node, TpList *list)
     return list->handle || fail_for_room(place, node, "list");
 }
 
-bool tp_field_read(const TpReading *reading, const TpType *type, const TpField *field,
-                   JsonNode *node, void *value)
+static bool read_field(const TpReading *reading, const TpType *type, const TpField *field,
+                       JsonNode *node, void *value)
 {
     Place place = {reading, type, field};
     void *member = (char *)value + field->offset;
@@ -320,6 +324,15 @@ bool tp_field_read(const TpReading *reading, const TpType *type, const TpField *
         return read_values(&place, array, member);
     g_autofree char *what = g_strdup_printf("a list of %u", field->count);
     return expected(&place, node, what);
+}
+
+bool tp_field_read(const TpReading *reading, const TpType *type, const TpField *field,
+                   JsonNode *node, void *value)
+{
+    bool fits = read_field(reading, type, field, node, value);
+    if (!fits && reading->is_saved_game)
+        tp_field_convert(reading, type, field, node, value);
+    return fits || reading->is_saved_game;
 }
 
 static bool report_unknown(const TpReading *reading, const TpType *type, const char *others,

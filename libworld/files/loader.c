@@ -180,6 +180,11 @@ const TpReading *tp_loader_reading(const TpLoader *loader)
     return &loader->reading;
 }
 
+void tp_loader_expect_saved_game(TpLoader *loader)
+{
+    loader->reading.is_saved_game = true;
+}
+
 void tp_loader_name_root(TpLoader *loader, const char *id)
 {
     loader->root_alias = id;

@@ -20,6 +20,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(TpLoader, tp_loader_free)
 
 const TpReading *tp_loader_reading(const TpLoader *loader);
 
+/* Sets `is_saved_game` in that. */
+void tp_loader_expect_saved_game(TpLoader *loader);
+
 /* Lets a prefab's references call its root by `id` as well as by ".". It is not copied. */
 void tp_loader_name_root(TpLoader *loader, const char *id);
 

@@ -6,6 +6,7 @@ world_sources += files(
   'entity-edit.c',
   'entity-states.c',
   'entry.c',
+  'fields-convert.c',
   'fields-read.c',
   'fields-write.c',
   'instances.c',

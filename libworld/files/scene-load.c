@@ -26,7 +26,7 @@ TP_SETTINGS(TpSceneSand,
 
 TpScene *tp_scene_new(TpStore *store, const TpProject *project, const char *path, GError **error)
 {
-    g_autoptr(TpScene) scene = g_new(TpScene, 1);
+    g_autoptr(TpScene) scene = g_new0(TpScene, 1);
     tp_settings_init(TP_TYPE(TpScene), scene);
     tp_settings_init(TP_TYPE(TpSceneSand), &scene->sand);
     scene->project = project;
@@ -170,6 +170,8 @@ static void read_entities(TpScene *scene, TpWorld *draft, TpJson *json, TpDiagno
     }
 
     g_autoptr(TpLoader) loader = tp_loader_new(scene->prefabs, draft, NULL, json, diagnostics);
+    if (scene->is_saved_game)
+        tp_loader_expect_saved_game(loader);
     g_autoptr(GArray) early = g_array_new(false, false, sizeof(unsigned));
     g_autoptr(GString) kept = g_string_new(NULL);
     for (unsigned i = 0; i < count; i++) {
@@ -340,6 +342,16 @@ TpScene *tp_scene_parse(TpStore *store, const TpProject *project, const char *pa
     g_autoptr(TpScene) scene = begin(store, project, path, diagnostics);
     return scene && tp_scene_read(scene, g_bytes_ref(bytes), diagnostics) ? g_steal_pointer(&scene)
                                                                           : NULL;
+}
+
+TpScene *tp_scene_parse_saved_game(TpStore *store, const TpProject *project, const char *path,
+                                   GBytes *bytes, TpDiagnostics *diagnostics)
+{
+    g_autoptr(TpScene) scene = begin(store, project, path, diagnostics);
+    if (!scene)
+        return NULL;
+    scene->is_saved_game = true;
+    return tp_scene_read(scene, g_bytes_ref(bytes), diagnostics) ? g_steal_pointer(&scene) : NULL;
 }
 
 TpScene *tp_scene_load(TpStore *store, const TpProject *project, const char *path,

@@ -67,17 +67,16 @@ static void add_entity(Entries *entries, TpWriter *writer, TpEntity entity)
         add_instance_extras(entries, writer, entity);
 }
 
-static void write_entities(const TpWorld *world, const TpPrefabs *prefabs, GString *out)
+static void write_entities(TpWriter *writer, GString *out)
 {
     g_autoptr(GArray) sorted = g_array_new(false, false, sizeof(Entry));
     g_autoptr(GStringChunk) texts = g_string_chunk_new(1 << 16);
     g_autoptr(GString) text = g_string_new(NULL);
     Entries entries = {sorted, texts, text};
 
-    g_auto(TpWriter) writer = {.world = world, .prefabs = prefabs};
-    g_autoptr(GArray) entities = tp_world_entities(world);
+    g_autoptr(GArray) entities = tp_world_entities(writer->world);
     for (unsigned i = 0; i < entities->len; i++)
-        add_entity(&entries, &writer, g_array_index(entities, TpEntity, i));
+        add_entity(&entries, writer, g_array_index(entities, TpEntity, i));
     g_array_sort(sorted, compare_entries);
 
     g_string_append(out, "  \"entities\": [");
@@ -105,6 +104,7 @@ typedef struct {
     const TpWorld *world;
     const TpPrefabs *prefabs; /* NULL to write instances in full */
     TpSceneSand sand;
+    bool is_saved_game;
 } Contents;
 
 static void write_contents(const Contents *contents, GString *out)
@@ -121,7 +121,9 @@ static void write_contents(const Contents *contents, GString *out)
         write_sand(scene, &contents->sand, out);
     if (scene->unknown->len)
         g_string_append_printf(out, "  %s,\n", scene->unknown->str);
-    write_entities(contents->world, contents->prefabs, out);
+    g_auto(TpWriter) writer = {contents->world, contents->prefabs,
+                               .without_clamping = contents->is_saved_game};
+    write_entities(&writer, out);
     g_string_append(out, "}\n");
 }
 
@@ -130,9 +132,10 @@ void tp_scene_write(const TpScene *scene, GString *out)
     write_contents(&(Contents){scene, scene->world, scene->prefabs, scene->sand}, out);
 }
 
-void tp_scene_write_world(const TpScene *scene, const TpWorld *world, GString *out)
+void tp_scene_write_saved_game(const TpScene *scene, const TpWorld *world, GString *out)
 {
-    write_contents(&(Contents){scene, world, NULL, {scene->sand.size, scene->sand.edges}}, out);
+    write_contents(&(Contents){scene, world, NULL, {scene->sand.size, scene->sand.edges}, true},
+                   out);
 }
 
 static bool has_json_extension(const char *path)

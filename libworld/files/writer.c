@@ -58,8 +58,8 @@ static void prepare(TpWriter *writer)
         writer->text = g_string_new(NULL);
         writer->relative_id = g_string_new(NULL);
         writer->components = g_ptr_array_new_with_free_func(g_free);
-        writer->writing =
-            (TpWriting){look_up_text, look_up_list, look_up_id, writer, !writer->every_field};
+        bool clamps = !writer->every_field && !writer->without_clamping;
+        writer->writing = (TpWriting){look_up_text, look_up_list, look_up_id, writer, clamps};
     }
     g_string_truncate(writer->head, 0);
     g_ptr_array_set_size(writer->components, 0);

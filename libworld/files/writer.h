@@ -10,6 +10,7 @@ typedef struct {
     const TpPrefabs *prefabs; /* NULL to write instances as if they were none */
     bool every_field;
     bool without_kept;
+    bool without_clamping;
     TpEntity tree; /* for a prefab: all outside it counts as gone, and ids are relative to it */
 
     /* Of the entity last described. */

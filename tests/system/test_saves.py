@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from harness import SOURCE, TEPHRA, Tool, wait_for
-from scripted import HEAD, entity, play, project, said
+from scripted import HEAD, entity, play, project, said, save
 
 # It uses all that a slot or a recording has to hold.
 GAME = """
@@ -125,6 +125,49 @@ def test_a_damaged_slot_is_reported_and_kept(desk, folder):
     game.ctl("slot.save", slot="one")
     assert file.with_name("one.save.unreadable").read_bytes() == wrong
     assert "no slash" in game.refused("slot.save", slot="../one")
+
+
+def test_saves_and_changes_of_scene_keep_their_order(desk):
+    game = desk.game(project(desk, """
+static void hear(TpGame *game, const TpEvent *event)
+{
+    if (tp_event_is(event, "go")) {
+        tp_save(game, "before");
+        tp_push_scene(game, "scenes/menu.json", TP_HIDE_BENEATH);
+        tp_save(game, "after");
+    }
+    if (tp_event_is(event, "saved"))
+        tp_log_warning("%s was heard at depth %u", event->text, tp_scene_depth(game));
+}
+TP_SYSTEM(Main, .event = hear);
+""", files={"scenes/menu.json": {}}), "--paused", "--sand", "cpu")
+    game.ctl("event.emit", event="go")
+    game.ctl("step")
+    for slot, depth in (("before", 1), ("after", 2)):
+        assert f"{slot} was heard at depth {depth}" in game.process.log.read_text()
+        game.ctl("slot.load", slot=slot)
+        assert len(game.ctl("scene.stack")) == depth
+
+
+def test_a_slot_outlives_retyped_fields_and_keeps_what_is_out_of_range(desk):
+    code = """
+typedef struct { int gold; %s; } Hero;
+TP_COMPONENT(Hero, TP_FIELD(gold, .max = 100), TP_FIELD(speed), TP_FIELD(size), TP_FIELD(keys),
+             TP_FIELD(title, .initial = %d));
+static void start(TpGame *game, TpEntity self, Hero *own) { own->gold = 500; }
+TP_SCRIPT(Hero, .start = start);
+"""
+    hero = entity("hero", Hero={"speed": 2.75, "size": 8, "keys": [4, 5], "title": "Sir"})
+    folder = project(desk, code % ("float speed, size; int keys[2]; TpText title", 0), hero)
+    game = desk.game(folder, "--paused", "--sand", "cpu")
+    game.ctl("slot.save", slot="old")
+    status = save(game, folder / "scripts/main.c",
+                  HEAD + code % ("int speed; TpVec2 size; int keys[3]; int title", 7))
+    assert status["state"] == "loaded"
+    game.ctl("slot.load", slot="old")
+    assert game.ctl("entity.get", id="hero")["components"]["Hero"] == {
+        "gold": 500, "speed": 3, "size": [8, 8], "keys": [4, 5, 0], "title": 7}
+    assert "Hero.title: the saved value no longer fits" in game.process.log.read_text()
 
 
 def test_small_values(desk):

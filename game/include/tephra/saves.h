@@ -7,8 +7,9 @@
 /* In bytes. A slot's name is any text without a slash or a control character. */
 #define TP_MAX_SLOT_NAME 128
 
-/* Saves the whole game as it is at the end of this frame, and then sends the event "saved" with the
- * slot as its text, or "save-failed" with the cause. A slot that cannot be read is refused. */
+/* Saves the whole game at the end of this frame, after the changes of scene that were asked for
+ * before this call. It then sends the event "saved" with the slot as its text, or "save-failed"
+ * with the cause. A slot that cannot be read is refused. */
 bool tp_save(TpGame *game, const char *slot);
 
 /* Reads the slot now, and replaces all scenes with it at the end of the frame. Their scripts and

@@ -25,6 +25,9 @@ struct TpReading {
                              const char *name);
 
     void *context;
+
+    /* A value that a component's field refuses is converted, and a bad asset is only a warning. */
+    bool is_saved_game;
 };
 
 /* Report at the line of `node`. The second returns false. */

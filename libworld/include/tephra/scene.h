@@ -52,6 +52,7 @@ typedef struct TpScene {
     void *before_save_context;
 
     /* Private. */
+    bool is_saved_game;
     const TpProject *project;
     struct TpPrefabs *prefabs;
     GString *unknown;
@@ -74,6 +75,11 @@ TpScene *tp_scene_load(TpStore *store, const TpProject *project, const char *pat
 TpScene *tp_scene_parse(TpStore *store, const TpProject *project, const char *path, GBytes *bytes,
                         TpDiagnostics *diagnostics);
 
+/* The same for what tp_scene_write_saved_game() wrote, perhaps under other types: values are
+ * converted as in a reload, and none is an error. */
+TpScene *tp_scene_parse_saved_game(TpStore *store, const TpProject *project, const char *path,
+                                   GBytes *bytes, TpDiagnostics *diagnostics);
+
 /* Frees its world too. */
 void tp_scene_free(TpScene *scene);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(TpScene, tp_scene_free)
@@ -94,8 +100,8 @@ char *tp_cells_path(const char *scene_path);
 bool tp_scene_dump(const TpScene *scene, const TpWorld *world, const char *file, GBytes *cells,
                    GError **error);
 
-/* The same as text, with no file of cells named. */
-void tp_scene_write_world(const TpScene *scene, const TpWorld *world, GString *out);
+/* The same as text, with no file of cells named and no number brought into its field's range. */
+void tp_scene_write_saved_game(const TpScene *scene, const TpWorld *world, GString *out);
 
 /* Around the adoption of new declarations, so that a scene loses nothing by it. The first keeps, as
  * unknown fields, the values that `types` have no field for. The second makes components and fields
