@@ -6,6 +6,7 @@
 #include <tephra/shapes.h>
 #include <tephra/text.h>
 #include <tephra/timing.h>
+#include <tephra/ui.h>
 
 #define TICK (1.0 / 60)
 
@@ -147,8 +148,9 @@ static bool step_tween(TpRunner *runner, TpWorld *world, TpEntity entity, Tween 
  * may change the colour meanwhile. The golden ratio spreads the rounding. */
 static void fade(TpWorld *world, TpEntity entity, double steps_left)
 {
-    const TpType *drawn[] = {TP_TYPE(Sprite), TP_TYPE(Shape), TP_TYPE(Line), TP_TYPE(Text),
-                             TP_TYPE(Light)};
+    const TpType *drawn[] = {TP_TYPE(Sprite),  TP_TYPE(Shape),   TP_TYPE(Line),
+                             TP_TYPE(Text),    TP_TYPE(Light),   TP_TYPE(UiPanel),
+                             TP_TYPE(UiLabel), TP_TYPE(UiImage), TP_TYPE(UiButton)};
     double dither = fmod(steps_left * 0.6180339887, 1);
     for (size_t i = 0; i < G_N_ELEMENTS(drawn); i++) {
         char *value = tp_get_id(world, entity, drawn[i]->id, drawn[i]->size);

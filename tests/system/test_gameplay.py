@@ -201,7 +201,7 @@ TP_SYSTEM(Main, .init = init, .event = hear, .update = update);
 def test_a_lifespan_fades_evenly(desk):
     folder = desk.project({"entities": [
         entity("a", Transform={}, Lifespan={"seconds": 10}, Shape={"fill": [9, 9, 9, 200]}),
-        entity("b", "a", Transform={}, Sprite={}),
+        entity("b", "a", Transform={}, Sprite={}, UiLabel={}),
         entity("c", Transform={}, Sprite={}, Lifespan={"seconds": 10, "fade": 0.25})]})
     game = desk.game(folder, "--paused", "--sand", "cpu")
     for share in (0.25, 0.5, 0.75):
@@ -209,6 +209,7 @@ def test_a_lifespan_fades_evenly(desk):
         a, b, c = (game.ctl("entity.get", id=id)["components"] for id in "abc")
         assert abs(a["Shape"]["fill"][3] - 200 * (1 - share)) <= 3
         assert abs(b["Sprite"]["color"][3] - 255 * (1 - share)) <= 3
+        assert b["UiLabel"]["color"] == b["Sprite"]["color"]
         assert c["Sprite"]["color"][3] == 255
     game.ctl("step", frames=149)
     assert game.ctl("entity.get", id="c")["components"]["Sprite"]["color"][3] <= 4

@@ -88,7 +88,7 @@ TpEntity tp_start_tween(TpGame *game, const TpTweenDesc *desc);
     tp_start_tween(game, &(TpTweenDesc){.target = (entity), .field = __VA_ARGS__})
 
 /* Destroys its entity after a time. Meanwhile its sprites, shapes, lines, texts and lights fade,
- * and those of its descendants. */
+ * its panels, labels, images and buttons too, and those of its descendants. */
 typedef struct {
     float seconds;
     float fade; /* the share of the life, at its end, that the fading takes */
