@@ -9,7 +9,6 @@
 #include "kit/open-file.h"
 #include "kit/preferences.h"
 #include "kit/questions.h"
-#include "kit/spawn.h"
 #include "panels/panels.h"
 #include "pick-sources.h"
 
@@ -28,14 +27,7 @@ G_DEFINE_FINAL_TYPE(TpEditorWindow, tp_editor_window, TP_TYPE_TOOL_WINDOW)
 
 static void open_materials(GSimpleAction *action, GVariant *parameter, void *self)
 {
-    const TpGameInfo *game = tp_connection_game(tp_tool_window_connection(self));
-    if (!game)
-        return;
-    g_autoptr(GError) error = NULL;
-    const char *arguments[] = {"tephra-materials", "--attach", game->name, NULL};
-    g_autoptr(GSubprocess) process = tp_spawn(arguments, &(TpSpawning){0}, &error);
-    if (!process)
-        tp_tool_window_toast(self, error->message);
+    tp_open_in_material_editor(tp_tool_window_connection(self), NULL);
 }
 
 static void open_asset(GSimpleAction *action, GVariant *parameter, void *data)
@@ -49,7 +41,9 @@ static void open_asset(GSimpleAction *action, GVariant *parameter, void *data)
     } else if (kind == TP_FILE_PREFAB && g_str_has_suffix(path, ".json")) {
         tp_document_bar_open_prefab(self->documents, path);
     } else if (kind == TP_FILE_MATERIAL) {
-        open_materials(action, NULL, self);
+        g_autofree char *file = g_path_get_basename(path);
+        g_autofree char *name = g_strndup(file, strlen(file) - strlen(".json"));
+        tp_open_in_material_editor(connection, name);
     } else if (kind == TP_FILE_SETTINGS) {
         gtk_widget_activate_action(tp_dock_show(self->dock, "settings"), "settings.page", "s",
                                    g_str_equal(path, "input.json") ? "input" : "project");

@@ -15,6 +15,7 @@ struct _TpMaterialList {
     GtkFilter *filter;
     GtkSingleSelection *selection;
     GtkWidget *view;
+    int64_t scrolling_frame;
     bool following; /* the selection is being made to match the catalogue */
 };
 
@@ -92,14 +93,30 @@ static unsigned position_of(TpMaterialList *self, const char *name)
     return GTK_INVALID_LIST_POSITION;
 }
 
+/* Once the list has been laid out: asked sooner, GTK 4.8 leaves rows blank. */
+static gboolean scroll_to_choice(GtkWidget *widget, GdkFrameClock *clock, void *unused)
+{
+    TpMaterialList *self = TP_MATERIAL_LIST(widget);
+    if (gdk_frame_clock_get_frame_counter(clock) < self->scrolling_frame)
+        return G_SOURCE_CONTINUE;
+    unsigned position = gtk_single_selection_get_selected(self->selection);
+    GtkAdjustment *scroll = gtk_scrollable_get_vadjustment(GTK_SCROLLABLE(self->view));
+    double row = gtk_adjustment_get_upper(scroll) /
+                 MAX(1, g_list_model_get_n_items(G_LIST_MODEL(self->selection)));
+    if (position != GTK_INVALID_LIST_POSITION)
+        gtk_adjustment_clamp_page(scroll, (position - 0.5) * row, (position + 1.5) * row);
+    return G_SOURCE_REMOVE;
+}
+
 static void follow_choice(TpMaterialList *self)
 {
     unsigned position = position_of(self, tp_catalogue_chosen(self->catalogue));
     self->following = true;
     gtk_single_selection_set_selected(self->selection, position);
     self->following = false;
-    if (position != GTK_INVALID_LIST_POSITION)
-        gtk_widget_activate_action(self->view, "list.scroll-to-item", "u", position);
+    GdkFrameClock *clock = gtk_widget_get_frame_clock(GTK_WIDGET(self));
+    self->scrolling_frame = clock ? gdk_frame_clock_get_frame_counter(clock) + 2 : 0;
+    gtk_widget_add_tick_callback(GTK_WIDGET(self), scroll_to_choice, NULL, NULL);
 }
 
 static void on_selected(TpMaterialList *self)

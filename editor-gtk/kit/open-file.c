@@ -1,5 +1,7 @@
 #include "open-file.h"
 
+#include "spawn.h"
+
 #include "preferences.h"
 
 #include <string.h>
@@ -126,4 +128,32 @@ void tp_open_in_text_editor(TpConnection *connection, const char *path, unsigned
     g_autoptr(GError) error = NULL;
     if (!open_file(file, line, &error))
         report(connection, path, error);
+}
+
+static void start_material_editor(void *connection, JsonNode *result, TpReply *reply)
+{
+    const TpGameInfo *game = tp_connection_game(connection);
+    bool is_open = false;
+    tp_json_bool(tp_json_member(result, "open"), &is_open, NULL);
+    if (!game || is_open)
+        return;
+    const char *material = result ? g_object_get_data(connection, "material to open") : NULL;
+    const char *arguments[] = {
+        "tephra-materials", "--attach", game->name, material ? "--material" : NULL, material, NULL};
+    g_autoptr(GError) error = NULL;
+    g_autoptr(GSubprocess) process = tp_spawn(arguments, &(TpSpawning){0}, &error);
+    if (!process)
+        tp_connection_report(connection, error->message);
+}
+
+void tp_open_in_material_editor(TpConnection *connection, const char *material)
+{
+    if (!material) {
+        start_material_editor(connection, NULL, NULL);
+        return;
+    }
+    g_object_set_data_full(G_OBJECT(connection), "material to open", g_strdup(material), g_free);
+    g_autoptr(JsonObject) arguments = json_object_new();
+    json_object_set_string_member(arguments, "name", material);
+    tp_connection_ask(connection, "material.show", arguments, connection, start_material_editor);
 }

@@ -2,7 +2,7 @@
 
 #include "kit/fields/field-editor.h"
 #include "kit/nodes.h"
-#include "kit/spawn.h"
+#include "kit/open-file.h"
 #include "kit/swatch.h"
 #include "tool-button.h"
 
@@ -243,28 +243,9 @@ static void on_state_changed(TpSandPalette *self)
     self->asking = false;
 }
 
-static void on_material_shown(void *owner, JsonNode *result, TpReply *reply)
-{
-    TpSandPalette *self = owner;
-    const TpGameInfo *game = tp_connection_game(self->connection);
-    bool open = false;
-    tp_json_bool(tp_json_member(result, "open"), &open, NULL);
-    if (!game || open)
-        return;
-    g_autoptr(GError) error = NULL;
-    const char *arguments[] = {"tephra-materials", "--attach",     game->name,
-                               "--material",       self->material, NULL};
-    g_autoptr(GSubprocess) process = tp_spawn(arguments, &(TpSpawning){0}, &error);
-    if (!process)
-        tp_connection_report(self->connection, error->message);
-}
-
-/* A material editor that is open turns to it; else one is started. */
 static void edit_material(TpSandPalette *self)
 {
-    g_autoptr(JsonObject) arguments = json_object_new();
-    json_object_set_string_member(arguments, "name", self->material);
-    tp_connection_ask(self->connection, "material.show", arguments, self, on_material_shown);
+    tp_open_in_material_editor(self->connection, self->material);
 }
 
 /* The widget */

@@ -9,6 +9,7 @@
 #define LEAST_TEXT_ZOOM 0.3f
 #define MOST_TITLE_WIDTH 92
 #define MOST_LABEL_WIDTH 190
+#define CROWD 2000 /* wires */
 #define MARK_SIDE 14.0f
 #define PADDING 8.0f
 
@@ -329,6 +330,13 @@ static void draw_path(const Drawing *drawing, const TpGraphPath *path, float wid
     cairo_set_dash(cairo, NULL, 0, 0);
 }
 
+/* A crowd of wires recedes, or it would hide the nodes. */
+static float closed_strength(const TpGraph *graph)
+{
+    float crowding = fminf((float)graph->wires->len / CROWD, 1);
+    return (graph->dimmed ? 0.2f : 0.8f) * (1 - 0.65f * crowding * crowding);
+}
+
 static void draw_wire(const Drawing *drawing, const TpGraphWire *wire)
 {
     const TpGraphItem *item = &wire->item;
@@ -341,7 +349,7 @@ static void draw_wire(const Drawing *drawing, const TpGraphWire *wire)
     }
     if (!in_tile(drawing, wire->path.low, wire->path.high))
         return;
-    float strength = item->open ? 1 : drawing->graph->dimmed ? 0.2f : 0.8f;
+    float strength = item->open ? 1 : closed_strength(drawing->graph);
     use(drawing, item->active ? drawing->colors->accent : opaque(item->color),
         strength * item->color.a / 255);
     float width = item->selected || item->active ? 3 : item->open && !wire->dashed ? 2 : 1.4f;
