@@ -8,6 +8,17 @@ static const char *part_names(TpKind kind)
                                   : "x|y|z|w";
 }
 
+/* Code knows `maxSpeed` as `max_speed`. Letter case does not count in names. */
+static void respell_member(char *name)
+{
+    char *out = name;
+    for (const char *in = name; *in; in++) {
+        if (*in != '_' || in == name || !g_ascii_isalpha(in[1]))
+            *out++ = *in;
+    }
+    *out = '\0';
+}
+
 bool tp_field_path_parse(const TpStore *store, const char *text, TpFieldPath *path, GError **error)
 {
     char type_name[256];
@@ -23,9 +34,12 @@ bool tp_field_path_parse(const TpStore *store, const char *text, TpFieldPath *pa
     const TpType *type = tp_store_find_type(store, type_name);
     if (!type)
         return tp_fail(error, TP_ERROR_NOT_FOUND, "there is no component '%s'", type_name);
+    int written_length = (int)strlen(field_name);
+    respell_member(field_name);
     const TpField *field = tp_type_find_field(type, field_name);
     if (!field)
-        return tp_fail(error, TP_ERROR_NOT_FOUND, "%s has no field '%s'", type->name, field_name);
+        return tp_fail(error, TP_ERROR_NOT_FOUND, "%s has no field '%.*s'", type->name,
+                       written_length, text + (field_name - type_name));
     unsigned parts = field->shape == TP_SHAPE_SINGLE ? tp_kind_parts(field->kind) : 0;
     if (parts == 0)
         return tp_fail(error, TP_ERROR_INVALID, "%s.%s is no number, vector or colour", type->name,

@@ -198,6 +198,20 @@ TP_SYSTEM(Main, .init = init, .event = hear, .update = update);
         "93 fast at frame 108: x 70, green 105"]
 
 
+def test_a_tween_takes_a_members_name_in_c(desk):
+    folder = project(desk, """static void init(TpGame *game)
+{
+    tp_tween(game, tp_find_id(game, "a"), "Sprite.texture_rect.width", .to = {12});
+}
+static void update(TpGame *game, float dt)
+{
+    SAY("%g", tp_get(game, tp_find_id(game, "a"), Sprite)->texture_rect.width);
+}
+TP_SYSTEM(Main, .init = init, .update = update);
+""", entity("a", Sprite={}))
+    assert said(desk, folder, 1) == ["1 12"]
+
+
 def test_a_lifespan_fades_evenly(desk):
     folder = desk.project({"entities": [
         entity("a", Transform={}, Lifespan={"seconds": 10}, Shape={"fill": [9, 9, 9, 200]}),
