@@ -140,6 +140,15 @@ static char *relative_path(const char *path, const char *folder)
     return g_strdup(path);
 }
 
+/* The linker speaks of a symbol that the user never wrote. */
+static const char *hint_for(const char *text)
+{
+    return strstr(text, "`tp_type_")
+               ? "; a component has its TP_COMPONENT in exactly one .c file, and "
+                 "TP_EXTERN_TYPE in a header"
+               : "";
+}
+
 static GArray *parse_messages(const char *output, const char *folder)
 {
     g_autoptr(GRegex) pattern =
@@ -155,7 +164,8 @@ static GArray *parse_messages(const char *output, const char *folder)
         bool is_linker = !*parts[3];
         Message message = {relative_path(parts[1], folder), strtoul(parts[2], NULL, 10),
                            g_strdup(is_linker ? "error" : parts[3]),
-                           g_strdup(parts[is_linker ? 5 : 4])};
+                           is_linker ? g_strconcat(parts[5], hint_for(parts[5]), NULL)
+                                     : g_strdup(parts[4])};
         g_array_append_val(messages, message);
     }
     return messages;

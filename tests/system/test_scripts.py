@@ -196,6 +196,7 @@ def test_an_error_leaves_the_old_code_running(desk):
     for wrong, line, cause in [
         (COUNTER % "nonsense", 8, "nonsense"),
         ("int missing(void);" + COUNTER % "missing()", 8, "undefined reference to `missing'"),
+        ("TP_EXTERN_TYPE(Foe); int id(void) { return TP_ID(Foe); }", 3, "in exactly one .c file"),
         (COUNTER.replace("(version)", "(verison)") % 1, 5, "verison"),
         (COUNTER.replace(", float dt", "") % 1, 11, "incompatible pointer type"),
         (COUNTER.replace("(total)", "(total, .min = 1)") % 1, 5, "outside its own range"),
@@ -208,12 +209,12 @@ def test_an_error_leaves_the_old_code_running(desk):
         assert (first["file"], first["line"]) == ("scripts/main.c", line)
         assert cause in first["message"]
         game.ctl("step")
-    assert component(game, "a", "Counter") == {"total": 107, "version": 0}
+    assert component(game, "a", "Counter") == {"total": 108, "version": 0}
     assert "scripts/main.c:8: " in desk.run(LOGD, "tail", "--level", "error").stdout
 
     assert save(game, source, HEAD + COUNTER % 1000)["errors"] == []
     game.ctl("step")
-    assert component(game, "a", "Counter") == {"total": 1107, "version": 1}
+    assert component(game, "a", "Counter") == {"total": 1108, "version": 1}
 
 
 def test_a_project_that_does_not_compile_can_be_edited(desk):
