@@ -16,11 +16,6 @@ struct TpPlayEdits {
     const TpWorld *world; /* while a command runs */
     GPtrArray *notes;
     TpEntity doomed;
-
-    /* The last change, as JSON, which is not in `list` yet. Comparing costs more than the command
-     * itself, so a run of changes to one field, as in a drag, is compared once. */
-    char *held_before, *held_after;
-    size_t held_field;
 };
 
 static void edit_free(void *data)
@@ -62,8 +57,6 @@ void tp_play_edits_free(TpPlayEdits *edits)
     g_hash_table_unref(edits->sets);
     g_hash_table_unref(edits->created);
     g_ptr_array_unref(edits->notes);
-    g_free(edits->held_before);
-    g_free(edits->held_after);
     g_free(edits);
 }
 
@@ -88,9 +81,77 @@ static JsonObject *object_in(JsonObject *object, const char *name)
     return json_object_get_object_member(object, name);
 }
 
-static bool differ(JsonNode *first, JsonNode *second)
+/* An entity before and after is compared as text, since parsing it would take longer than the
+ * command. The text is the writer's own: valid, on one line, and the same for the same value. */
+
+typedef struct {
+    const char *start; /* NULL for what is absent */
+    size_t length;
+} Span;
+
+/* The key or value that starts at `text`. */
+static Span span_at(const char *text)
 {
-    return first && second ? !json_node_equal(first, second) : first != second;
+    const char *at = text += strspn(text, " ");
+    for (int depth = 0; depth > 0 || !strchr(":,}", *at); at++) {
+        depth += (*at == '{' || *at == '[') - (*at == '}' || *at == ']');
+        if (*at != '"')
+            continue;
+        for (at++; *at != '"'; at++)
+            at += *at == '\\';
+    }
+    return (Span){text, (size_t)(at - text)};
+}
+
+typedef struct {
+    Span key; /* in its quotes */
+    Span value;
+} Member;
+
+/* `member` starts as zeros. What is no object has no members. */
+static bool next_member(Span object, Member *member)
+{
+    const char *at = member->key.start ? member->value.start + member->value.length : object.start;
+    if (!object.start || *object.start != '{' || *at == '}')
+        return false;
+    member->key = span_at(at + 1);
+    if (member->key.length > 0)
+        member->value = span_at(member->key.start + member->key.length + 1);
+    return member->key.length > 0;
+}
+
+static bool same(Span first, Span second)
+{
+    return first.length == second.length &&
+           (!first.length || memcmp(first.start, second.start, first.length) == 0);
+}
+
+static Span value_of(Span object, Span key)
+{
+    for (Member member = {0}; next_member(object, &member);) {
+        if (same(member.key, key))
+            return member.value;
+    }
+    return (Span){0};
+}
+
+static Span span_of(const char *text)
+{
+    return (Span){text, strlen(text)};
+}
+
+static JsonNode *parse(Span value)
+{
+    return value.start ? tp_json_from_text(value.start, (gssize)value.length, NULL)
+                       : json_node_new(JSON_NODE_NULL);
+}
+
+static char *unquote(Span string)
+{
+    if (!memchr(string.start, '\\', string.length))
+        return g_strndup(string.start + 1, string.length - 2);
+    g_autoptr(JsonNode) node = parse(string);
+    return g_strdup(tp_json_string(node));
 }
 
 /* Where an entity's changes go */
@@ -104,68 +165,82 @@ static int index_of_part(const TpPlayEdit *edit, const char *id)
     return -1;
 }
 
-/* Into the entity itself if a tool created it, and else into an edit for this subject. */
-static JsonObject *changes_for(TpPlayEdits *edits, JsonNode *entity, const char *subject)
-{
-    const char *id = text_in(entity, "id");
-    TpPlayEdit *edit = g_hash_table_lookup(edits->created, id);
-    if (edit)
-        return json_array_get_object_element(edit->parts, (guint)index_of_part(edit, id));
+typedef struct {
+    const char *id;
+    Span before, after;
+} Change;
 
-    g_autofree char *key = g_strjoin("\n", id, subject, NULL);
+/* Into the entity itself if a tool created it, and else into an edit for this subject. */
+static JsonObject *changes_for(TpPlayEdits *edits, const Change *change, const char *subject)
+{
+    TpPlayEdit *edit = g_hash_table_lookup(edits->created, change->id);
+    if (edit)
+        return json_array_get_object_element(edit->parts, (guint)index_of_part(edit, change->id));
+
+    g_autofree char *key = g_strjoin("\n", change->id, subject, NULL);
     edit = g_hash_table_lookup(edits->sets, key);
     if (!edit) {
-        edit = add(edits, TP_PLAY_EDIT_SET, id, text_in(entity, "name"), subject);
+        g_autofree char *name = unquote(value_of(change->after, span_of("\"name\"")));
+        edit = add(edits, TP_PLAY_EDIT_SET, change->id, name, subject);
         json_array_add_object_element(edit->parts, json_object_new());
         g_hash_table_insert(edits->sets, g_steal_pointer(&key), edit);
     }
     return json_array_get_object_element(edit->parts, 0);
 }
 
-static void note_member(TpPlayEdits *edits, JsonNode *before, JsonNode *after, const char *member,
+static void note_member(TpPlayEdits *edits, const Change *change, const char *key,
                         const char *subject)
 {
-    JsonNode *value = tp_json_member(after, member);
-    if (differ(tp_json_member(before, member), value))
-        json_object_set_member(changes_for(edits, after, subject), member,
-                               value ? json_node_copy(value) : json_node_new(JSON_NODE_NULL));
+    Span value = value_of(change->after, span_of(key));
+    if (same(value_of(change->before, span_of(key)), value))
+        return;
+    g_autofree char *name = unquote(span_of(key));
+    json_object_set_member(changes_for(edits, change, subject), name, parse(value));
 }
 
-static void note_component(TpPlayEdits *edits, JsonNode *entity, const char *name, JsonNode *before,
-                           JsonNode *after)
+static void note_component(TpPlayEdits *edits, const Change *change, Span key, Span before,
+                           Span after)
 {
-    if (!differ(before, after))
+    if (same(before, after))
         return;
-    JsonObject *components = object_in(changes_for(edits, entity, name), "components");
-    if (!after) {
+    g_autofree char *name = unquote(key);
+    JsonObject *components = object_in(changes_for(edits, change, name), "components");
+    if (!after.start) {
         json_object_set_boolean_member(components, name, FALSE);
         return;
     }
-    if (!before)
+    if (!before.start)
         json_object_remove_member(components, name);
     JsonObject *fields = object_in(components, name);
-    g_autoptr(GList) names =
-        JSON_NODE_HOLDS_OBJECT(after) ? json_object_get_members(json_node_get_object(after)) : NULL;
-    for (GList *field = names; field; field = field->next) {
-        JsonNode *value = tp_json_member(after, field->data);
-        if (differ(tp_json_member(before, field->data), value))
-            json_object_set_member(fields, field->data, json_node_copy(value));
+    for (Member field = {0}; next_member(after, &field);) {
+        if (same(value_of(before, field.key), field.value))
+            continue;
+        g_autofree char *field_name = unquote(field.key);
+        json_object_set_member(fields, field_name, parse(field.value));
     }
 }
 
-static void note_changes(TpPlayEdits *edits, JsonNode *before, JsonNode *after)
+/* The writer puts the components last, so all that comes before them is the entity's head. */
+static Span cut_components(Span *entity)
 {
-    note_member(edits, before, after, "name", "name");
-    note_member(edits, before, after, "parent", "place");
-    note_member(edits, before, after, "order", "place");
-    JsonNode *sides[] = {tp_json_member(before, "components"), tp_json_member(after, "components")};
-    for (int side = 0; side < 2; side++) {
-        g_autoptr(GList) names = json_object_get_members(json_node_get_object(sides[side]));
-        for (GList *name = names; name; name = name->next) {
-            JsonNode *old = tp_json_member(sides[0], name->data);
-            if (side == 0 || !old)
-                note_component(edits, after, name->data, old, tp_json_member(sides[1], name->data));
-        }
+    Span components = value_of(*entity, span_of("\"components\""));
+    entity->length = (size_t)(components.start - entity->start);
+    return components;
+}
+
+static void note_changes(TpPlayEdits *edits, Change change)
+{
+    Span before = cut_components(&change.before), after = cut_components(&change.after);
+    if (!same(change.before, change.after)) {
+        note_member(edits, &change, "\"name\"", "name");
+        note_member(edits, &change, "\"parent\"", "place");
+        note_member(edits, &change, "\"order\"", "place");
+    }
+    for (Member old = {0}; next_member(before, &old);)
+        note_component(edits, &change, old.key, old.value, value_of(after, old.key));
+    for (Member new = {0}; next_member(after, &new);) {
+        if (!value_of(before, new.key).start)
+            note_component(edits, &change, new.key, (Span){0}, new.value);
     }
 }
 
@@ -218,50 +293,15 @@ static char *describe(const TpPlayEdits *edits, TpEntity entity)
     return g_string_free(text, false);
 }
 
-/* Either may be NULL. */
-static void compare(TpPlayEdits *edits, const char *before_text, const char *after_text)
-{
-    g_autoptr(JsonNode) before = before_text ? tp_json_from_text(before_text, -1, NULL) : NULL;
-    g_autoptr(JsonNode) after = after_text ? tp_json_from_text(after_text, -1, NULL) : NULL;
-    if (before && after)
-        note_changes(edits, before, after);
-    else if (after)
-        note_creation(edits, after);
-    else if (before)
-        note_destruction(edits, before);
-}
-
-static void compare_held(TpPlayEdits *edits)
-{
-    compare(edits, edits->held_before, edits->held_after);
-    g_clear_pointer(&edits->held_before, g_free);
-    g_clear_pointer(&edits->held_after, g_free);
-}
-
-/* Where the value of the first member that differs begins. */
-static size_t first_changed_field(const char *before, const char *after)
-{
-    size_t field = 0;
-    for (size_t i = 0; before[i] && before[i] == after[i]; i++)
-        field = before[i] == ':' ? i : field;
-    return field;
-}
-
 static void take_note(TpPlayEdits *edits, const Note *note)
 {
     g_autofree char *after = describe(edits, find_survivor(edits, note->id));
-    bool is_change = note->before && after;
-    size_t field = is_change ? first_changed_field(note->before, after) : 0;
-    if (!is_change || field != edits->held_field || g_strcmp0(edits->held_after, note->before) != 0)
-        compare_held(edits);
-    if (!is_change) {
-        compare(edits, note->before, after);
-        return;
+    if (note->before && after) {
+        note_changes(edits, (Change){note->id, span_of(note->before), span_of(after)});
+    } else if (note->before || after) {
+        g_autoptr(JsonNode) entity = parse(span_of(after ?: note->before));
+        (after ? note_creation : note_destruction)(edits, entity);
     }
-    edits->held_before = edits->held_before ?: g_strdup(note->before);
-    edits->held_field = field;
-    g_free(edits->held_after);
-    edits->held_after = g_steal_pointer(&after);
 }
 
 void tp_play_edits_begin(TpPlayEdits *edits, const TpWorld *world)
@@ -306,7 +346,6 @@ void tp_play_edits_end(TpPlayEdits *edits, bool made)
 void tp_play_edits_add_command(TpPlayEdits *edits, const char *command, JsonNode *arguments,
                                const char *merge, const char *label)
 {
-    compare_held(edits);
     TpPlayEdit *edit = edits->list->len ? edits->list->pdata[edits->list->len - 1] : NULL;
     if (!edit || edit->kind != TP_PLAY_EDIT_COMMAND || strcmp(edit->subject, command) != 0 ||
         !merge || g_strcmp0(edit->id, merge) != 0)
@@ -319,8 +358,6 @@ void tp_play_edits_add_command(TpPlayEdits *edits, const char *command, JsonNode
 GPtrArray *tp_play_edits_list(TpPlayEdits *edits)
 {
     GPtrArray *list = g_ptr_array_new();
-    if (edits)
-        compare_held(edits);
     for (guint i = 0; edits && i < edits->list->len; i++) {
         TpPlayEdit *edit = edits->list->pdata[i];
         if (edit->kind == TP_PLAY_EDIT_DESTROY || json_array_get_length(edit->parts) > 0)
