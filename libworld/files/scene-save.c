@@ -167,6 +167,18 @@ static bool save_contents(const Contents *contents, const char *file, GBytes *ce
     return *saved;
 }
 
+/* A scene that was copied or renamed by hand may still use the cells that are to be replaced. */
+static bool spare_old_cells(const TpScene *scene, const char *path, const char *cells_name,
+                            const char *checksum, GError **error)
+{
+    const char *folder = scene->project->folder;
+    g_autofree char *released = NULL;
+    if (!scene->sand.checksum || g_strcmp0(scene->sand.cells, cells_name) != 0)
+        return tp_scene_release_cells(folder, path, &released, error);
+    return strcmp(checksum, scene->sand.checksum) == 0 ||
+           tp_cells_hand_down(folder, path, scene->sand.checksum, error);
+}
+
 bool tp_scene_save(TpScene *scene, const char *path, GBytes *cells, GError **error)
 {
     g_autofree char *clean =
@@ -182,9 +194,7 @@ bool tp_scene_save(TpScene *scene, const char *path, GBytes *cells, GError **err
     bool has_cells = cells && scene->has_sand;
     g_autofree char *cells_name = has_cells ? tp_cells_path(clean) : NULL;
     g_autofree char *checksum = has_cells ? tp_cells_checksum(cells) : NULL;
-    if (is_own && has_cells && scene->sand.checksum &&
-        strcmp(checksum, scene->sand.checksum) != 0 &&
-        !tp_cells_hand_down(scene->project->folder, clean, scene->sand.checksum, error))
+    if (has_cells && !spare_old_cells(scene, clean, cells_name, checksum, error))
         return false;
     TpSceneSand sand = {scene->sand.size, scene->sand.edges, cells_name, checksum};
     g_autofree char *file = g_build_filename(scene->project->folder, clean, NULL);
