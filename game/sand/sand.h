@@ -130,3 +130,7 @@ char **tp_sand_snapshot_materials(GBytes *snapshot);
 /* Puts the cells back where they were; those outside this grid are left out. A snapshot that is
  * damaged or of a newer version changes nothing. */
 bool tp_sand_restore(TpSand *sand, GBytes *snapshot, GError **error);
+
+/* The same, but leaves alone the cells that are the same in `base`, a snapshot of the same place.
+ */
+bool tp_sand_restore_changes(TpSand *sand, GBytes *base, GBytes *snapshot, GError **error);

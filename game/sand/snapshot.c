@@ -402,23 +402,68 @@ static void restore_row(void *context, uint32_t *matter, uint32_t *heat, uint32_
     tp_translate_cells(reader->translations, matter, heat, width);
 }
 
+typedef struct {
+    Reader *readers[2]; /* the base and the snapshot */
+    uint32_t matter[2][TP_SAND_MAX_SIDE];
+    uint32_t heat[2][TP_SAND_MAX_SIDE];
+} Comparison;
+
+static void restore_changed_row(void *context, uint32_t *matter, uint32_t *heat, uint32_t width)
+{
+    Comparison *rows = context;
+    for (int side = 0; side < 2; side++)
+        restore_row(rows->readers[side], rows->matter[side], rows->heat[side], width);
+    for (uint32_t x = 0; x < width; x++) {
+        if (rows->matter[0][x] == rows->matter[1][x] && rows->heat[0][x] == rows->heat[1][x])
+            continue;
+        matter[x] = rows->matter[1][x];
+        heat[x] = rows->heat[1][x];
+    }
+}
+
+/* Checks all of the snapshot, and leaves the reader at its first row. */
+static bool prepare(Reader *reader, const TpSand *sand, GBytes *snapshot, GError **error)
+{
+    return check_preamble(reader, snapshot, error) && begin_reading(reader, snapshot, error) &&
+           check_rows(reader, error) && read_motion(reader, sand, error) &&
+           check_end(reader, error) && begin_reading(reader, snapshot, error);
+}
+
+/* `base` may be NULL. */
+static bool restore_rows(TpSand *sand, Reader *base, Reader *reader, GError **error)
+{
+    Header header = reader->header;
+    TpSandArea area =
+        tp_sand_clip(sand, &(TpSandRect){header.x, header.y, header.width, header.height});
+    if (!base || memcmp(&base->header, &header, offsetof(Header, material_count)) != 0)
+        return tp_sand_edit_rows(sand, area, restore_row, reader, error);
+    g_autofree Comparison *rows = g_new(Comparison, 1);
+    rows->readers[0] = base;
+    rows->readers[1] = reader;
+    return tp_sand_edit_rows(sand, area, restore_changed_row, rows, error);
+}
+
 bool tp_sand_restore(TpSand *sand, GBytes *snapshot, GError **error)
+{
+    return tp_sand_restore_changes(sand, NULL, snapshot, error);
+}
+
+bool tp_sand_restore_changes(TpSand *sand, GBytes *base, GBytes *snapshot, GError **error)
 {
     g_autoptr(TpPalette) palette = tp_palette_copy(sand->palette);
     g_autoptr(Reader) reader = g_new0(Reader, 1);
+    g_autoptr(Reader) base_reader = base ? g_new0(Reader, 1) : NULL;
     reader->palette = palette;
-    if (!check_preamble(reader, snapshot, error) || !begin_reading(reader, snapshot, error) ||
-        !check_rows(reader, error) || !read_motion(reader, sand, error) ||
-        !check_end(reader, error) || !begin_reading(reader, snapshot, error))
+    if (base)
+        base_reader->palette = palette;
+    if (!prepare(reader, sand, snapshot, error) ||
+        (base && !prepare(base_reader, sand, base, error)))
         return false;
 
     if (palette->names->len > sand->palette->names->len &&
         !tp_sand_take_palette(sand, g_steal_pointer(&palette), error))
         return false;
-    Header header = reader->header;
-    TpSandArea area =
-        tp_sand_clip(sand, &(TpSandRect){header.x, header.y, header.width, header.height});
-    if (!tp_sand_edit_rows(sand, area, restore_row, reader, error))
+    if (!restore_rows(sand, base_reader, reader, error))
         return false;
     if (!reader->motion)
         return true;
