@@ -95,11 +95,12 @@ static bool move(TpCall *call, TpSide side, GError **error)
     guint done = 0;
     while (done < wanted && take_step[side](document, error))
         done++;
-    if (done == wanted)
-        return true;
-    for (g_autoptr(GError) ignored = NULL; done > 0 && take_step[!side](document, &ignored);)
+    bool moved = done == wanted;
+    g_autoptr(GError) ignored = NULL;
+    while (!moved && done > 0 && take_step[!side](document, &ignored))
         done--;
-    return false;
+    tp_scene_restate_instances(call->game->scene);
+    return moved;
 }
 
 static bool command_undo(TpCall *call, GError **error)
@@ -232,7 +233,7 @@ static bool open_edited_scene(TpGame *game, GError **error)
         g_free(newest);
         newest = g_strdup(item->file);
     }
-    return !newest || game->outer_scene || tp_document_history(game->scene->base)->steps->len > 0 ||
+    return !newest || game->outer_scene || tp_document_unsaved(game->scene->base) ||
            tp_game_open_scene(game, newest, error);
 }
 
@@ -256,6 +257,17 @@ static bool recover_prefab(TpGame *game, bool force, unsigned *edits, GError **e
     return recovered;
 }
 
+/* One scene is open at a time, so the edits of others wait, as do those of a file that has gone. */
+static void write_what_waits(TpCall *call)
+{
+    g_autoptr(GArray) list = tp_documents_recoverable(call->game->documents);
+    for (guint i = 0; i < list->len; i++) {
+        g_string_append(call->result, i ? ", " : ", \"waiting\": [");
+        tp_json_write_string(call->result, g_array_index(list, TpRecoverable, i).file);
+    }
+    g_string_append(call->result, list->len ? "]" : "");
+}
+
 static bool command_scene_recover(TpCall *call, GError **error)
 {
     TpGame *game = call->game;
@@ -274,7 +286,10 @@ static bool command_scene_recover(TpCall *call, GError **error)
         return false;
     if (edits > 0)
         tp_log_info("recovered %u unsaved edit%s", edits, edits == 1 ? "" : "s");
-    g_string_printf(call->result, "{\"edits\": %u}", edits);
+    g_string_printf(call->result, "{\"edits\": %u", edits);
+    if (!name)
+        write_what_waits(call);
+    g_string_append_c(call->result, '}');
     return true;
 }
 

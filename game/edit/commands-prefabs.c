@@ -19,6 +19,8 @@ void tp_game_prefab_changed(TpGame *game, const char *path, TpDiagnostics *diagn
         tp_scene_follow_prefab(scene, path, diagnostics);
         tp_update_transforms(scene->world);
         tp_world_end_write(scene->world);
+        documents[i]->has_followed = true;
+        tp_scene_restate_instances(documents[i]);
     }
     tp_game_changed(game);
 }

@@ -154,6 +154,17 @@ static bool adapt_if_needed(const TpDocumentDesc *desc, TpEdit *edit, GError **e
     return true;
 }
 
+/* What does not fit as it is may still fit once it is adapted. */
+static bool apply_somehow(const TpDocument *document, TpEdit *edit, GError **error)
+{
+    const TpDocumentDesc *desc = &document->desc;
+    g_autoptr(GError) ignored = NULL;
+    if (apply_whole(document, edit, desc->adapt ? &ignored : error))
+        return true;
+    return desc->adapt && desc->adapt(desc->owner, edit, error) &&
+           apply_whole(document, edit, error);
+}
+
 /* The document goes on where the journal ends. Takes the journal, unless it fails. */
 static bool resume(TpDocument *document, TpLeftJournal *left, TpJournal **journal, GError **error)
 {
@@ -161,7 +172,7 @@ static bool resume(TpDocument *document, TpLeftJournal *left, TpJournal **journa
     g_clear_pointer(&left->history->saving, g_free);
     if (!adapt_if_needed(&document->desc, edit, error) ||
         !tp_journal_rewrite(*journal, left->history, error) ||
-        (edit->changes->len > 0 && !apply_whole(document, edit, error)))
+        (edit->changes->len > 0 && !apply_somehow(document, edit, error)))
         return false;
     tp_journal_delete(document->journal);
     document->journal = g_steal_pointer(journal);

@@ -92,6 +92,8 @@ static uint64_t draw_number(void)
 static bool open_journal(Share *share, GError **error)
 {
     TpDocument *document = share->document;
+    if (document->journal && tp_journal_is_lost(document->journal))
+        g_clear_pointer(&document->journal, tp_journal_close);
     if (!document->journal)
         document->journal =
             tp_journal_create(document->set->folder, document->name, document->history, error);
@@ -357,6 +359,16 @@ bool tp_document_undo(TpDocument *document, GError **error)
 bool tp_document_redo(TpDocument *document, GError **error)
 {
     return move(document, TP_AFTER, error);
+}
+
+void tp_document_restate(TpDocument *document, bool (*restate)(void *owner, TpEdit *unsaved))
+{
+    settle(document);
+    g_autoptr(TpEdit) edit = tp_history_unsaved_edit(document->history);
+    Share share = {document, {TP_EVENT_ANCHOR, document->history->position, .edit = edit}};
+    g_autoptr(GError) error = NULL;
+    if (restate(document->desc.owner, edit) && !let_happen(&share, 1, &error))
+        tp_log_error("%s", error->message);
 }
 
 /* Saving. A journal that cannot be written must not keep anyone from saving. */

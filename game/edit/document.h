@@ -63,6 +63,10 @@ void tp_document_record(TpDocument *document, TpEdit *edit, const char *merge);
  * edit has changed what its file should say. */
 void tp_document_touch(TpDocument *document);
 
+/* For when something other than an edit has changed the way from what is on disk to the present
+ * state. `restate` corrects the edit that recovery would make, and returns whether it had to. */
+void tp_document_restate(TpDocument *document, bool (*restate)(void *owner, TpEdit *unsaved));
+
 /* A step that changed several documents is undone and redone in them all. */
 bool tp_document_undo(TpDocument *document, GError **error);
 bool tp_document_redo(TpDocument *document, GError **error);

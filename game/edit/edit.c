@@ -82,6 +82,13 @@ TpChange *tp_edit_find(TpEdit *edit, TpChangeKind kind, const char *key)
     return place ? tp_edit_change(edit, place - 1) : NULL;
 }
 
+void tp_edit_remove(TpEdit *edit, guint index)
+{
+    g_array_remove_index_fast(edit->changes, index);
+    g_clear_pointer(&edit->index, g_hash_table_unref);
+    edit->indexed = 0;
+}
+
 void tp_edit_merge(TpEdit *into, const TpEdit *later, TpSide side)
 {
     guint count = later->changes->len;

@@ -15,6 +15,7 @@ typedef enum {
     TP_CHANGE_CELLS,    /* no key; a snapshot of a rectangle */
     TP_CHANGE_MATERIAL, /* see material-document.h */
     TP_CHANGE_SETTINGS, /* no key; from tp_scene_settings_capture() */
+    TP_CHANGE_STROKE,   /* like cells, but only those that differ; an earlier record undoes it */
 } TpChangeKind;
 
 typedef enum {
@@ -48,6 +49,9 @@ static inline TpChange *tp_edit_change(const TpEdit *edit, guint index)
 /* Takes `before`. The results of these two are good until the next change is added. */
 TpChange *tp_edit_add(TpEdit *edit, TpChangeKind kind, const char *key, GBytes *before);
 TpChange *tp_edit_find(TpEdit *edit, TpChangeKind kind, const char *key);
+
+/* The last change takes its place, so this is for edits whose records all have keys. */
+void tp_edit_remove(TpEdit *edit, guint index);
 
 /* Makes `into` also do what taking `later` to that side does. */
 void tp_edit_merge(TpEdit *into, const TpEdit *later, TpSide side);

@@ -125,6 +125,12 @@ bool tp_journal_append(TpJournal *journal, const TpHistoryEvent *event, uint64_t
     return false;
 }
 
+bool tp_journal_is_lost(const TpJournal *journal)
+{
+    struct stat status;
+    return fstat(journal->fd, &status) == 0 && status.st_nlink == 0;
+}
+
 size_t tp_journal_size(const TpJournal *journal)
 {
     return journal->size;

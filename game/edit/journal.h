@@ -24,6 +24,9 @@ TpJournal *tp_journal_create(const char *folder, const char *document, const TpH
 bool tp_journal_append(TpJournal *journal, const TpHistoryEvent *event, uint64_t batch,
                        GError **error);
 
+/* Whether something has deleted its file, so that no other process would find what is appended. */
+bool tp_journal_is_lost(const TpJournal *journal);
+
 /* Takes back what was appended since tp_journal_size() gave `size`. */
 size_t tp_journal_size(const TpJournal *journal);
 void tp_journal_truncate(TpJournal *journal, size_t size);

@@ -198,12 +198,30 @@ static bool take_from_disk(void *context, TpPlan *plan, GError **error)
     return true;
 }
 
+/* What was taken from a file is a step, but no work to be recovered: that would bring it back over
+ * a later change of the file. */
+static bool drop_what_is_on_disk(void *owner, TpEdit *unsaved)
+{
+    const TpMaterialDocument *document = owner;
+    guint count = unsaved->changes->len;
+    for (guint i = count; i-- > 0;) {
+        const TpChange *change = tp_edit_change(unsaved, i);
+        if (!g_str_has_prefix(change->key, HEIR) &&
+            !tp_state_equal(change->state[TP_BEFORE], change->state[TP_AFTER]) &&
+            !tp_materials_key_unsaved(document->materials, change->key))
+            tp_edit_remove(unsaved, i);
+    }
+    return unsaved->changes->len < count;
+}
+
 bool tp_material_document_refresh(TpMaterialDocument *document, TpTaking taking, GError **error)
 {
     bool taken = tp_materials_refresh(document->materials, taking, take_from_disk, document, error);
     document->looks++;
     document->unsaved = tp_materials_unsaved(document->materials);
-    if (!document->unsaved)
+    if (document->unsaved)
+        tp_document_restate(document->base, drop_what_is_on_disk);
+    else
         tp_document_mark_saved(document->base);
     return taken;
 }

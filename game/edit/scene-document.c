@@ -27,12 +27,16 @@ static bool apply_edit(void *context, const TpEdit *edit, TpSide side, GError **
                 tp_json_from_text(tp_state_text(change->state[side]) ?: "", -1, error);
             if (!settings || !tp_scene_settings_apply(document, settings, error))
                 return false;
-        } else if (!change->state[side]) {
-            continue; /* cells that only the undo of a resize needs */
+        } else if (!change->state[side] ||
+                   (change->kind == TP_CHANGE_STROKE && side == TP_BEFORE)) {
+            continue; /* cells that only the other direction needs */
         } else if (!document->stage.sand) {
             return tp_fail(error, TP_ERROR_STATE,
                            "the edit changes cells, but the scene has no sand");
-        } else if (!tp_sand_restore(document->stage.sand, change->state[side], error)) {
+        } else if (!tp_sand_restore_changes(
+                       document->stage.sand,
+                       change->kind == TP_CHANGE_STROKE ? change->state[TP_BEFORE] : NULL,
+                       change->state[side], error)) {
             return false;
         }
     }

@@ -29,6 +29,7 @@ typedef struct {
 
     TpSandDesc sand;         /* for a grid that is added or resized */
     TpPlayEdits *play_edits; /* of the last play; or NULL */
+    bool has_followed;       /* a prefab has changed since the scene was loaded */
 } TpSceneDocument;
 
 /* Loads the scene's entities. It has no sand until the next call. */
@@ -62,6 +63,10 @@ bool tp_scene_document_dump(const TpSceneDocument *document, const TpStage *stag
 /* For recovery: fits an edit to the present world, which is not the one that it was made on
  * (scene-merge.c). `owner` is the TpSceneDocument. */
 bool tp_scene_adapt_edit(void *owner, TpEdit *edit, GError **error);
+
+/* The history holds instances as they were before a prefab changed. This gives the journal the
+ * unsaved ones as they are: call it after such a change, and after an undo or redo. */
+void tp_scene_restate_instances(TpSceneDocument *document);
 
 /* Notes an entity that is about to change or go, or one that has just been created. */
 void tp_scene_note_entity(const TpSceneDocument *document, const TpStage *stage, TpEdit *edit,

@@ -3,6 +3,10 @@
  * otherwise keeps the present one. No entity is lost to a parent that one side has deleted. */
 #include "edit/scene-document.h"
 
+#include "edit/scene-settings.h"
+
+#include <string.h>
+
 static bool is_object(JsonNode *node)
 {
     return node && JSON_NODE_HOLDS_OBJECT(node);
@@ -44,25 +48,72 @@ static bool will_exist(const TpWorld *world, TpEdit *edit, const char *id)
     return change ? change->state[TP_AFTER] != NULL : tp_find_id(world, id) != 0;
 }
 
-static void adapt_entity(const TpWorld *world, TpEdit *edit, TpChange *change)
+static void set_state(TpChange *change, TpSide side, JsonNode *state)
+{
+    GString *text = g_string_new(NULL);
+    tp_json_write(text, state);
+    tp_change_set(change, side, tp_state_from_text(g_string_free(text, false)));
+}
+
+static void merge_change(JsonNode *present, const TpChange *change)
+{
+    g_autoptr(JsonNode) before = parse(tp_state_text(change->state[TP_BEFORE]));
+    g_autoptr(JsonNode) after = parse(tp_state_text(change->state[TP_AFTER]));
+    if (after)
+        merge_objects(json_node_get_object(present), before ? json_node_get_object(before) : NULL,
+                      json_node_get_object(after));
+}
+
+static const char *parent_in(JsonNode *state)
+{
+    return tp_json_string(tp_json_member(state, "parent"));
+}
+
+static char *coming_parent(const TpWorld *world, TpEdit *edit, const char *id)
+{
+    const TpChange *change = tp_edit_find(edit, TP_CHANGE_ENTITY, id);
+    g_autoptr(JsonNode) state = change ? parse(tp_state_text(change->state[TP_AFTER])) : NULL;
+    if (change)
+        return g_strdup(parent_in(state));
+    TpEntity entity = tp_find_id(world, id);
+    TpEntity parent = entity ? tp_parent(world, entity) : 0;
+    TpIdBuffer buffer;
+    return parent ? g_strdup(tp_id(world, parent, buffer)) : NULL;
+}
+
+/* Each side may have put one of two entities under the other. */
+static bool would_descend_from_itself(const TpWorld *world, TpEdit *edit, const char *id)
+{
+    g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    char *each = coming_parent(world, edit, id);
+    while (each && g_hash_table_add(seen, each))
+        each = coming_parent(world, edit, each);
+    return g_hash_table_contains(seen, id);
+}
+
+/* Returns whether it gives an entity that exists another parent. */
+static bool merge_entity(const TpWorld *world, TpChange *change)
 {
     g_autofree char *state = tp_entity_capture(world, tp_find_id(world, change->key));
     g_autoptr(JsonNode) present = parse(state);
-    g_autoptr(JsonNode) before = parse(tp_state_text(change->state[TP_BEFORE]));
-    g_autoptr(JsonNode) after = parse(tp_state_text(change->state[TP_AFTER]));
-    if (!after)
-        return;
-    if (present)
-        merge_objects(json_node_get_object(present), before ? json_node_get_object(before) : NULL,
-                      json_node_get_object(after));
+    if (!present)
+        return false;
+    g_autofree char *parent = g_strdup(parent_in(present));
+    merge_change(present, change);
+    set_state(change, TP_AFTER, present);
+    return g_strcmp0(parent, parent_in(present)) != 0;
+}
 
-    JsonNode *merged = present ? present : after;
-    const char *parent = tp_json_string(tp_json_member(merged, "parent"));
-    if (parent && !will_exist(world, edit, parent))
-        json_object_remove_member(json_node_get_object(merged), "parent");
-    GString *text = g_string_new(NULL);
-    tp_json_write(text, merged);
-    tp_change_set(change, TP_AFTER, tp_state_from_text(g_string_free(text, false)));
+static void adapt_entity(const TpWorld *world, TpEdit *edit, TpChange *change)
+{
+    bool moves = merge_entity(world, change);
+    g_autoptr(JsonNode) after = parse(tp_state_text(change->state[TP_AFTER]));
+    const char *parent = parent_in(after);
+    if (!parent || (will_exist(world, edit, parent) &&
+                    !(moves && would_descend_from_itself(world, edit, change->key))))
+        return;
+    json_object_remove_member(json_node_get_object(after), "parent");
+    set_state(change, TP_AFTER, after);
 }
 
 /* They join the edit unchanged, and adapt_entity() then finds that they have lost their parent. */
@@ -76,6 +127,15 @@ static void add_children(const TpWorld *world, TpEdit *edit, TpEntity parent)
         GBytes *state = tp_state_from_text(tp_entity_capture(world, each));
         tp_edit_add(edit, TP_CHANGE_ENTITY, id, state)->state[TP_AFTER] = g_bytes_ref(state);
     }
+}
+
+static void adapt_settings(JsonNode *present, TpChange *change)
+{
+    g_autoptr(GString) before = g_string_new(NULL);
+    tp_json_write(before, present);
+    merge_change(present, change);
+    tp_change_set(change, TP_BEFORE, tp_state_from_text(g_strdup(before->str)));
+    set_state(change, TP_AFTER, present);
 }
 
 /* The edit's own "before" cells are those of another grid. This record is undone last. */
@@ -95,11 +155,18 @@ static bool keep_present_cells(TpSand *sand, TpEdit *edit, GError **error)
 
 bool tp_scene_adapt_edit(void *owner, TpEdit *edit, GError **error)
 {
-    const TpStage *stage = &((TpSceneDocument *)owner)->stage;
+    const TpSceneDocument *document = owner;
+    const TpStage *stage = &document->stage;
+    g_autofree char *settings_text = tp_scene_settings_capture(document->scene);
+    g_autoptr(JsonNode) settings = parse(settings_text);
     bool changes_cells = false;
     for (guint i = 0; i < edit->changes->len; i++) {
         TpChange *change = tp_edit_change(edit, i);
-        changes_cells |= change->kind == TP_CHANGE_CELLS;
+        if (change->kind == TP_CHANGE_CELLS && change->state[TP_BEFORE] && stage->sand)
+            change->kind = TP_CHANGE_STROKE;
+        if (change->kind == TP_CHANGE_SETTINGS)
+            adapt_settings(settings, change);
+        changes_cells |= change->kind != TP_CHANGE_ENTITY;
         if (change->kind != TP_CHANGE_ENTITY)
             continue;
         if (change->state[TP_AFTER])
@@ -108,4 +175,50 @@ bool tp_scene_adapt_edit(void *owner, TpEdit *edit, GError **error)
             add_children(stage->world, edit, tp_find_id(stage->world, change->key));
     }
     return !changes_cells || !stage->sand || keep_present_cells(stage->sand, edit, error);
+}
+
+/* Instances that have followed their prefab */
+
+static bool is_linked(GBytes *state)
+{
+    return state && strstr(tp_state_text(state), "\"link\": ");
+}
+
+/* The scene's file does not have this instance, so loading it will not bring the prefab's new
+ * parts. */
+static void add_new_parts(const TpWorld *world, TpEdit *edit, TpEntity instance)
+{
+    for (TpEntity each = instance; each; each = tp_tree_next(world, instance, each)) {
+        TpIdBuffer buffer, instance_buffer;
+        const char *id = tp_id(world, each, buffer);
+        const char *instance_id = tp_id(world, instance, instance_buffer);
+        if (g_str_has_prefix(id, instance_id) && id[strlen(instance_id)] == '/' &&
+            !tp_edit_find(edit, TP_CHANGE_ENTITY, id))
+            tp_edit_add(edit, TP_CHANGE_ENTITY, id, NULL);
+    }
+}
+
+static bool restate_instances(void *owner, TpEdit *unsaved)
+{
+    const TpWorld *world = ((TpSceneDocument *)owner)->stage.world;
+    bool differs = false;
+    for (guint i = 0; i < unsaved->changes->len; i++) {
+        TpChange *change = tp_edit_change(unsaved, i);
+        if (change->kind != TP_CHANGE_ENTITY ||
+            !(is_linked(change->state[TP_AFTER]) || strchr(change->key, '/')))
+            continue;
+        TpEntity entity = tp_find_id(world, change->key);
+        GBytes *now = tp_state_from_text(tp_entity_capture(world, entity));
+        differs |= !tp_state_equal(now, change->state[TP_AFTER]);
+        tp_change_set(change, TP_AFTER, now);
+        if (entity && !strchr(change->key, '/') && !is_linked(change->state[TP_BEFORE]))
+            add_new_parts(world, unsaved, entity);
+    }
+    return differs;
+}
+
+void tp_scene_restate_instances(TpSceneDocument *document)
+{
+    if (document && document->has_followed)
+        tp_document_restate(document->base, restate_instances);
 }

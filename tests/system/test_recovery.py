@@ -2,6 +2,7 @@
 
 import json
 import resource
+import shutil
 from pathlib import Path
 
 from harness import Tool, wait_for
@@ -323,3 +324,86 @@ def test_edits_outlive_a_script_that_crashes_and_changes(desk):
     do(game, ("scene.recover", {}), ("scene.save", {}))
     saved = json.loads((project / "scenes/main.json").read_text())["entities"][0]
     assert saved["components"]["Spell"] == {"height": 2.5, "speed": 3}
+
+
+CART = {"prefabs/cart.json": {"Sprite": {}, "children": [{"id": "wheel", "Transform": {}}]}}
+
+
+def test_unsaved_instances_come_back_as_they_followed_their_prefab(desk):
+    old = {"id": "old", "prefab": "prefabs/cart.json"}
+    project = desk.project({**SCENE, "entities": [old]}, files=CART)
+    game = desk.game(project, "--edit")
+    do(game, move("old/wheel", 3),
+       *[("entity.create", {"id": each, "prefab": "prefabs/cart.json"}) for each in "ab"],
+       ("prefab.open", {"path": "prefabs/cart.json"}), ("entity.create", {"id": "flag"}),
+       ("entity.set", {"id": ".", "components": {"Sprite": {"layer": 2}}}),
+       ("prefab.write", {}), ("prefab.close", {}), ("undo", {}))
+    lost = state(game)
+    game = restart(game, project)
+    game.ctl("scene.recover")
+    assert state(game) == lost
+    game.ctl("scene.save")
+    saved = json.loads((project / "scenes/main.json").read_text())["entities"]
+    assert [(each["id"], each["components"]) for each in saved] == [
+        ("a", {}), ("old", {}), ("old/wheel", {"Transform": {"position": [3, 0]}})]
+
+
+def test_laying_edits_over_spares_the_work_beneath(desk):
+    project = desk.project(SCENE)
+    game = desk.game(project, "--edit")
+    do(game, ("sand.paint", {"material": "oil", "from": [2, 2], "to": [60, 60]}),
+       ("scene.set", {"physics": "rigid"}), ("entity.set", {"id": "a", "parent": "b"}))
+    oil = game.ctl("sand.count")["oil"]
+    game = restart(game, project)
+    do(game, fill("rock", 40, 5, 10, 10), ("scene.set", {"gravity": [0, -5]}),
+       ("entity.set", {"id": "b", "parent": "a"}))
+    before = state(game), game.ctl("scene.get")
+    game.ctl("scene.recover")
+    after = state(game), game.ctl("scene.get")
+    counts = game.ctl("sand.count")
+    assert (counts["oil"], counts.get("rock")) == (oil, 100)
+    assert (after[1]["physics"], after[1]["gravity"]) == ("rigid", [0, -5])
+    assert [game.ctl("entity.get", id=each).get("parent") for each in "ab"] == [None, "a"]
+    for command, expected in [("undo", before), ("redo", after)]:
+        game.ctl(command)
+        assert (state(game), game.ctl("scene.get")) == expected
+
+
+def test_each_scene_is_recovered_in_turn_though_the_journals_were_cleared_away(desk):
+    project = desk.project(SCENE, files={"scenes/other.json": SCENE})
+    game = desk.game(project, "--edit")
+    do(game, move("a", 1))
+    shutil.rmtree(journals(desk)[0].parent)
+    do(game, move("b", 2))
+    game = restart(game, project)
+    do(game, ("scene.open", {"path": "scenes/other.json"}), move("a", 3))
+    game = restart(game, project)
+    waiting = {"waiting": ["scenes/other.json"]}
+    assert do(game, ("scene.recover", {}), ("scene.recover", {}), ("scene.save", {}),
+              ("scene.recover", {})) == [
+        {"edits": 2, **waiting}, {"edits": 0, **waiting}, {}, {"edits": 1}]
+
+
+def test_a_material_that_came_from_its_file_is_no_unsaved_edit(desk):
+    project = desk.project(SCENE, files={"materials/mud.json": {"category": "powder"}})
+    mud = project / "materials/mud.json"
+    game = desk.game(project, "--edit")
+    do(game, ("material.set", {"name": "sand", "density": 3}))
+    mud.write_text('{"category": "powder", "density": 5}')
+    wait_for(lambda: game.ctl("material.get", name="mud")["density"] == 5, "the reload")
+    kill(game)
+    mud.write_text('{"category": "powder", "density": 6}')
+    game = desk.game(project, "--edit")
+    game.ctl("scene.recover")
+    assert [game.ctl("material.get", name=each)["density"] for each in ("sand", "mud")] == [3, 6]
+
+
+def test_a_scene_renamed_by_hand_keeps_its_cells_when_its_old_name_is_used(desk):
+    project = desk.project(SCENE)
+    game = desk.game(project, "--edit")
+    do(game, fill("rock", 0, 0, 5, 5), ("scene.save", {"path": "scenes/x.json"}),
+       ("scene.open", {"path": "scenes/main.json"}))
+    (project / "scenes/x.json").rename(project / "scenes/y.json")
+    do(game, fill("oil", 0, 0, 2, 2), ("scene.save", {"path": "scenes/x.json"}),
+       ("scene.open", {"path": "scenes/y.json"}))
+    assert game.ctl("sand.count")["rock"] == 25
