@@ -64,15 +64,15 @@ static void count_gone(TpToolId tool, void *context)
     ((Game *)context)->gone++;
 }
 
-/* Frame N is 100 N by 2 pixels, and all its bytes are N. */
+/* Frame N is 100 N by 2 pixels, and all its bytes are N. Only a frame that is found waiting wakes
+ * the game when it is taken, so it draws until it finds one. */
 static void draw(Game *game)
 {
-    if (game->drawn == game->to_draw || !tp_frame_writer_taken(game->view))
-        return;
-    unsigned number = ++game->drawn;
-    memset(tp_frame_writer_pixels(game->view), (int)number, number * 800);
-    tp_frame_writer_publish(game->view, &(TpFrame){number * 100, 2, 1.5, -2.5, number});
-    tp_frame_writer_taken(game->view);
+    while (game->drawn < game->to_draw && tp_frame_writer_taken(game->view)) {
+        unsigned number = ++game->drawn;
+        memset(tp_frame_writer_pixels(game->view), (int)number, number * 800);
+        tp_frame_writer_publish(game->view, &(TpFrame){number * 100, 2, 1.5, -2.5, number});
+    }
 }
 
 static int run_game(const char *name)
