@@ -373,6 +373,7 @@ static void tp_context_class_init(TpContextClass *class)
     G_OBJECT_CLASS(class)->finalize = finalize;
     entities_signal = new_signal("entities-changed");
     inspected_signal = new_signal("inspected-changed");
+    new_signal("entity-added");
     new_signal("rename-wanted");
     new_signal("framing-wanted");
 }

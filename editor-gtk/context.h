@@ -4,6 +4,7 @@
  * Signals:
  *   void entities-changed(void)     the world was written; tp_context_entities() has followed it
  *   void inspected-changed(void)    tp_context_inspected() may differ
+ *   void entity-added(void)         the user has added one, which is now the selection
  *   void rename-wanted(void)        the user asks to rename the primary entity
  *   void framing-wanted(void)       the user asks to be shown the selection */
 #pragma once

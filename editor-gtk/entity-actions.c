@@ -6,11 +6,12 @@
 #include "kit/actions.h"
 #include "kit/fields/value-text.h"
 
-/* What "Add" offers: components that are often wanted together. */
+/* What "Add" offers: nothing, and components that are often wanted together. */
 static const struct {
     const char *name;
     const char *components;
 } presets[] = {
+    {"Entity", "{}"},
     {"Sprite", "{\"Sprite\": {}}"},
     {"Text", "{\"Text\": {}}"},
     {"Platform", "{\"Sprite\": {\"size\": [128, 16], \"color\": \"#8a8f98\"},"
@@ -23,32 +24,36 @@ static const struct {
     {"Camera", "{\"Camera\": {}}"},
 };
 
-GMenuModel *tp_entity_add_menu(void)
+static GMenuModel *new_presets_menu(const char *plain, const char *action)
 {
     GMenu *menu = g_menu_new();
     g_autoptr(GMenu) kinds = g_menu_new();
-    g_menu_append(menu, "Empty Entity", "editor.add-entity");
-    for (unsigned i = 0; i < G_N_ELEMENTS(presets); i++) {
-        g_autofree char *action = g_strdup_printf("editor.add-preset(%u)", i);
-        g_menu_append(kinds, presets[i].name, action);
+    g_menu_append(menu, "Empty Entity", plain);
+    for (unsigned i = 1; i < G_N_ELEMENTS(presets); i++) {
+        g_autofree char *detailed = g_strdup_printf("%s(%u)", action, i);
+        g_menu_append(kinds, presets[i].name, detailed);
     }
     g_menu_append_section(menu, NULL, G_MENU_MODEL(kinds));
     return G_MENU_MODEL(menu);
 }
 
-static void add_entity(GSimpleAction *action, GVariant *parameter, void *context)
+GMenuModel *tp_entity_add_menu(void)
 {
-    tp_add_entity(context, "Entity", json_object_new(), tp_context_centre(context));
+    return new_presets_menu("editor.add-entity", "editor.add-preset");
 }
 
 static void add_preset(GSimpleAction *action, GVariant *parameter, void *context)
 {
-    unsigned index = g_variant_get_int32(parameter);
+    unsigned index = parameter ? g_variant_get_int32(parameter) : 0;
     if (index >= G_N_ELEMENTS(presets))
         return;
-    g_autoptr(JsonNode) components = tp_json_from_text(presets[index].components, -1, NULL);
-    tp_add_entity(context, presets[index].name, json_node_dup_object(components),
-                  tp_context_centre(context));
+    g_autoptr(JsonNode) preset = tp_json_from_text(presets[index].components, -1, NULL);
+    JsonObject *components = json_node_dup_object(preset);
+    if (g_str_equal(g_action_get_name(G_ACTION(action)), "add-child"))
+        tp_add_child(context, presets[index].name, components,
+                     tp_selection_primary(tp_context_selection(context)));
+    else
+        tp_add_entity(context, presets[index].name, components, tp_context_centre(context));
 }
 
 static JsonObject *selection_arguments(TpContext *context)
@@ -156,7 +161,8 @@ static void frame_selection(GSimpleAction *action, GVariant *parameter, void *co
 
 static void on_inspected_changed(TpContext *context, GActionMap *editor)
 {
-    static const char *const names[] = {"delete-entity", "duplicate", "cut", "copy", "rename"};
+    static const char *const names[] = {"delete-entity", "duplicate", "cut",
+                                        "copy",          "rename",    "add-child"};
     for (unsigned i = 0; i < G_N_ELEMENTS(names); i++)
         g_simple_action_set_enabled(G_SIMPLE_ACTION(g_action_map_lookup_action(editor, names[i])),
                                     tp_context_inspected(context)->len > 0);
@@ -190,7 +196,9 @@ GMenuModel *tp_entity_menu(void)
 {
     GMenu *menu = g_menu_new();
     g_autoptr(GMenuModel) add = tp_entity_add_menu();
+    g_autoptr(GMenuModel) child = new_presets_menu("editor.add-child(0)", "editor.add-child");
     g_menu_append_submenu(menu, "Add", add);
+    g_menu_append_submenu(menu, "Add a Child", child);
     g_autoptr(GMenu) section = NULL;
     for (unsigned i = 0; i < G_N_ELEMENTS(selection_rows); i++) {
         if (i == 0 || !g_str_equal(selection_rows[i].menu, selection_rows[i - 1].menu)) {
@@ -209,7 +217,8 @@ GMenuModel *tp_entity_menu(void)
 void tp_entity_actions_add(GActionMap *editor, GtkWidget *window, TpContext *context)
 {
     static const GActionEntry entries[] = {
-        {"add-entity", add_entity},
+        {"add-entity", add_preset},
+        {"add-child", add_preset, "i"},
         {"add-preset", add_preset, "i"},
         {"delete-entity", delete_selected},
         {"duplicate", duplicate},

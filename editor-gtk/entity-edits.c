@@ -7,6 +7,9 @@
 /* The id that the root has while a prefab is open. */
 #define PREFAB_ROOT "."
 
+/* In the shape of the usual window, which it fills until the scene has a camera. */
+#define NEW_SAND ((TpVec2){512, 288})
+
 /* Batches */
 
 void tp_batch_add(TpBatch *batch, const char *command, JsonObject *arguments)
@@ -118,10 +121,12 @@ static void select_result(void *owner, JsonNode *result, TpReply *reply)
 {
     TpSelection *selection = tp_context_selection(owner);
     g_auto(GStrv) ids = tp_texts_from_json(tp_json_member(result, "ids"));
-    if (tp_json_member(result, "id"))
+    if (tp_json_member(result, "id")) {
         tp_selection_set(selection, tp_json_string(tp_json_member(result, "id")));
-    else if (result)
+        g_signal_emit_by_name(owner, "entity-added");
+    } else if (result) {
         tp_selection_change(selection, TP_SELECT_ONLY, (const char *const *)ids);
+    }
 }
 
 void tp_send_and_select(TpContext *context, const char *command, JsonObject *arguments)
@@ -147,6 +152,22 @@ static void create(TpContext *context, const char *name, const char *prefab, Jso
 void tp_add_entity(TpContext *context, const char *name, JsonObject *components, TpVec2 position)
 {
     create(context, name, NULL, components, position);
+}
+
+void tp_add_child(TpContext *context, const char *name, JsonObject *components, const char *parent)
+{
+    json_object_set_object_member(components, "Transform", json_object_new());
+    g_autoptr(JsonObject) arguments =
+        tp_object("name", tp_node_text(name), "parent", tp_node_text(parent), "components",
+                  tp_node_object(components), NULL);
+    tp_send_and_select(context, "entity.create", arguments);
+}
+
+void tp_add_sand_grid(TpConnection *connection)
+{
+    JsonObject *sand = tp_object("size", tp_node_vector(NEW_SAND), NULL);
+    g_autoptr(JsonObject) arguments = tp_object("sand", tp_node_object(sand), NULL);
+    tp_connection_send(connection, "scene.set", arguments, NULL, NULL);
 }
 
 static bool has_extension(const char *path, const char *extensions)

@@ -30,6 +30,11 @@ void tp_drag_edit_send(TpDragEdit *self, TpBatch *batch);
 /* Creates an entity with these components, which it takes, at a point of the world. */
 void tp_add_entity(TpContext *context, const char *name, JsonObject *components, TpVec2 position);
 
+/* The same, under the entity with that id and in its place. */
+void tp_add_child(TpContext *context, const char *name, JsonObject *components, const char *parent);
+
+void tp_add_sand_grid(TpConnection *connection);
+
 /* Whether the project's file is a prefab or an image. */
 bool tp_asset_can_be_placed(const char *path);
 

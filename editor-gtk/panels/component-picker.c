@@ -1,5 +1,7 @@
 #include "component-picker.h"
 
+#include <string.h>
+
 struct _TpComponentPicker {
     GtkPopover parent_instance;
     GtkEditable *search;
@@ -10,9 +12,12 @@ struct _TpComponentPicker {
 
 G_DEFINE_FINAL_TYPE(TpComponentPicker, tp_component_picker, GTK_TYPE_POPOVER)
 
-static int compare_names(const void *a, const void *b)
+/* Those that start with the search come first. */
+static int compare_names(const void *a, const void *b, void *search)
 {
-    return g_ascii_strcasecmp(*(const char *const *)a, *(const char *const *)b);
+    const char *first = *(const char *const *)a, *second = *(const char *const *)b;
+    int order = (strcasestr(second, search) == second) - (strcasestr(first, search) == first);
+    return order ?: g_ascii_strcasecmp(first, second);
 }
 
 static bool some_lack(TpComponentPicker *self, const TpType *type)
@@ -25,20 +30,29 @@ static bool some_lack(TpComponentPicker *self, const TpType *type)
     return false;
 }
 
-static void on_show(TpComponentPicker *self)
+static void list_matches(TpComponentPicker *self)
 {
+    g_autoptr(GString) search = g_string_new(gtk_editable_get_text(self->search));
+    g_string_replace(search, " ", "", 0); /* "rigid body" */
     TpReader *reader = tp_connection_reader(tp_context_connection(self->context));
     g_autoptr(GPtrArray) names = g_ptr_array_new();
     for (unsigned id = 1; reader && id <= tp_reader_type_count(reader); id++) {
         const TpType *type = tp_reader_type(reader, id);
-        if (type && !(type->flags & (TP_TYPE_HIDDEN | TP_TYPE_RETIRED)) && some_lack(self, type))
+        if (type && !(type->flags & (TP_TYPE_HIDDEN | TP_TYPE_RETIRED)) && some_lack(self, type) &&
+            strcasestr(type->name, search->str))
             g_ptr_array_add(names, (char *)type->name);
     }
-    g_ptr_array_sort(names, compare_names);
+    g_ptr_array_sort_with_data(names, compare_names, search->str);
     g_ptr_array_add(names, NULL);
     gtk_string_list_splice(self->names, 0, g_list_model_get_n_items(G_LIST_MODEL(self->names)),
                            (const char *const *)names->pdata);
+    gtk_single_selection_set_selected(self->matches, 0);
+}
+
+static void on_show(TpComponentPicker *self)
+{
     gtk_editable_set_text(self->search, "");
+    list_matches(self);
 }
 
 static void on_row_activated(TpComponentPicker *self, guint position)
@@ -72,6 +86,7 @@ static void tp_component_picker_class_init(TpComponentPickerClass *class)
     gtk_widget_class_bind_template_child(widget_class, TpComponentPicker, names);
     gtk_widget_class_bind_template_child(widget_class, TpComponentPicker, matches);
     gtk_widget_class_bind_template_callback(widget_class, on_show);
+    gtk_widget_class_bind_template_callback(widget_class, list_matches);
     gtk_widget_class_bind_template_callback(widget_class, on_row_activated);
     gtk_widget_class_bind_template_callback(widget_class, on_search_activated);
     gtk_widget_class_bind_template_callback(widget_class, gtk_popover_popdown);

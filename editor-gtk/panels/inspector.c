@@ -6,14 +6,18 @@
 #include "component-card.h"
 #include "component-picker.h"
 #include "entity-edits.h"
+#include "kit/actions.h"
 #include "kit/fields/field-editor.h"
 #include "prefab-bar.h"
+
+#define CARD_MARGIN 10
 
 G_DECLARE_FINAL_TYPE(TpInspectorPanel, tp_inspector_panel, TP, INSPECTOR_PANEL, GtkBox)
 
 struct _TpInspectorPanel {
     GtkBox parent_instance;
     GtkStack *pages;
+    GtkScrolledWindow *scroller;
     TpValueEntry *name;
     GtkLabel *about;
     TpPrefabBar *prefab;
@@ -21,6 +25,7 @@ struct _TpInspectorPanel {
     GtkMenuButton *add;
 
     TpContext *context;
+    char *added; /* the component whose card is to be scrolled into sight once it shows */
     char *
         *ids; /* of the entities that show: a draft may be committed after the selection moved on */
 };
@@ -75,6 +80,8 @@ static void change_component(GtkWidget *widget, const char *action, GVariant *pa
     TpInspectorPanel *self = TP_INSPECTOR_PANEL(widget);
     const char *component = g_variant_get_string(parameter, NULL);
     if (g_str_equal(action, "inspector.add")) {
+        g_free(self->added);
+        self->added = g_strdup(component);
         set_component(self, component, json_object_new(), "Add", NULL);
         return;
     }
@@ -83,6 +90,16 @@ static void change_component(GtkWidget *widget, const char *action, GVariant *pa
     tp_value_entries_drop_drafts(GTK_WIDGET(self->cards));
     edit_each(self, resets ? "entity.reset" : "entity.remove",
               tp_object("component", tp_node_text(component), NULL), label, NULL);
+}
+
+static void pick_component(GtkWidget *widget, const char *action, GVariant *parameter)
+{
+    TpInspectorPanel *self = TP_INSPECTOR_PANEL(widget);
+    if (self->ids[0])
+        gtk_menu_button_popup(self->add);
+    else
+        tp_connection_report(tp_context_connection(self->context),
+                             "Select the entity to add a component to");
 }
 
 static void settle_override(GtkWidget *widget, const char *action, GVariant *parameter)
@@ -150,6 +167,18 @@ static void ensure_card(TpInspectorPanel *self, const TpType *type)
     gtk_box_insert_child_after(self->cards, GTK_WIDGET(card), GTK_WIDGET(previous));
 }
 
+static gboolean scroll_to_card(GtkWidget *card, GdkFrameClock *clock, void *panel)
+{
+    TpInspectorPanel *self = panel;
+    graphene_rect_t place;
+    if (gtk_widget_get_mapped(card) && gtk_widget_get_height(card) == 0)
+        return G_SOURCE_CONTINUE; /* until it is laid out */
+    if (gtk_widget_compute_bounds(card, gtk_widget_get_parent(GTK_WIDGET(self->cards)), &place))
+        gtk_adjustment_clamp_page(gtk_scrolled_window_get_vadjustment(self->scroller),
+                                  place.origin.y, place.origin.y + place.size.height + CARD_MARGIN);
+    return G_SOURCE_REMOVE;
+}
+
 /* Fills `values` with each entity's fields; false if one of them lacks the component. */
 static bool gather(GPtrArray *entities, const char *component, JsonNode **values)
 {
@@ -190,6 +219,10 @@ static void show_components(TpInspectorPanel *self, GPtrArray *entities)
         gtk_widget_set_visible(GTK_WIDGET(card), shared);
         if (shared)
             tp_component_card_set_values(card, values, entities->len);
+        if (shared && g_strcmp0(self->added, tp_component_card_type(card)->name) == 0) {
+            g_clear_pointer(&self->added, g_free);
+            gtk_widget_add_tick_callback(GTK_WIDGET(card), scroll_to_card, self, NULL);
+        }
     }
     show_overrides(self);
 }
@@ -247,11 +280,19 @@ static void update(TpInspectorPanel *self)
     show_components(self, entities);
 }
 
+/* Out from behind another tab. A panel that the user has closed has no root, and stays closed. */
+static void on_entity_added(GtkWidget *panel)
+{
+    if (gtk_widget_get_root(panel) && !gtk_widget_get_mapped(panel))
+        gtk_widget_activate_action(panel, "editor.show-panel", "s", "inspector");
+}
+
 static void finalize(GObject *object)
 {
     TpInspectorPanel *self = TP_INSPECTOR_PANEL(object);
     g_clear_object(&self->context);
     g_strfreev(self->ids);
+    g_free(self->added);
     G_OBJECT_CLASS(tp_inspector_panel_parent_class)->finalize(object);
 }
 
@@ -261,6 +302,7 @@ static void tp_inspector_panel_class_init(TpInspectorPanelClass *class)
     g_type_ensure(TP_TYPE_VALUE_ENTRY);
     g_type_ensure(TP_TYPE_PREFAB_BAR);
     GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(class);
+    gtk_widget_class_install_action(widget_class, "inspector.pick", NULL, pick_component);
     gtk_widget_class_install_action(widget_class, "inspector.add", "s", change_component);
     gtk_widget_class_install_action(widget_class, "inspector.reset", "s", change_component);
     gtk_widget_class_install_action(widget_class, "inspector.remove", "s", change_component);
@@ -268,6 +310,7 @@ static void tp_inspector_panel_class_init(TpInspectorPanelClass *class)
     gtk_widget_class_install_action(widget_class, "inspector.revert", "(ss)", settle_override);
     gtk_widget_class_set_template_from_resource(widget_class, "/tephra/editor/panels/inspector.ui");
     gtk_widget_class_bind_template_child(widget_class, TpInspectorPanel, pages);
+    gtk_widget_class_bind_template_child(widget_class, TpInspectorPanel, scroller);
     gtk_widget_class_bind_template_child(widget_class, TpInspectorPanel, name);
     gtk_widget_class_bind_template_child(widget_class, TpInspectorPanel, about);
     gtk_widget_class_bind_template_child(widget_class, TpInspectorPanel, prefab);
@@ -279,7 +322,9 @@ static void tp_inspector_panel_class_init(TpInspectorPanelClass *class)
 
 static void tp_inspector_panel_init(TpInspectorPanel *self)
 {
+    static const TpActionInfo pick = {"inspector.pick", "Add a Component…", NULL, "Edit/entities"};
     gtk_widget_init_template(GTK_WIDGET(self));
+    tp_actions_offer(GTK_WIDGET(self), &pick, 1);
     self->ids = g_new0(char *, 1);
 }
 
@@ -291,6 +336,8 @@ GtkWidget *tp_inspector_panel_new(TpContext *context)
     tp_prefab_bar_set_connection(self->prefab, connection);
     gtk_menu_button_set_popover(self->add, tp_component_picker_new(context));
     g_signal_connect(self, "map", G_CALLBACK(update), NULL);
+    g_signal_connect_object(context, "entity-added", G_CALLBACK(on_entity_added), self,
+                            G_CONNECT_SWAPPED);
     g_signal_connect_object(context, "inspected-changed", G_CALLBACK(update), self,
                             G_CONNECT_SWAPPED);
     g_signal_connect_object(connection, "state-changed", G_CALLBACK(drop_outdated_cards), self,

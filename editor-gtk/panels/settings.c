@@ -1,6 +1,7 @@
 /* The settings of the scene, the project and the input, a page each. The first two are here. */
 #include "panels.h"
 
+#include "entity-edits.h"
 #include "kit/actions.h"
 #include "kit/nodes.h"
 #include "settings/settings-page.h"
@@ -8,11 +9,6 @@
 #include <tephra/scene.h>
 
 /* The scene */
-
-static void add_sand(TpSettingsPage *page)
-{
-    tp_settings_page_change(page, tp_object("sand", tp_node_object(json_object_new()), NULL), NULL);
-}
 
 static void remove_sand(TpSettingsPage *page)
 {
@@ -45,9 +41,10 @@ static GtkWidget *new_scene_page(TpConnection *connection)
     GtkBox *buttons = g_object_new(GTK_TYPE_BOX, "spacing", 6, "homogeneous", TRUE, "css-classes",
                                    (const char *[]){"form", NULL}, NULL);
     gtk_box_append(card, GTK_WIDGET(buttons));
-    g_object_bind_property(grid, "visible",
-                           add_button(buttons, "Add a Sand Grid", G_CALLBACK(add_sand), page),
-                           "visible", G_BINDING_SYNC_CREATE | G_BINDING_INVERT_BOOLEAN);
+    g_object_bind_property(
+        grid, "visible",
+        add_button(buttons, "Add a Sand Grid", G_CALLBACK(tp_add_sand_grid), connection), "visible",
+        G_BINDING_SYNC_CREATE | G_BINDING_INVERT_BOOLEAN);
     g_object_bind_property(
         grid, "visible", add_button(buttons, "Clear the Cells", G_CALLBACK(clear_sand), connection),
         "visible", G_BINDING_SYNC_CREATE);

@@ -80,6 +80,27 @@ static void renew_tool(TpViewportPanel *self)
     g_action_group_change_action_state(self->actions, "tool", tool);
 }
 
+/* The brush would paint over what the user now means to put in its place. */
+static void on_entity_added(TpViewportPanel *self)
+{
+    if (gtk_widget_get_visible(GTK_WIDGET(self->palette)))
+        g_action_group_change_action_state(self->actions, "tool", g_variant_new_string("move"));
+}
+
+/* A tab that comes to the front gives the focus to its first button, where the keys for entities
+ * do nothing and Space changes the tool. That happens after the panel is mapped. */
+static gboolean pass_focus_to_view(GtkWidget *panel, GdkFrameClock *clock, void *data)
+{
+    if (gtk_widget_get_focus_child(panel))
+        gtk_widget_grab_focus(GTK_WIDGET(TP_VIEWPORT_PANEL(panel)->view));
+    return G_SOURCE_REMOVE;
+}
+
+static void on_map(GtkWidget *panel)
+{
+    gtk_widget_add_tick_callback(panel, pass_focus_to_view, NULL, NULL);
+}
+
 static void choose_shape(GSimpleAction *action, GVariant *shape, void *data)
 {
     TpViewportPanel *self = data;
@@ -291,6 +312,9 @@ GtkWidget *tp_viewport_panel_new(TpContext *context)
     add_actions(self);
     apply_options(self);
     renew_tool(self);
+    g_signal_connect(self, "map", G_CALLBACK(on_map), NULL);
+    g_signal_connect_object(context, "entity-added", G_CALLBACK(on_entity_added), self,
+                            G_CONNECT_SWAPPED);
     g_signal_connect_object(self->surface, "pointed", G_CALLBACK(on_pointed), self,
                             G_CONNECT_SWAPPED);
     g_signal_connect_object(connection, "state-changed", G_CALLBACK(renew_tool), self,

@@ -1,5 +1,6 @@
 #include "sand-palette.h"
 
+#include "entity-edits.h"
 #include "kit/fields/field-editor.h"
 #include "kit/nodes.h"
 #include "kit/open-file.h"
@@ -10,7 +11,6 @@
 #include <tephra/materials.h>
 
 #define MAX_RADIUS 64
-#define NEW_SAND ((TpVec2){512, 288})
 
 static const struct {
     const char *icon;
@@ -144,6 +144,24 @@ static void filter_materials(TpSandPalette *self)
     }
 }
 
+/* The material of just that name, or else the first that is listed. */
+static void choose_found(TpSandPalette *self)
+{
+    g_autofree char *search = g_strstrip(g_strdup(gtk_editable_get_text(self->search)));
+    const char *found = NULL;
+    for (unsigned kind = 0; kind < G_N_ELEMENTS(kinds); kind++) {
+        for (unsigned i = 0; i < tp_array_length(self->materials); i++) {
+            JsonNode *material = tp_array_item(self->materials, i);
+            const char *name = member_text(material, "name");
+            if (g_str_equal(member_text(material, "kind"), kinds[kind].kind) &&
+                (found ? g_ascii_strcasecmp(name, search) == 0 : strcasestr(name, search) != NULL))
+                found = name;
+        }
+    }
+    if (found && *search)
+        tp_sand_palette_choose(self, found);
+}
+
 static void add_button(TpSandPalette *self, GtkFlowBox *flow, JsonNode *material)
 {
     const char *name = member_text(material, "name");
@@ -252,9 +270,7 @@ static void edit_material(TpSandPalette *self)
 
 static void add_sand(TpSandPalette *self)
 {
-    JsonObject *sand = tp_object("size", tp_node_vector(NEW_SAND), NULL);
-    g_autoptr(JsonObject) arguments = tp_object("sand", tp_node_object(sand), NULL);
-    tp_connection_send(self->connection, "scene.set", arguments, NULL, NULL);
+    tp_add_sand_grid(self->connection);
 }
 
 void tp_sand_palette_set_has_sand(TpSandPalette *self, bool has_sand)
@@ -310,6 +326,7 @@ static void tp_sand_palette_class_init(TpSandPaletteClass *class)
     gtk_widget_class_bind_template_child(widget_class, TpSandPalette, name);
     gtk_widget_class_bind_template_callback(widget_class, ask_for_materials);
     gtk_widget_class_bind_template_callback(widget_class, filter_materials);
+    gtk_widget_class_bind_template_callback(widget_class, choose_found);
     gtk_widget_class_bind_template_callback(widget_class, edit_material);
     gtk_widget_class_bind_template_callback(widget_class, add_sand);
 }

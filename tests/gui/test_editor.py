@@ -162,9 +162,9 @@ def test_entities_and_components_come_and_go(editor, game):
     editor.holds("Entity name", "Entity")
     new, = (row["id"] for row in game.ctl("entity.list") if row["name"] == "Entity")
 
-    editor.click("Add component")
+    editor.command("add a component")
     editor.find("Search components")
-    editor.go_on_typing("collid")
+    editor.go_on_typing("co")  # CharacterController holds that too, and is first in the alphabet
     editor.click("Collider is trigger")
     editor.wait(lambda: field(game, new, "Collider", "isTrigger"), "the switch")
     editor.choose("Collider shape", "Down")
