@@ -22,6 +22,7 @@ editor_logic = files(
 editor_widgets = files(
   'assets/asset-cell.c',
   'assets/asset-edits.c',
+  'assets/import.c',
   'dock/area.c',
   'dock/dock.c',
   'dock/split.c',

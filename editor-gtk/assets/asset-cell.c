@@ -150,7 +150,8 @@ static void tp_asset_cell_init(TpAssetCell *self)
                      "height-request", THUMBNAIL_HEIGHT / 2, "halign", GTK_ALIGN_CENTER, NULL);
     gtk_overlay_add_overlay(frame, GTK_WIDGET(self->picture));
     self->name = g_object_new(GTK_TYPE_LABEL, "ellipsize", PANGO_ELLIPSIZE_MIDDLE,
-                              "max-width-chars", 1, NULL);
+                              "max-width-chars", 1, "wrap", TRUE, "wrap-mode", PANGO_WRAP_WORD_CHAR,
+                              "lines", 2, "justify", GTK_JUSTIFY_CENTER, NULL);
     gtk_box_append(GTK_BOX(self), GTK_WIDGET(frame));
     gtk_box_append(GTK_BOX(self), GTK_WIDGET(self->name));
 }

@@ -1,5 +1,6 @@
 #include "asset-edits.h"
 
+#include "import.h"
 #include "kit/fields/value-text.h"
 #include "kit/nodes.h"
 #include "kit/questions.h"
@@ -141,23 +142,14 @@ void tp_asset_edits_make_prefab(TpAssetEdits *self, const char *id, const char *
                tp_object("id", tp_node_text(id), NULL), on_entity_read);
 }
 
-static void on_copied(GObject *file, GAsyncResult *result, void *data)
+static void on_imported(void *self, const char *path)
 {
-    g_autoptr(TpConnection) connection = data;
-    g_autoptr(GError) error = NULL;
-    if (!g_file_copy_finish(G_FILE(file), result, &error))
-        tp_connection_report(connection, error->message);
+    g_signal_emit(self, changed_signal, 0, path);
 }
 
 void tp_asset_edits_copy_in(TpAssetEdits *self, GFile *file, const char *folder)
 {
-    g_autofree char *name = g_file_get_basename(file);
-    g_autoptr(GFile) copy = g_file_new_build_filename(tp_connection_project(self->connection),
-                                                      *folder ? folder : "assets", name, NULL);
-    g_autoptr(GFile) place = g_file_get_parent(copy);
-    g_file_make_directory(place, NULL, NULL);
-    g_file_copy_async(file, copy, G_FILE_COPY_TARGET_DEFAULT_PERMS, G_PRIORITY_DEFAULT, NULL, NULL,
-                      NULL, on_copied, g_object_ref(self->connection));
+    tp_import(self->connection, file, folder, self, on_imported);
 }
 
 /* Moving */

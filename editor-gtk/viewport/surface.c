@@ -1,5 +1,6 @@
 #include "surface.h"
 
+#include "assets/import.h"
 #include "dragged.h"
 #include "entity-edits.h"
 #include "framing.h"
@@ -26,6 +27,7 @@ struct _TpSurface {
     bool panning;
     bool space_held;
     bool dropping;
+    TpVec2 dropped_at; /* for files that are still being copied in */
     bool lacked_sand;
     char *nudge; /* the merge key of the arrow that is held */
 };
@@ -323,7 +325,8 @@ static GdkDragAction on_drop_motion(TpSurface *self, double x, double y, GtkDrop
 {
     const GValue *value = gtk_drop_target_get_value(target);
     locate(self, (TpVec2){x, y}, 0);
-    self->dropping = !value || tp_asset_can_be_placed(g_value_get_boxed(value));
+    self->dropping = !value || G_VALUE_HOLDS(value, GDK_TYPE_FILE_LIST) ||
+                     tp_asset_can_be_placed(g_value_get_boxed(value));
     redraw(self);
     return self->dropping ? GDK_ACTION_COPY : 0;
 }
@@ -334,13 +337,27 @@ static void on_drop_left(TpSurface *self)
     redraw(self);
 }
 
+static void place(void *surface, const char *path)
+{
+    TpSurface *self = surface;
+    TpContext *context = self->workbench.context;
+    g_autofree char *note = g_strdup_printf("%s is in the project, but cannot be placed", path);
+    if (tp_asset_can_be_placed(path))
+        tp_place_asset(context, path, self->dropped_at);
+    else
+        tp_connection_report(tp_context_connection(context), note);
+}
+
 static gboolean on_drop(TpSurface *self, const GValue *value, double x, double y)
 {
     on_drop_left(self);
-    if (!tp_asset_can_be_placed(g_value_get_boxed(value)))
-        return FALSE;
-    tp_place_asset(self->workbench.context, g_value_get_boxed(value),
-                   snapped(self, tp_game_view_to_world(self->workbench.view, (TpVec2){x, y})));
+    self->dropped_at = snapped(self, tp_game_view_to_world(self->workbench.view, (TpVec2){x, y}));
+    if (G_VALUE_HOLDS(value, GDK_TYPE_FILE_LIST)) {
+        for (GSList *each = g_value_get_boxed(value); each; each = each->next)
+            tp_import(tp_context_connection(self->workbench.context), each->data, "", self, place);
+    } else {
+        place(self, g_value_get_boxed(value));
+    }
     gtk_widget_grab_focus(widget_of(self));
     return TRUE;
 }
@@ -414,7 +431,8 @@ static void add_controllers(TpSurface *self)
     CONNECT(keys, "key-released", on_key_released);
     CONNECT(add_controller(self, gtk_event_controller_focus_new()), "leave", on_focus_left);
 
-    void *drop = add_controller(self, gtk_drop_target_new(TP_TYPE_DRAGGED_ASSET, GDK_ACTION_COPY));
+    void *drop = add_controller(self, gtk_drop_target_new(G_TYPE_INVALID, GDK_ACTION_COPY));
+    gtk_drop_target_set_gtypes(drop, (GType[]){TP_TYPE_DRAGGED_ASSET, GDK_TYPE_FILE_LIST}, 2);
     gtk_drop_target_set_preload(drop, TRUE);
     CONNECT(drop, "motion", on_drop_motion);
     CONNECT(drop, "leave", on_drop_left);

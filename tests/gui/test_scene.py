@@ -1,6 +1,8 @@
 """The viewport, hierarchy and inspector, worked with the pointer and keyboard."""
 
 import json
+import sys
+from pathlib import Path
 
 import pytest
 from PIL import Image
@@ -146,13 +148,15 @@ def test_the_sand_brush_and_the_game_view(desk, launch):
     session = Session(desk, launch, {"input.json": {"actions": {"fire": ["key:W", "mouse:right"]}}})
     editor, game = session.editor, session.game
     editor.click("Sand Brush")
-    editor.click("Paint gravel")
+    editor.find("Paint gravel")
+    editor.type("Search materials", "grav")
+    editor.keys("ctrl+a", "BackSpace")
     session.look()
 
     def cells(material):
         return game.ctl("sand.count").get(material, 0)
 
-    editor.keys("u")
+    editor.command("paint a rect")
     session.drag((15, 17), (81, 63))
     session.comes_to(lambda: cells("gravel"), 64 * 48)
     editor.click("Eraser")
@@ -189,8 +193,16 @@ def test_the_sand_brush_and_the_game_view(desk, launch):
     finally:
         editor.screen.xdotool("keyup", "w", "mouseup", 3)
 
+    # A new entity can be moved and changed at once, whatever was in front.
+    editor.click("Settings tab")
+    editor.click("Scene tab")
+    editor.find("Paint gravel")
+    editor.keys("ctrl+n")
+    editor.holds("Entity name", "Entity")
+    editor.wait(lambda: "gravel" not in editor.labels(), "the brush to be put away")
 
-def test_the_hierarchy_and_drops(session):
+
+def test_the_hierarchy_and_drops(desk, launch, session):
     editor = session.editor
 
     def rows_are(*names):
@@ -234,6 +246,17 @@ def test_the_hierarchy_and_drops(session):
     editor.drag(session.middle("dot.png", "label"), session.at(30, -30))
     dot = session.entity(session.named("dot"))["components"]
     assert (dot["Transform"]["position"], dot["Sprite"]["size"]) == ([32, -32], [12, 6])
+
+    # From a file manager: a name that is taken, and a folder.
+    (desk.root / "art/deep").mkdir(parents=True)
+    for path in ("dot.png", "art/deep/leaf.png"):
+        Image.new("RGB", (5, 7)).save(desk.root / path)
+    files = launch(sys.executable, Path(__file__).with_name("file_manager.py"),
+                   desk.root / "dot.png", desk.root / "art")
+    files.drag((30, 20), session.at(-60, 60))
+    assert session.entity(session.named("dot-2"))["components"]["Sprite"]["size"] == [5, 7]
+    editor.wait((session.folder / "assets/art/deep/leaf.png").exists, "the folder's copy")
+    assert Image.open(session.folder / "assets/dot.png").size == (12, 6)
 
 
 def test_the_inspector(session):
