@@ -5,6 +5,8 @@
 #include "console-row.h"
 #include "figures.h"
 #include "kit/actions.h"
+#include "kit/fields/value-text.h"
+#include "kit/nodes.h"
 #include "kit/open-file.h"
 #include "log-feed.h"
 
@@ -36,6 +38,8 @@ struct _TpConsolePanel {
     guint scrolling; /* an idle source */
     guint reviewing; /* a timer */
     bool asking;
+    char *told; /* the compiler's error that the user knows of */
+    TpMode mode;
 };
 
 G_DEFINE_FINAL_TYPE(TpConsolePanel, tp_console_panel, GTK_TYPE_BOX)
@@ -105,12 +109,45 @@ static void follow(TpConsolePanel *self)
 
 /* The lines */
 
+/* NULL if the scripts compiled. */
+static char *describe_failure(JsonNode *status)
+{
+    JsonNode *errors = tp_json_member(status, "errors");
+    if (tp_array_length(errors) == 0)
+        return NULL;
+    JsonNode *first = tp_array_item(errors, 0);
+    double line = 1;
+    tp_json_number(tp_json_member(first, "line"), &line, NULL);
+    return g_strdup_printf("The scripts do not compile, so their changes do not run. %s:%.0f: %s",
+                           tp_answer_text(first, "file"), line, tp_answer_text(first, "message"));
+}
+
+static void warn_of_failure(void *data, JsonNode *status, TpReply *reply)
+{
+    g_autofree char *failure = describe_failure(status);
+    if (failure)
+        tp_connection_report(tp_context_connection(TP_CONSOLE_PANEL(data)->context), failure);
+}
+
+static void on_status_changed(TpConsolePanel *self, TpConnection *connection)
+{
+    TpMode before = self->mode;
+    self->mode = tp_connection_status(connection)->mode;
+    if (before == TP_MODE_EDIT && self->mode != TP_MODE_EDIT)
+        tp_connection_ask(connection, "script.status", NULL, self, warn_of_failure);
+}
+
 static void on_script_status(void *data, JsonNode *status, TpReply *reply)
 {
     TpConsolePanel *self = data;
     self->asking = false;
-    if (status)
-        tp_log_feed_review(self->feed, status);
+    if (!status)
+        return;
+    g_autofree char *told = self->told;
+    self->told = describe_failure(status);
+    if (!gtk_widget_get_mapped(GTK_WIDGET(self)) && g_strcmp0(told, self->told) != 0)
+        warn_of_failure(self, status, reply);
+    tp_log_feed_review(self->feed, status);
 }
 
 static gboolean review(void *data)
@@ -130,8 +167,10 @@ static gboolean review(void *data)
 
 static void show_counts(TpConsolePanel *self)
 {
-    if (!gtk_widget_get_mapped(GTK_WIDGET(self)))
+    if (!gtk_widget_get_mapped(GTK_WIDGET(self))) {
+        review(self);
         return;
+    }
     uint64_t total = 0;
     for (TpLogLevel level = 0; level < LEVELS; level++) {
         uint64_t count = tp_log_feed_count(self->feed, level);
@@ -199,6 +238,8 @@ static void on_unmap(TpConsolePanel *self)
 {
     g_clear_handle_id(&self->reviewing, g_source_remove);
     gtk_multi_selection_set_model(self->selection, NULL);
+    /* The list comes back at its top, which is not to be taken for the user's scrolling. */
+    gtk_adjustment_configure(self->scroll, 0, 0, 0, 0, 0, 0);
 }
 
 static void on_state_changed(TpConnection *connection, TpConsolePanel *self)
@@ -256,6 +297,7 @@ static void dispose(GObject *object)
     if (self->feed)
         g_signal_handlers_disconnect_by_data(self->scroll, self);
     g_clear_object(&self->feed);
+    g_clear_pointer(&self->told, g_free);
     G_OBJECT_CLASS(tp_console_panel_parent_class)->dispose(object);
 }
 
@@ -321,5 +363,7 @@ GtkWidget *tp_console_panel_new(TpContext *context)
     self->context = context;
     g_signal_connect_object(tp_context_connection(context), "state-changed",
                             G_CALLBACK(on_state_changed), self, 0);
+    g_signal_connect_object(tp_context_connection(context), "status-changed",
+                            G_CALLBACK(on_status_changed), self, G_CONNECT_SWAPPED);
     return GTK_WIDGET(self);
 }

@@ -81,6 +81,11 @@ def test_the_console(editor, game, project):
     editor.shows("step 12", log)
     assert count(editor, "Warnings") == count(editor, "Debug Messages") == ["12"]
 
+    editor.click("Statistics tab")
+    editor.click("Console tab")
+    editor.wait(lambda: 0 < editor.bus.extents(editor.find("step 12", "label", log))[1] < 768,
+                "the newest line to be in sight")
+
     editor.click("Debug Messages")
     editor.click("Information")
     folded = {"<i>Pot</i>", "<b>hot</b> & \\x1b[2J", "12", f"chatty.c:{line_of('the warning')}"}
@@ -102,7 +107,10 @@ def test_the_console(editor, game, project):
     editor.keys("Escape", "ctrl+l")
     editor.shows("Nothing has been logged")
 
+    editor.click("Statistics tab")
     script.write_text(SCRIPT.replace("continue;", "proceed;"))
+    editor.shows("The scripts do not compile")
+    editor.click("Console tab")
     editor.shows("proceed", log)
     assert count(editor, "Errors") != ["0"]
     editor.click(f"Open chatty.c:{line_of('continue;')}", root=log)
