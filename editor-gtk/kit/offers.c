@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#define SHORTCUTS_IN_COLUMN 11
+
 static const char *const menus[] = {"File", "Edit", "View", "Game", "Help"};
 
 GArray *tp_offers_new(void)
@@ -123,29 +125,42 @@ static void add_shortcut(GString *xml, const TpActionInfo *row)
     g_string_append(xml, shortcut);
 }
 
+/* GTK keeps a group in one column however long it is, so a long one is written as several. */
+static void add_group(GString *xml, GArray *offers, const char *title)
+{
+    g_autofree char *start = g_markup_printf_escaped(
+        "<child><object class='GtkShortcutsGroup'><property name='title'>%s</property>", title);
+    g_string_append(xml, start);
+    for (unsigned i = 0, count = 0; i < offers->len; i++) {
+        const TpOffer *offer = &g_array_index(offers, TpOffer, i);
+        if (!offer->row->keys || !g_str_equal(offer->group, title))
+            continue;
+        if (count > 0 && count % SHORTCUTS_IN_COLUMN == 0)
+            g_string_append_printf(xml, "</object></child>%s", start);
+        add_shortcut(xml, offer->row);
+        count++;
+    }
+    g_string_append(xml, "</object></child>");
+}
+
 GtkWindow *tp_offers_shortcuts_window(GArray *offers)
 {
     g_autoptr(GString) xml =
-        g_string_new("<interface><object class='GtkShortcutsWindow' id='window'><child>"
-                     "<object class='GtkShortcutsSection'><property name='max-height'>12</property>"
+        g_string_new("<interface><object class='GtkShortcutsWindow' id='window'>"
+                     "<property name='title'>Shortcuts</property><child>"
+                     "<object class='GtkShortcutsSection' id='section'><property "
+                     "name='max-height'>999</property>"
                      "<property name='section-name'>shortcuts</property>");
     g_autoptr(GHashTable) written = g_hash_table_new(g_str_hash, g_str_equal);
-    for (unsigned first = 0; first < offers->len; first++) {
-        const TpOffer *leader = &g_array_index(offers, TpOffer, first);
-        if (!leader->row->keys || !g_hash_table_add(written, (char *)leader->group))
-            continue;
-        g_autofree char *group = g_markup_printf_escaped(
-            "<child><object class='GtkShortcutsGroup'><property name='title'>%s</property>",
-            leader->group);
-        g_string_append(xml, group);
-        for (unsigned i = first; i < offers->len; i++) {
-            const TpOffer *offer = &g_array_index(offers, TpOffer, i);
-            if (offer->row->keys && g_str_equal(offer->group, leader->group))
-                add_shortcut(xml, offer->row);
-        }
-        g_string_append(xml, "</object></child>");
+    for (unsigned i = 0; i < offers->len; i++) {
+        const TpOffer *offer = &g_array_index(offers, TpOffer, i);
+        if (offer->row->keys && g_hash_table_add(written, (char *)offer->group))
+            add_group(xml, offers, offer->group);
     }
     g_string_append(xml, "</object></child></object></interface>");
     g_autoptr(GtkBuilder) builder = gtk_builder_new_from_string(xml->str, -1);
+    /* Last: GTK 4.8 shuffles the groups when it adds one to several pages. */
+    g_object_set(gtk_builder_get_object(builder, "section"), "max-height", SHORTCUTS_IN_COLUMN + 1,
+                 NULL);
     return GTK_WINDOW(gtk_builder_get_object(builder, "window"));
 }
