@@ -193,7 +193,7 @@ void tp_layout_dock(TpLayout *layout, const TpDockable *panel)
     } homes[TP_HOME_COUNT] = {
         [TP_HOME_CENTRE] = {TP_HOME_BOTTOM, TP_SIDE_TOP, TP_SIDE_RIGHT, 0.72, 0.6},
         [TP_HOME_BOTTOM] = {TP_HOME_CENTRE, TP_SIDE_BOTTOM, TP_SIDE_BOTTOM, 0.28, 0.28},
-        [TP_HOME_RIGHT] = {TP_HOME_COUNT, .edge = TP_SIDE_RIGHT, .edge_share = 0.28},
+        [TP_HOME_RIGHT] = {TP_HOME_COUNT, .edge = TP_SIDE_RIGHT, .edge_share = 0.292},
         [TP_HOME_LEFT] = {TP_HOME_LOWER_LEFT, TP_SIDE_TOP, TP_SIDE_LEFT, 0.56, 0.19},
         [TP_HOME_LOWER_LEFT] = {TP_HOME_LEFT, TP_SIDE_BOTTOM, TP_SIDE_LEFT, 0.44, 0.19},
     };

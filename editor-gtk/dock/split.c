@@ -59,11 +59,12 @@ GtkWidget *tp_dock_split_new(TpDock *dock, TpLayoutNode *split, GtkWidget *first
     TpDockSplit *self = g_object_new(tp_dock_split_get_type(), NULL);
     self->dock = dock;
     self->node = split;
-    self->paned =
-        g_object_new(GTK_TYPE_PANED, "orientation",
-                     split->vertical ? GTK_ORIENTATION_VERTICAL : GTK_ORIENTATION_HORIZONTAL,
-                     "start-child", first, "end-child", second, "resize-start-child", FALSE,
-                     "shrink-start-child", FALSE, "shrink-end-child", FALSE, NULL);
+    /* A handle that is not wide takes the clicks within 15 pixels, which is half of a tab. */
+    self->paned = g_object_new(
+        GTK_TYPE_PANED, "orientation",
+        split->vertical ? GTK_ORIENTATION_VERTICAL : GTK_ORIENTATION_HORIZONTAL, "start-child",
+        first, "end-child", second, "resize-start-child", FALSE, "shrink-start-child", FALSE,
+        "shrink-end-child", FALSE, "wide-handle", TRUE, NULL);
     gtk_widget_set_parent(self->paned, GTK_WIDGET(self));
     g_signal_connect_object(self->paned, "notify::position", G_CALLBACK(on_moved), self,
                             G_CONNECT_SWAPPED);

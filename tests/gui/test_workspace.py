@@ -67,6 +67,18 @@ def test_panels_are_docked_remembered_and_reset(desk, launch):
     def lands(title, where):
         editor.wait(lambda: where(*tab_place(editor, title)), f"{title} to land")
 
+    # The splitter above a tab leaves it its clicks.
+    tab = editor.find("Statistics tab")
+    editor.click_at(editor.box(tab)[0] + 20, editor.box(tab)[1] + 4)
+    editor.wait(lambda: editor.bus.has_state(tab, "SELECTED"), "the tab")
+
+    editor.keys("F1")
+    shortcuts = editor.other("Shortcuts")
+    geometry = editor.screen.xdotool("getwindowgeometry", "--shell", shortcuts.xid)
+    assert int(re.search(r"HEIGHT=(\d+)", geometry)[1]) < 700
+    shortcuts.keys("Escape")
+    editor.closes("Shortcuts")
+
     # Onto a row of tabs, near an edge, and onto no area.
     editor.drag(first["History"], (first["Assets"][0] + 120, first["Assets"][1]))
     lands("History", lambda x, y: y == first["Assets"][1] and x > first["Assets"][0])
@@ -76,7 +88,7 @@ def test_panels_are_docked_remembered_and_reset(desk, launch):
     floating = editor.other("Settings")
     floating.keys("F6")
     editor.wait(lambda: Game(desk, "test").ctl("status")["frame"] == 1, "the main window's keys")
-    handle = first["Scene"][0] - 24
+    handle = first["Scene"][0] - 37
     editor.drag((handle, 300), (handle + 40, 300))
     lands("Assets", lambda x, y: x > first["Scene"][0] + 30)
     widened = tab_place(editor, "Assets")
@@ -132,7 +144,7 @@ def test_a_new_project_has_settings_and_a_name_on_every_control(desk, launch):
     editor.click("Settings tab")
     editor.click("Add a Sand Grid")
     editor.type("Sand size x", "40")
-    editor.wait(lambda: game.ctl("sand.status")["size"] == [40, 256], "the new size")
+    editor.wait(lambda: game.ctl("sand.status")["size"] == [40, 288], "the new size")
     walk("Scene settings")
     editor.click("Project")
     editor.type("Window size y", "600")
@@ -153,7 +165,7 @@ def test_a_new_project_has_settings_and_a_name_on_every_control(desk, launch):
 
     editor.click("History tab")
     editor.click("Add a sand grid", "label")
-    editor.wait(lambda: game.ctl("sand.status")["size"] == [512, 256], "the step back")
+    editor.wait(lambda: game.ctl("sand.status")["size"] == [512, 288], "the step back")
     editor.command("close the project")
     editor.press("Discard")
     editor.click("Open a <b> & c")
