@@ -82,6 +82,10 @@ static bool command_screenshot(TpCall *call, GError **error)
 {
     g_autofree char *path =
         g_canonicalize_filename(call->arguments.path, call->game->project->folder);
+    g_autofree char *lower = g_ascii_strdown(path, -1);
+    if (!g_str_has_suffix(lower, ".png") && g_file_test(path, G_FILE_TEST_IS_REGULAR))
+        return tp_fail(error, TP_ERROR_EXISTS, "%s: not saved: the file exists, and is no .png",
+                       path);
     return tp_graphics_screenshot(call->game->graphics, call->stage, path, error);
 }
 

@@ -1,6 +1,7 @@
 /* Commands that show what the game is doing: its log, its profile and its storage. */
 #include "edit/handlers.h"
 
+#include <stdio.h>
 #include <tephra/census.h>
 #include <tephra/files.h>
 #include <tephra/log.h>
@@ -55,6 +56,19 @@ static bool command_profile_table(TpCall *call, GError **error)
     return reader != NULL;
 }
 
+/* Scenes end in .json too, so a slip in the path could cost one. */
+static bool check_replaceable(const char *path, GError **error)
+{
+    char start[64] = "";
+    FILE *file = g_file_test(path, G_FILE_TEST_IS_REGULAR) ? fopen(path, "re") : NULL;
+    if (!file)
+        return true;
+    bool is_empty = fread(start, 1, sizeof start - 1, file) == 0;
+    fclose(file);
+    return is_empty || strstr(start, "\"traceEvents\"") ||
+           tp_fail(error, TP_ERROR_EXISTS, "%s: not saved: the file exists, and is no trace", path);
+}
+
 static bool command_profile_export(TpCall *call, GError **error)
 {
     unsigned first, count;
@@ -69,7 +83,7 @@ static bool command_profile_export(TpCall *call, GError **error)
     g_autofree char *path =
         g_canonicalize_filename(call->arguments.path, call->game->project->folder);
     g_string_printf(call->result, "{\"frames\": %u}", count);
-    return tp_file_save(path, trace->str, trace->len, error);
+    return check_replaceable(path, error) && tp_file_save(path, trace->str, trace->len, error);
 }
 
 static bool command_profile_open(TpCall *call, GError **error)

@@ -51,6 +51,10 @@ def test_the_table_and_the_trace(desk):
     assert counters["entities"] == 2 and 0 < counters["awake chunks"] <= 6
     assert counters["arena bytes"] == game.ctl("world.stats")["arena"]["committed"]
 
+    for command in ("profile.export", "screenshot"):
+        assert "the file exists" in game.refused(command, path="test/scenes/main.json")
+    assert json.loads((desk.root / "test/scenes/main.json").read_text()) == SCENE
+    game.ctl("profile.export", path="trace.json", frames=1)
     assert game.ctl("profile.export", path="trace.json", frames=50) == {"frames": 50}
     events = json.loads((desk.root / "trace.json").read_text())["traceEvents"]
     assert [e["args"]["step"] for e in events if e["name"] == "frame"] == list(range(656, 706))
