@@ -33,6 +33,7 @@ typedef struct {
     const char *line; /* in one of the round's texts */
     size_t length;
     const char *game;
+    bool is_folded; /* into the next of its run */
 } Shown;
 
 typedef struct {
@@ -79,24 +80,30 @@ static bool is_wanted(const TpTailOptions *options, const TpEntry *entry)
            (!options->pattern || g_regex_match(options->pattern, entry->message, 0, NULL));
 }
 
-/* Adds the run's last `limit` wanted entries, newest first, so that a short tail of a long log
- * parses little of it. */
+/* Adds the wanted entries of the run's last `limit` printed lines, newest first, so that a short
+ * tail of a long log parses little of it. */
 static void gather(const Tail *tail, const TpRun *run, const GString *lines, size_t limit,
                    GArray *batch)
 {
     const TpTailOptions *options = tail->options;
     const char *game = options->name ? NULL : g_intern_string(run->name);
     double time = G_MAXDOUBLE;
-    for (size_t end = lines->len; end > 0 && limit > 0;) {
+    g_auto(TpEntry) next = {0};
+    for (size_t end = lines->len; end > 0;) {
         const char *before = memrchr(lines->str, '\n', end - 1);
         size_t start = before ? (size_t)(before + 1 - lines->str) : 0;
         g_auto(TpEntry) entry = {0};
         if (tp_entry_parse(&entry, lines->str + start, end - start) && is_wanted(options, &entry)) {
+            bool is_folded = !options->style.json && next.root && tp_entry_repeats(&entry, &next);
+            if (!is_folded && limit-- == 0)
+                return;
             /* A run keeps its own order, even if the clock was set back. */
             time = MIN(time, entry.time);
-            Shown shown = {time, lines->str + start, end - start, game};
+            Shown shown = {time, lines->str + start, end - start, game, is_folded};
             g_array_append_val(batch, shown);
-            limit--;
+            tp_entry_clear(&next);
+            next = entry;
+            entry = (TpEntry){0};
         }
         end = start;
     }
@@ -168,7 +175,10 @@ static bool show_new(Tail *tail, const GPtrArray *runs, size_t limit)
         gather(tail, runs->pdata[i], lines, limit, batch);
     }
     g_array_sort(batch, compare_newest_first);
-    for (size_t i = MIN(batch->len, limit); i-- > 0;) {
+    size_t count = 0;
+    while (count < batch->len && (g_array_index(batch, Shown, count).is_folded || limit-- > 0))
+        count++;
+    for (size_t i = count; i-- > 0;) {
         if (!show(tail, &g_array_index(batch, Shown, i)))
             return false;
     }

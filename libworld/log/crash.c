@@ -75,6 +75,17 @@ static char *append_hex(char *text, uintptr_t value)
     return text;
 }
 
+/* The stack itself never faults, so a fault beside the stack pointer is one past its end. */
+static bool is_stack_overflow(const ucontext_t *context, uintptr_t fault)
+{
+#ifdef __x86_64__
+    const uintptr_t reach = 4096;
+    return fault - ((uintptr_t)context->uc_mcontext.gregs[REG_RSP] - reach) < 2 * reach;
+#else
+    return false;
+#endif
+}
+
 static void on_crash(int number, siginfo_t *info, void *context)
 {
     size_t index = 0;
@@ -91,6 +102,8 @@ static void on_crash(int number, siginfo_t *info, void *context)
     char *end = stpcpy(stpcpy(text, "the game crashed: "), crashes[index].text);
     if (is_fault && (number == SIGSEGV || number == SIGBUS))
         end = append_hex(stpcpy(end, " at address 0x"), (uintptr_t)info->si_addr);
+    if (is_fault && number == SIGSEGV && is_stack_overflow(context, (uintptr_t)info->si_addr))
+        end = stpcpy(end, ": a stack overflow");
     if (number == SIGABRT && &__glib_assert_msg && __glib_assert_msg)
         end = mempcpy(stpcpy(end, ": "), __glib_assert_msg,
                       strnlen(__glib_assert_msg, TP_LOG_MAX_MESSAGE / 2));

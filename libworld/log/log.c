@@ -77,6 +77,9 @@ G_GNUC_NO_INLINE void tp_log_write(TpLogLevel level, uint64_t entity, const char
         length = (int)g_strlcpy(text, format, TP_LOG_MAX_MESSAGE + 1);
     record.text_size = length > TP_LOG_MAX_MESSAGE ? cut_short(text) : (size_t)length;
     record.text_size = strnlen(text, record.text_size);
+    /* As printf has taught everyone to end a line. */
+    if (record.text_size > 0 && text[record.text_size - 1] == '\n')
+        text[--record.text_size] = '\0';
     if (entity && sink.ring)
         tp_log_name_entity(&record);
     tp_log_submit(&record);

@@ -117,6 +117,7 @@ def test_a_crash_leaves_a_fatal_entry(desk, how, number):
     assert crash["level"] == "fatal" and number.name in crash["message"]
     assert marked(how.split()[-1]) in crash["trace"]
     assert ("calls < 0" in crash["message"]) == (how == "assert_false")
+    assert ("stack overflow" in crash["message"]) == how.endswith("overflow")
     assert desk.run(LOGD, "tail").stdout.count("at overflow") <= 2
 
 
@@ -152,6 +153,8 @@ def test_repeats_are_folded(desk):
         ("info", "3", "a (3 times)"), ("debug", "4", "a"), ("info", "5", "b"),
         ("info", "7", "a (2 times)")]
     assert len(tail(desk, "game")) == 7
+    assert shown(desk.run(LOGD, "tail", "game", "-n", "2").stdout) == [
+        ("info", "5", "b"), ("info", "7", "a (2 times)")]
 
     follower = desk.start(LOGD, "tail", "game", "-f", "-n", "1")
     wait_for(follower.log.read_text, "the follower")
@@ -162,7 +165,7 @@ def test_repeats_are_folded(desk):
         return [int((re.findall(r"\d+", message) or [1])[0])
                 for _, _, message in shown(follower.log.read_text())]
 
-    wait_for(lambda: sum(counts()) == 201, "every repeat to be counted")
+    wait_for(lambda: sum(counts()) == 202, "every repeat to be counted")
     assert len(counts()) < 50
 
 

@@ -115,6 +115,7 @@ def test_a_crash_in_a_script_or_a_coroutine(desk, waits):
         caller = "waiter" if waits else "start"
         assert (last_words["entityName"], last_words["trace"][0]["function"]) == ("Culprit", caller)
         assert crash["level"] == "fatal" and number.name in crash["message"]
+        assert ("stack overflow" in crash["message"]) == (function == "overflow")
         assert {"function": function, "file": str(project / "scripts/faulty.c"),
                 "line": line_of(f"void {function}(")} in crash["trace"]
         calls = [call["function"] for call in crash["trace"]]
