@@ -86,7 +86,7 @@ static void settle_removals(const TpWorld *world, TpEntity entity, JsonObject *c
         if (!JSON_NODE_HOLDS_VALUE(json_object_get_member(components, name->data)))
             continue;
         const TpType *type = tp_store_find_type(tp_world_store(world), name->data);
-        if (type && tp_get_id(world, entity, type->id, type->size))
+        if (!type || tp_get_id(world, entity, type->id, type->size))
             json_array_add_string_element(json_object_get_array_member(changes, "removed"),
                                           name->data);
         json_object_remove_member(components, name->data);

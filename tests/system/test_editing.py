@@ -236,3 +236,17 @@ def test_chosen_edits_made_in_play_are_kept_as_one_step(desk):
     assert game.ctl("play.edits") == []
     game.ctl("undo")
     assert saved(game, project) == before
+
+
+def test_edits_made_in_play_are_kept_whatever_their_text(desk):
+    odd = '"\\,}:'
+    components = {"Transform": {}, odd: {odd: [1, {"a": odd}]}}
+    _, game = start(desk, {"entities": [{"id": "a", "components": components}]})
+    assert game.script([
+        ("step", {}),
+        ("entity.set", {"id": "a", "name": odd, "components": {"Transform": {"rotation": 3}}}),
+        ("entity.remove", {"id": "a", "component": odd}), ("stop", {}), ("play.keep", {}),
+    ]) == [{}] * 5
+    kept = game.ctl("entity.get", id="a")
+    assert (kept["name"], list(kept["components"])) == (odd, ["Transform"])
+    assert kept["components"]["Transform"]["rotation"] == 3
