@@ -198,23 +198,55 @@ static void add_new_parts(const TpWorld *world, TpEdit *edit, TpEntity instance)
     }
 }
 
-static bool restate_instances(void *owner, TpEdit *unsaved)
+static bool is_of_instance(const TpChange *change)
 {
-    const TpWorld *world = ((TpSceneDocument *)owner)->stage.world;
+    return change->kind == TP_CHANGE_ENTITY &&
+           (is_linked(change->state[TP_AFTER]) || strchr(change->key, '/'));
+}
+
+/* Gives one side of the instances' records their states in `world`. Returns whether any differed.
+ */
+static bool take_states(const TpWorld *world, TpEdit *unsaved, TpSide side)
+{
     bool differs = false;
     for (guint i = 0; i < unsaved->changes->len; i++) {
         TpChange *change = tp_edit_change(unsaved, i);
-        if (change->kind != TP_CHANGE_ENTITY ||
-            !(is_linked(change->state[TP_AFTER]) || strchr(change->key, '/')))
+        if (!is_of_instance(change))
             continue;
         TpEntity entity = tp_find_id(world, change->key);
-        GBytes *now = tp_state_from_text(tp_entity_capture(world, entity));
-        differs |= !tp_state_equal(now, change->state[TP_AFTER]);
-        tp_change_set(change, TP_AFTER, now);
-        if (entity && !strchr(change->key, '/') && !is_linked(change->state[TP_BEFORE]))
+        GBytes *state = tp_state_from_text(tp_entity_capture(world, entity));
+        differs |= !tp_state_equal(state, change->state[side]);
+        tp_change_set(change, side, state);
+        if (side == TP_AFTER && entity && !strchr(change->key, '/') &&
+            !is_linked(change->state[TP_BEFORE]))
             add_new_parts(world, unsaved, entity);
     }
     return differs;
+}
+
+/* The same file loads as something else by now, and recovery compares with that. */
+static void take_states_on_disk(const TpSceneDocument *document, TpEdit *unsaved)
+{
+    const TpScene *scene = document->scene;
+    if (tp_scene_document_changed_on_disk(document))
+        return;
+    TpProject lenient = *scene->project;
+    lenient.check_asset = NULL;
+    g_autoptr(TpDiagnostics) ignored = tp_diagnostics_new();
+    g_autoptr(TpScene) fresh = (scene->is_prefab ? tp_prefab_open : tp_scene_load)(
+        tp_world_store(scene->world), &lenient, scene->path, ignored);
+    if (fresh)
+        take_states(fresh->world, unsaved, TP_BEFORE);
+}
+
+/* Each link names its edition, so an instance that has followed always differs. */
+static bool restate_instances(void *owner, TpEdit *unsaved)
+{
+    const TpSceneDocument *document = owner;
+    if (!take_states(document->stage.world, unsaved, TP_AFTER))
+        return false;
+    take_states_on_disk(document, unsaved);
+    return true;
 }
 
 void tp_scene_restate_instances(TpSceneDocument *document)

@@ -103,7 +103,7 @@ bool tp_scene_settings_edit(TpSceneDocument *document, JsonNode *settings, GErro
     g_autoptr(TpEdit) edit = tp_edit_new();
     if (document->stage.sand && !same_grid(document->scene, &next)) {
         /* Undone last, once the grid has its size again; there is nothing to redo. */
-        GBytes *cells = all_cells(document->stage.sand, error);
+        GBytes *cells = tp_sand_snapshot(document->stage.sand, NULL, error);
         if (!cells)
             return false;
         tp_edit_add(edit, TP_CHANGE_CELLS, NULL, cells);

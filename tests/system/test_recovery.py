@@ -347,6 +347,19 @@ def test_unsaved_instances_come_back_as_they_followed_their_prefab(desk):
     assert [(each["id"], each["components"]) for each in saved] == [
         ("a", {}), ("old", {}), ("old/wheel", {"Transform": {"position": [3, 0]}})]
 
+    # The last edit gives the field the value that it had under the earlier prefab.
+    def layer(number):
+        return "entity.set", {"id": "old", "components": {"Sprite": {"layer": number}}}
+
+    do(game, layer(4), ("prefab.apply", {"id": "old"}), layer(2),
+       ("sand.spawn", {"material": "sand", "position": [9, 9]}))
+    lost = state(game)
+    do(game, ("scene.set", {"sand": {"size": [32, 32]}}), ("undo", {}))
+    assert state(game) == lost
+    game = restart(game, project)
+    game.ctl("scene.recover")
+    assert state(game) == lost
+
 
 def test_laying_edits_over_spares_the_work_beneath(desk):
     project = desk.project(SCENE)
