@@ -78,6 +78,8 @@ static const Sort sorts[] = {
     {"sound", "assets", "wav|ogg"},
     {"music", "assets", "wav|ogg"},
     {"data", "assets", "json"},
+    {"clip", "clips", "json"},
+    {"animator", "animators", "json"},
     {"prefab", "prefabs", "json|xml"},
     {"scene", "scenes", "json"},
 };

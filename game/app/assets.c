@@ -15,9 +15,11 @@ static bool check_file(const TpAssetCheck *check, TpAssetSort sort, const char *
     if (!path)
         g_prefix_error(error, "there is no %s '%s': ", tp_asset_noun(sort), name);
     if (path && check->opened)
-        g_hash_table_add(check->opened, g_strdup(path));
+        g_hash_table_insert(check->opened, g_strdup(path), GUINT_TO_POINTER(sort));
+    /* What is in those is checked with the others of their sort. */
+    bool opens = check->reader && sort != TP_ASSET_CLIP && sort != TP_ASSET_ANIMATOR;
     *severity = TP_SEVERITY_ERROR;
-    if (!path || (check->reader && !tp_assets_check(check->reader, sort, path, error)))
+    if (!path || (opens && !tp_assets_check(check->reader, sort, path, error)))
         return false;
     *severity = TP_SEVERITY_WARNING;
     return !warning || tp_fail(error, TP_ERROR_INVALID, "%s", warning);

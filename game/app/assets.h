@@ -11,7 +11,7 @@ typedef struct {
     TpSeverity unknown_material;
     const char *folder; /* the project's; NULL checks no file */
     TpAssets *reader;   /* if not NULL, opens each file to see that it is what it should be */
-    GHashTable *opened; /* gets the paths of those, if it is not NULL */
+    GHashTable *opened; /* gets the paths of those, with their sorts, if it is not NULL */
 } TpAssetCheck;
 
 /* `check` outlives the project's use, and may be changed meanwhile. */

@@ -1,5 +1,6 @@
 #include "app/check.h"
 
+#include "animation/check.h"
 #include "app/assets.h"
 #include "app/scripting.h"
 #include "audio/mixer.h"
@@ -88,6 +89,7 @@ unsigned tp_check_project(const char *folder, TpDiagnostics *diagnostics)
         check_scene(store, project, scenes->pdata[i], tables, diagnostics);
         tp_store_collect(store, false);
     }
+    tp_check_animations(store, project, opened, diagnostics);
     check_other_files(&assets, diagnostics);
     if (materials)
         check_experiments(materials, diagnostics);

@@ -1,5 +1,6 @@
 /* One frame of play. It reads no clock and no device, only its TpFrameInput, so a recording of
  * those gives the same game. docs/scripting.md states this order to users. */
+#include "animation/animations.h"
 #include "app/brush.h"
 #include "app/game.h"
 #include "app/input.h"
@@ -27,6 +28,18 @@ static void begin_frame(TpGame *game, TpStage *stage, const TpFrameInput *frame)
     tp_game_leave(game, stage);
 }
 
+static void send_event(void *runner, const TpEvent *event)
+{
+    tp_runner_emit(runner, event);
+}
+
+static void animate(TpGame *game, TpStage *stage)
+{
+    TP_ZONE_NAMED("animation");
+    tp_animations_step(game->animations, stage->world, send_event, stage->runner);
+    tp_runner_settle(stage->runner);
+}
+
 static bool step(TpGame *game, TpStage *stage, GError **error)
 {
     TP_ZONE_AS(TP_ZONE_STAGE, "step");
@@ -40,6 +53,7 @@ static bool step(TpGame *game, TpStage *stage, GError **error)
     tp_steer_players(stage->world, tp_input(game));
     tp_step_timing(stage->runner, stage->world, false);
     tp_runner_run(stage->runner, TP_PHASE_FIXED_UPDATE, TP_STEP);
+    animate(game, stage);
     tp_game_leave(game, stage);
 
     bool stepped = tp_stage_step(stage, error);

@@ -1,5 +1,6 @@
 #include "app/game.h"
 
+#include "animation/animations.h"
 #include "app/input.h"
 #include "app/recording.h"
 #include "app/reports.h"
@@ -113,6 +114,7 @@ static bool load_files(TpGame *game, const TpGameOptions *options, TpDiagnostics
     game->reader = game->store ? tp_reader_new(tp_store_fd(game->store), error) : NULL;
     if (!game->reader)
         return false;
+    game->animations = tp_animations_new(game->store, game->database);
     tp_game_load_scripts(game);
     if (options->mode != TP_MODE_EDIT && tp_scripts_diagnostics(game->scripts)->errors)
         return tp_report(tp_scripts_diagnostics(game->scripts), error);
@@ -300,6 +302,7 @@ void tp_game_free(TpGame *game)
     tp_views_free(game->views);
     tp_graphics_free(game->graphics);
     tp_layout_free(game->layout);
+    tp_animations_free(game->animations);
     tp_audio_free(game->audio);
     tp_assets_free(game->database);
     g_clear_pointer(&game->platform, tp_platform_free);

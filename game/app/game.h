@@ -43,6 +43,7 @@ typedef struct TpGame {
     TpAssetCheck assets;
     TpAssets *database;
     struct TpAudio *audio;
+    struct TpAnimations *animations;
     TpStore *store;
     TpReader *reader; /* of the game's own arena, for tools that found it too busy */
     TpServer *server;

@@ -1,4 +1,5 @@
 game_sources += files(
+  'animation.c',
   'assets.c',
   'audio.c',
   'brush.c',

@@ -1,5 +1,6 @@
 #include "app/scripting.h"
 
+#include "animation/animations.h"
 #include "app/reports.h"
 #include "script/runner.h"
 #include "script/scripts.h"
@@ -160,6 +161,7 @@ static bool adopt(TpGame *game, TpModule *module, TpDiagnostics *diagnostics)
     if (!tp_store_adopt(game->store, module->types, &conversions, &error))
         return tp_diagnostics_add_error(diagnostics, "scripts", 0, error);
     retire_missing(game->store, game->scripting->module, module);
+    tp_animations_forget(game->animations);
     tp_module_remember(module);
 
     /* Its file may hold values that the new fields would refuse. */

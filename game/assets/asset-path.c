@@ -18,6 +18,9 @@ static const struct {
     [TP_ASSET_SOUND] = {"sound", "wav|ogg", NULL, "a file of the project or a sound under assets/"},
     [TP_ASSET_MUSIC] = {"music", "wav|ogg", NULL, "a file of the project or a sound under assets/"},
     [TP_ASSET_DATA] = {"data file", "json", NULL, "a file of the project or JSON under assets/"},
+    [TP_ASSET_CLIP] = {"clip", "json", NULL, "a file of the project, such as clips/walk.json"},
+    [TP_ASSET_ANIMATOR] = {"animator", "json", NULL,
+                           "a file of the project, such as animators/hero.json"},
 };
 
 const char *tp_asset_noun(TpAssetSort sort)

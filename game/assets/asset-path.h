@@ -10,6 +10,8 @@ typedef enum {
     TP_ASSET_SOUND,
     TP_ASSET_MUSIC, /* a sound that is decoded as it plays */
     TP_ASSET_DATA,  /* any file that a script reads */
+    TP_ASSET_CLIP,
+    TP_ASSET_ANIMATOR,
     TP_ASSET_SORTS,
 } TpAssetSort;
 

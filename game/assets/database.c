@@ -1,6 +1,7 @@
 /* There is an entry for each name, so two names of one file each have its contents. */
 #include "assets/database.h"
 
+#include "animation/files.h"
 #include "render/fonts.h"
 #include "render/image.h"
 #include <string.h>
@@ -57,6 +58,7 @@ static void clear_asset(TpAsset *asset)
 {
     g_free(asset->path);
     g_clear_pointer(&asset->contents, g_bytes_unref);
+    tp_item_free(asset->item);
     tp_json_free(asset->json);
 }
 
@@ -80,6 +82,8 @@ TpAssets *tp_assets_new(const char *project_folder)
     assets->shelves[TP_ASSET_TEXTURE].decoder = decode_texture;
     assets->shelves[TP_ASSET_FONT].decoder = decode_font;
     assets->shelves[TP_ASSET_DATA].decoder = decode_data;
+    assets->shelves[TP_ASSET_CLIP].decoder = decode_data;
+    assets->shelves[TP_ASSET_ANIMATOR].decoder = decode_data;
     return assets;
 }
 
@@ -127,10 +131,19 @@ static bool read_asset(TpAssets *assets, TpAssetSort sort, TpAsset *asset, GErro
         g_prefix_error(error, "%s: ", asset->path);
         return false;
     }
-    if (sort != TP_ASSET_DATA || !tp_asset_has_extension(sort, asset->path))
+    bool is_animation = sort == TP_ASSET_CLIP || sort == TP_ASSET_ANIMATOR;
+    if (!is_animation && (sort != TP_ASSET_DATA || !tp_asset_has_extension(sort, asset->path)))
         return true;
     g_autoptr(TpDiagnostics) diagnostics = tp_diagnostics_new();
     asset->json = tp_json_parse(asset->path, asset->contents, NULL, diagnostics);
+    if (asset->json && sort == TP_ASSET_CLIP)
+        asset->item = tp_clip_read(asset->json, diagnostics);
+    else if (asset->json && sort == TP_ASSET_ANIMATOR)
+        asset->item = tp_machine_read(asset->json, diagnostics);
+    for (guint i = 0; asset->item && i < diagnostics->items->len; i++) {
+        const TpDiagnostic *warning = diagnostics->items->pdata[i];
+        tp_log_warning("%s:%u: %s", asset->path, warning->line, warning->message);
+    }
     return tp_diagnostics_check(diagnostics, error);
 }
 

@@ -18,7 +18,8 @@ typedef struct {
     /* NULL if the file has never been good. A texture's is a TpImage, a sound's is its samples, and
      * any other's is the file. */
     GBytes *contents;
-    TpJson *json; /* of a data file whose name ends in .json */
+    TpJson *json; /* of a clip, an animator, or a data file whose name ends in .json */
+    void *item;   /* a TpClip or a TpMachine */
 } TpAsset;
 
 TpAssets *tp_assets_new(const char *project_folder);

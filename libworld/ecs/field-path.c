@@ -19,7 +19,8 @@ static void respell_member(char *name)
     *out = '\0';
 }
 
-bool tp_field_path_parse(const TpStore *store, const char *text, TpFieldPath *path, GError **error)
+bool tp_field_path_parse_any(const TpStore *store, const char *text, TpFieldPath *path,
+                             GError **error)
 {
     char type_name[256];
     g_strlcpy(type_name, text, sizeof type_name);
@@ -41,15 +42,20 @@ bool tp_field_path_parse(const TpStore *store, const char *text, TpFieldPath *pa
         return tp_fail(error, TP_ERROR_NOT_FOUND, "%s has no field '%.*s'", type->name,
                        written_length, text + (field_name - type_name));
     unsigned parts = field->shape == TP_SHAPE_SINGLE ? tp_kind_parts(field->kind) : 0;
-    if (parts == 0)
-        return tp_fail(error, TP_ERROR_INVALID, "%s.%s is no number, vector or colour", type->name,
-                       field->name);
     int part = part_name ? tp_names_find(part_names(field->kind), part_name) : 0;
-    if (part < 0 || (unsigned)part >= parts)
+    if (part_name && (part < 0 || (unsigned)part >= parts))
         return tp_fail(error, TP_ERROR_NOT_FOUND, "%s.%s has no part '%s'", type->name, field->name,
                        part_name);
     *path = (TpFieldPath){type, field, part, part_name ? 1 : parts};
     return true;
+}
+
+bool tp_field_path_parse(const TpStore *store, const char *text, TpFieldPath *path, GError **error)
+{
+    return tp_field_path_parse_any(store, text, path, error) &&
+           (path->part_count > 0 ||
+            tp_fail(error, TP_ERROR_INVALID, "%s.%s is no number, vector or colour",
+                    path->type->name, path->field->name));
 }
 
 double tp_field_path_get(const TpFieldPath *path, const void *component, unsigned part)

@@ -5,12 +5,23 @@
 #include "source.h"
 
 #include <string.h>
+#include <tephra/field-path.h>
 #include <tephra/mentions.h>
 
 static bool may_mention(const TpField *field)
 {
     return field->kind == TP_KIND_ASSET ||
            (field->kind == TP_KIND_TEXT && field->control != TP_CONTROL_LINES);
+}
+
+/* Of the members of scenes, prefabs, clips and animators that are no component's fields. */
+static const char *sort_of_key(const char *owner, const char *key)
+{
+    return tp_names_equal(key, "prefab")                                             ? "prefab"
+           : tp_names_equal(key, "cells")                                            ? "cells"
+           : !owner && tp_names_equal(key, "texture")                                ? "texture"
+           : owner && tp_names_equal(owner, "states") && tp_names_equal(key, "clip") ? "clip"
+                                                                                     : NULL;
 }
 
 /* `value` belongs to the member `key` of something that is called `owner`. Both may be NULL. */
@@ -25,10 +36,7 @@ static char *rename_value(const TpStore *store, const TpRenaming *renaming, cons
         return NULL;
     if (strcmp(key, "kept") == 0)
         return tp_mentions_rename_in_json(store, value, renaming);
-    const char *sort = g_ascii_strcasecmp(key, "prefab") == 0  ? "prefab"
-                       : g_ascii_strcasecmp(key, "cells") == 0 ? "cells"
-                                                               : NULL;
-    return renaming->rename(renaming->context, sort, value);
+    return renaming->rename(renaming->context, sort_of_key(owner, key), value);
 }
 
 /* Texts */
@@ -75,18 +83,25 @@ static char *decode_json_string(const char *start, const char *end)
     return g_strdup(tp_json_string(node) ?: "");
 }
 
+static bool is_member(char **key, const char *owner, const char *name)
+{
+    return key[-1] && *key && tp_names_equal(key[-1], owner) && tp_names_equal(*key, name);
+}
+
 char *tp_mentions_rename_in_json(const TpStore *store, const char *text, const TpRenaming *renaming)
 {
     /* The present member of each object that is open, after two for what lies outside them. */
     g_autoptr(GPtrArray) keys = g_ptr_array_new_with_free_func(g_free);
     g_ptr_array_set_size(keys, 2);
     Splice splice = {text};
+    TpFieldPath keyed = {0}; /* by the track of a clip that is open */
     for (const char *at = text; *(at += strcspn(at, "\"{}/"));) {
         const char *start = at++;
         if (*start == '{') {
             g_ptr_array_add(keys, NULL);
         } else if (*start == '}') {
             g_ptr_array_set_size(keys, MAX((int)keys->len - 1, 2));
+            keyed.field = keys->len > 3 ? keyed.field : NULL;
         } else if (*start == '/') {
             at = *at == '/' ? past(at, "\n") : *at == '*' ? past(at + 1, "*/") : at;
         } else {
@@ -98,7 +113,12 @@ char *tp_mentions_rename_in_json(const TpStore *store, const char *text, const T
                 *key = g_steal_pointer(&string);
                 continue;
             }
-            g_autofree char *renamed = rename_value(store, renaming, key[-1], *key, string);
+            if (is_member(key, "tracks", "field"))
+                tp_field_path_parse_any(store, string, &keyed, NULL);
+            g_autofree char *renamed =
+                keyed.field && is_member(key, "keys", "value")
+                    ? rename_value(store, renaming, keyed.type->name, keyed.field->name, string)
+                    : rename_value(store, renaming, key[-1], *key, string);
             if (renamed)
                 tp_json_write_string(cut(&splice, start, at), renamed);
         }

@@ -1,3 +1,4 @@
+executable('bench-animation', 'animation.c', dependencies: tephra)
 executable('bench-effects', 'effects.c',
   dependencies: tephra,
   c_args: '-DSANDBOX="@0@"'.format(meson.project_source_root() / 'data/samples/sandbox'))

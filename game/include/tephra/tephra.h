@@ -5,6 +5,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <tephra/animation.h>
 #include <tephra/assets.h>
 #include <tephra/audio.h>
 #include <tephra/brush.h>

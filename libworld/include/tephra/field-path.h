@@ -15,6 +15,10 @@ typedef struct {
 /* Refuses a field that is a list, an array or no number. */
 bool tp_field_path_parse(const TpStore *store, const char *text, TpFieldPath *path, GError **error);
 
+/* Takes those too, and gives them no parts. */
+bool tp_field_path_parse_any(const TpStore *store, const char *text, TpFieldPath *path,
+                             GError **error);
+
 /* `component` is the whole struct. Setting rounds, and keeps to the field's range. */
 double tp_field_path_get(const TpFieldPath *path, const void *component, unsigned part);
 void tp_field_path_set(const TpFieldPath *path, void *component, unsigned part, double number);
