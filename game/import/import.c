@@ -1,6 +1,7 @@
 /* Telling formats apart, by their contents. */
 #include "import/import.h"
 
+#include "import/aseprite.h"
 #include <tephra/files.h>
 
 static bool read_json(TpImport *import, GBytes *contents)
@@ -8,6 +9,8 @@ static bool read_json(TpImport *import, GBytes *contents)
     g_autoptr(TpJson) json = tp_json_parse(import->source, contents, NULL, import->diagnostics);
     if (!json)
         return false;
+    if (tp_json_member(tp_json_root(json), "frames"))
+        return tp_import_aseprite(import, json);
     return tp_diagnostics_fail(import->diagnostics, import->source, 0,
                                "neither a Tiled map nor an Aseprite sheet");
 }
