@@ -13,6 +13,10 @@ struct TpPlayEdits {
     GHashTable *sets;    /* "ID\nSUBJECT" -> TpPlayEdit */
     GHashTable *created; /* id of any of its parts -> TpPlayEdit */
 
+    /* Fields whose new values are still text: JsonObject of a component -> its names -> JSON. They
+     * are parsed when the list is asked for, so a field that changes often is parsed once. */
+    GHashTable *unparsed;
+
     const TpWorld *world; /* while a command runs */
     GPtrArray *notes;
     TpEntity doomed;
@@ -44,6 +48,8 @@ TpPlayEdits *tp_play_edits_new(const TpScene *scene)
         .list = g_ptr_array_new_with_free_func(edit_free),
         .sets = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
         .created = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
+        .unparsed = g_hash_table_new_full(NULL, NULL, (GDestroyNotify)json_object_unref,
+                                          (GDestroyNotify)g_hash_table_unref),
         .notes = g_ptr_array_new_with_free_func(note_free),
     };
     return edits;
@@ -56,6 +62,7 @@ void tp_play_edits_free(TpPlayEdits *edits)
     g_ptr_array_unref(edits->list);
     g_hash_table_unref(edits->sets);
     g_hash_table_unref(edits->created);
+    g_hash_table_unref(edits->unparsed);
     g_ptr_array_unref(edits->notes);
     g_free(edits);
 }
@@ -92,13 +99,18 @@ typedef struct {
 /* The key or value that starts at `text`. */
 static Span span_at(const char *text)
 {
-    const char *at = text += strspn(text, " ");
-    for (int depth = 0; depth > 0 || !strchr(":,}", *at); at++) {
-        depth += (*at == '{' || *at == '[') - (*at == '}' || *at == ']');
-        if (*at != '"')
-            continue;
-        for (at++; *at != '"'; at++)
-            at += *at == '\\';
+    while (*text == ' ')
+        text++;
+    const char *at = text;
+    for (int depth = 0; depth > 0 || (*at != ':' && *at != ',' && *at != '}'); at++) {
+        if (*at == '"') {
+            for (at++; *at != '"'; at++)
+                at += *at == '\\';
+        } else if (*at == '{' || *at == '[') {
+            depth++;
+        } else if (*at == '}' || *at == ']') {
+            depth--;
+        }
     }
     return (Span){text, (size_t)(at - text)};
 }
@@ -198,6 +210,30 @@ static void note_member(TpPlayEdits *edits, const Change *change, const char *ke
     json_object_set_member(changes_for(edits, change, subject), name, parse(value));
 }
 
+static void set_field(TpPlayEdits *edits, JsonObject *fields, Member field)
+{
+    GHashTable *texts = g_hash_table_lookup(edits->unparsed, fields);
+    if (!texts) {
+        texts = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
+        g_hash_table_insert(edits->unparsed, json_object_ref(fields), texts);
+    }
+    char *name = unquote(field.key);
+    if (!json_object_has_member(fields, name))
+        json_object_set_null_member(fields, name); /* holds its place in the order */
+    g_hash_table_insert(texts, name, g_strndup(field.value.start, field.value.length));
+}
+
+static void parse_field(void *name, void *text, void *fields)
+{
+    json_object_set_member(fields, name, parse(span_of(text)));
+}
+
+static gboolean parse_fields(void *fields, void *texts, void *unused)
+{
+    g_hash_table_foreach(texts, parse_field, fields);
+    return TRUE;
+}
+
 static void note_component(TpPlayEdits *edits, const Change *change, Span key, Span before,
                            Span after)
 {
@@ -213,19 +249,41 @@ static void note_component(TpPlayEdits *edits, const Change *change, Span key, S
         json_object_remove_member(components, name);
     JsonObject *fields = object_in(components, name);
     for (Member field = {0}; next_member(after, &field);) {
-        if (same(value_of(before, field.key), field.value))
-            continue;
-        g_autofree char *field_name = unquote(field.key);
-        json_object_set_member(fields, field_name, parse(field.value));
+        if (!same(value_of(before, field.key), field.value))
+            set_field(edits, fields, field);
     }
 }
 
-/* The writer puts the components last, so all that comes before them is the entity's head. */
+/* The writer puts the components last, so the entity's head is all before them, and they end where
+ * the text does. */
 static Span cut_components(Span *entity)
 {
-    Span components = value_of(*entity, span_of("\"components\""));
-    entity->length = (size_t)(components.start - entity->start);
-    return components;
+    Span key = span_at(entity->start + 1);
+    while (!same(key, span_of("\"components\""))) {
+        Span value = span_at(key.start + key.length + 1);
+        key = span_at(value.start + value.length + 1);
+    }
+    const char *start = strchr(key.start, '{'), *end = entity->start + entity->length - 1;
+    entity->length = (size_t)(key.start - entity->start);
+    return (Span){start, (size_t)(end - start)};
+}
+
+static void note_components(TpPlayEdits *edits, const Change *change, Span before, Span after)
+{
+    /* For as long as both have the same components, none has to be looked for. */
+    Member old = {0}, new = {0};
+    bool has_old = next_member(before, &old), has_new = next_member(after, &new);
+    while (has_old && has_new && same(old.key, new.key)) {
+        note_component(edits, change, old.key, old.value, new.value);
+        has_old = next_member(before, &old);
+        has_new = next_member(after, &new);
+    }
+    for (; has_old; has_old = next_member(before, &old))
+        note_component(edits, change, old.key, old.value, value_of(after, old.key));
+    for (; has_new; has_new = next_member(after, &new)) {
+        if (!value_of(before, new.key).start)
+            note_component(edits, change, new.key, (Span){0}, new.value);
+    }
 }
 
 static void note_changes(TpPlayEdits *edits, Change change)
@@ -236,12 +294,7 @@ static void note_changes(TpPlayEdits *edits, Change change)
         note_member(edits, &change, "\"parent\"", "place");
         note_member(edits, &change, "\"order\"", "place");
     }
-    for (Member old = {0}; next_member(before, &old);)
-        note_component(edits, &change, old.key, old.value, value_of(after, old.key));
-    for (Member new = {0}; next_member(after, &new);) {
-        if (!value_of(before, new.key).start)
-            note_component(edits, &change, new.key, (Span){0}, new.value);
-    }
+    note_components(edits, &change, before, after);
 }
 
 static void note_creation(TpPlayEdits *edits, JsonNode *entity)
@@ -358,6 +411,8 @@ void tp_play_edits_add_command(TpPlayEdits *edits, const char *command, JsonNode
 GPtrArray *tp_play_edits_list(TpPlayEdits *edits)
 {
     GPtrArray *list = g_ptr_array_new();
+    if (edits)
+        g_hash_table_foreach_remove(edits->unparsed, parse_fields, NULL);
     for (guint i = 0; edits && i < edits->list->len; i++) {
         TpPlayEdit *edit = edits->list->pdata[i];
         if (edit->kind == TP_PLAY_EDIT_DESTROY || json_array_get_length(edit->parts) > 0)

@@ -119,7 +119,7 @@ void bench_paused_game(const char *folder)
     Game game = start_game(folder, 100, "--paused", false);
     static const struct {
         const char *command;
-        const char *arguments[2];
+        const char *arguments[5];
         const char *remark;
     } calls[] = {
         {"status"},
@@ -130,7 +130,9 @@ void bench_paused_game(const char *folder)
          ", a drag"},
         {"entity.set",
          {"{\"id\": \"e7\", \"components\": {\"Transform\": {\"position\": [1, 2]}}}",
-          "{\"id\": \"e8\", \"components\": {\"Transform\": {\"position\": [3, 4]}}}"},
+          "{\"id\": \"e8\", \"components\": {\"Transform\": {\"position\": [3, 4]}}}",
+          "{\"id\": \"e7\", \"components\": {\"Transform\": {\"position\": [5, 6]}}}",
+          "{\"id\": \"e8\", \"components\": {\"Transform\": {\"position\": [7, 8]}}}"},
          ", two in turn"},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(calls); i++) {

@@ -142,7 +142,7 @@ typedef struct {
     int socket;
     size_t size;
     char *buffer;
-    unsigned calls;
+    unsigned turn;
 } Peers;
 
 static void echo(TpRequest *request, void *running)
@@ -171,8 +171,9 @@ static bool receive_all(const Peers *peers)
 static void call_once(void *data)
 {
     Peers *peers = data;
-    g_autofree char *result =
-        tp_client_call(peers->client, peers->command, peers->arguments[peers->calls++ % 2], NULL);
+    const char *const *arguments = peers->arguments + peers->turn;
+    g_autofree char *result = tp_client_call(peers->client, peers->command, *arguments, NULL);
+    peers->turn = arguments[0] && arguments[1] ? peers->turn + 1 : 0;
     g_assert_nonnull(result);
 }
 
@@ -184,7 +185,7 @@ static void socket_once(void *data)
 }
 
 void compare_with_socket(const char *name, TpClient *client, const char *command,
-                         const char *const arguments[2], size_t size, int count)
+                         const char *const *arguments, size_t size, int count)
 {
     g_autofree char *buffer = g_malloc0(size);
     int sockets[2];
@@ -214,8 +215,8 @@ static void bench_echo(const char *folder)
     g_assert_no_error(error);
     g_autofree char *text = g_strnfill(8 << 20, 'x');
     const char *end = text + (8 << 20) - 32;
-    compare_with_socket("echo of 32 bytes", client, "echo", (const char *[]){end, end}, 32, 1000);
-    compare_with_socket("echo of 8 MiB", client, "echo", (const char *[]){text, text}, 8 << 20, 1);
+    compare_with_socket("echo of 32 bytes", client, "echo", (const char *[]){end, NULL}, 32, 1000);
+    compare_with_socket("echo of 8 MiB", client, "echo", (const char *[]){text, NULL}, 8 << 20, 1);
     g_free(tp_client_call(client, "quit", NULL, NULL));
     waitpid(child, NULL, 0);
 }

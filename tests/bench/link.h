@@ -5,9 +5,9 @@
 #include <tephra/client.h>
 
 /* Prints how long the command takes, beside a bare Unix socket's echo of `size` bytes. The
- * calls take the two `arguments` in turn. */
+ * calls take the `arguments`, a list that ends in NULL, in turn. */
 void compare_with_socket(const char *name, TpClient *client, const char *command,
-                         const char *const arguments[2], size_t size, int count);
+                         const char *const *arguments, size_t size, int count);
 
 /* link-game.c: each starts real games, with their projects in `folder`. */
 void bench_paused_game(const char *folder);
