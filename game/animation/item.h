@@ -32,7 +32,7 @@ struct TpItemSchema {
 
 /* With its defaults, and empty lists. */
 void *tp_item_new(const TpItemSchema *schema);
-void tp_item_free(void *item);
+void tp_item_free(void *data);
 
 /* NULL after reporting every error. */
 void *tp_item_read(const TpReading *reading, const TpItemSchema *schema, JsonNode *object);

@@ -95,6 +95,8 @@ static TpClip *make_clip(Maker *maker, const TpSheetTag *tag)
 /* One that any file system takes, and that no other clip of the sheet has. */
 static char *name_file(Maker *maker, const char *state)
 {
+    g_autofree char *composed = g_utf8_normalize(state, -1, G_NORMALIZE_NFC);
+    state = composed ?: "tag";
     g_autoptr(GString) stem = g_string_new(NULL);
     for (int i = 0; *state && i < MAX_NAME_CHARACTERS; i++, state = g_utf8_next_char(state)) {
         gunichar character = g_utf8_get_char(state);

@@ -51,11 +51,11 @@ def test_tags_and_importing_again(desk):
 
     animator["transitions"] = [{"from": "walk", "to": "back", "exitTime": 1}]
     save(folder / "animators/hero.json", animator)
-    sheet["meta"]["frameTags"][1]["name"] = "retreat"
+    sheet["meta"]["frameTags"][1]["name"] = "e\u0301lan"
     assert "the state 'back' plays clips/hero/back.json" in bring(desk, folder, sheet).stderr
     again = read(folder / "animators/hero.json")
     assert again["transitions"] == animator["transitions"]
-    assert again["states"][-1] == {"name": "retreat", "clip": "clips/hero/retreat.json"}
+    assert again["states"][-1] == {"name": "e\u0301lan", "clip": "clips/hero/\xe9lan.json"}
     assert "errors: 0, warnings: 0" in desk.run(TEPHRA, "check", folder).stdout
 
     before = files(folder)
