@@ -29,7 +29,8 @@ typedef enum {
     CHANGED,      /* by something else */
 } Standing;
 
-static Standing compare_keys(const TpDocument *document, const TpEdit *edit)
+/* `changed`, which may be NULL, is given the key that makes it CHANGED. */
+static Standing compare_keys(const TpDocument *document, const TpEdit *edit, const char **changed)
 {
     g_autoptr(TpEdit) own = tp_history_unsaved_edit(document->history);
     bool all_before = true, all_after = true;
@@ -45,8 +46,11 @@ static Standing compare_keys(const TpDocument *document, const TpEdit *edit)
         GBytes *on_disk = edited ? edited->state[TP_BEFORE] : now;
         bool is_before = tp_state_equal(on_disk, change->state[TP_BEFORE]);
         bool is_after = tp_state_equal(on_disk, change->state[TP_AFTER]);
-        if (!is_before && !is_after)
+        if (!is_before && !is_after) {
+            if (changed)
+                *changed = change->key;
             return CHANGED;
+        }
         all_before &= is_before;
         all_after &= is_after;
     }
@@ -61,7 +65,7 @@ static Standing standing_of(const TpDocument *document, const TpLeftJournal *lef
     if (fingerprint || left->history->fingerprint || !document->desc.capture)
         return g_strcmp0(fingerprint, left->history->fingerprint) == 0 ? AS_BEFORE : CHANGED;
     g_autoptr(TpEdit) edit = tp_history_unsaved_edit(left->history);
-    return compare_keys(document, edit);
+    return compare_keys(document, edit, NULL);
 }
 
 static bool delete_left(const TpLeftJournal *left, GError **error)
@@ -216,6 +220,19 @@ static bool recover(TpDocument *document, TpLeftJournal *left, GError **error)
     return false;
 }
 
+static bool fail_changed(const TpDocument *document, const TpLeftJournal *left, GError **error)
+{
+    const char *what = left->history->file;
+    g_autoptr(TpEdit) edit = tp_history_unsaved_edit(left->history);
+    if (!left->history->fingerprint && document->desc.capture)
+        compare_keys(document, edit, &what);
+    return tp_fail(
+        error, TP_ERROR_EXISTS,
+        "%s has changed on disk since its unsaved edits were made; to lay them over what "
+        "it holds now, recover with \"force\": true",
+        what);
+}
+
 bool tp_documents_recover(TpDocuments *documents, const char *name, bool force, unsigned *edits,
                           GError **error)
 {
@@ -224,10 +241,7 @@ bool tp_documents_recover(TpDocuments *documents, const char *name, bool force, 
         const TpLeftJournal *left = documents->left->pdata[i];
         const TpDocument *document = find_open(documents, left);
         if (document && is_of(left, name, NULL) && standing_of(document, left) == CHANGED)
-            return tp_fail(error, TP_ERROR_EXISTS,
-                           "%s has changed on disk since its unsaved edits were made; to lay them "
-                           "over what it holds now, recover with \"force\": true",
-                           left->history->file);
+            return fail_changed(document, left, error);
     }
     for (guint i = 0; i < documents->open->len; i++) {
         TpDocument *document = documents->open->pdata[i];

@@ -162,6 +162,7 @@ def test_files_changed_meanwhile_are_not_overwritten(desk):
     game = desk.game(project, "--edit")
     assert [left["changedOnDisk"] for left in game.ctl("recovery.list")] == [True, True]
     assert "has changed on disk" in game.refused("scene.recover")
+    assert "materials/goo has changed" in game.refused("scene.recover", document="materials")
     do(game, ("recovery.discard", {"document": "materials"}), ("scene.recover", {"force": True}),
        fill("rock", 0, 0, 4, 4), ("scene.save", {}), move("b", 1))
     saved = json.loads(scene.read_text())["entities"][0]
