@@ -2,6 +2,7 @@
 
 import json
 
+import scripted
 from harness import TEPHRA, wait_for
 from scripted import entity, play, project
 from test_assets import RED, field, png, problem, save
@@ -60,6 +61,15 @@ def test_scripts_saves_and_replays(desk):
     assert done.stdout.splitlines() == [
         "3 animator-entered walk 0", *["9 footstep left 2", "12 walk 2.5 8 1"] * 2]
     assert play(desk, folder, 20, "--replay", recording).stdout == done.stdout
+
+    # A track follows its field to another place and kind.
+    game = desk.game(folder, "--paused", "--sand", "cpu")
+    game.ctl("step", frames=4)
+    code = CODE.replace("float glow", "float pad; double glow").replace(
+        "TP_FIELD(glow)", "TP_FIELD(pad), TP_FIELD(glow)")
+    assert scripted.save(game, folder / "scripts/main.c", scripted.HEAD + code)["errors"] == []
+    game.ctl("step")
+    assert game.ctl("entity.get", id="hero")["components"]["Hero"] == {"pad": 0, "glow": 2}
 
 
 def test_reloading_checking_and_moving(desk):
