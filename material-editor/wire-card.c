@@ -61,8 +61,14 @@ static void update(TpWireCard *self);
 
 /* Editing */
 
-static void on_edited(TpWireCard *self, const char *name, JsonNode *value, const char *merge,
-                      TpFieldRow *row)
+/* The condition or effect of that name, and which of the two it is. */
+static const TpField *rule_field(const char *name, int *group)
+{
+    *group = tp_type_find_field(TP_TYPE(RuleCondition), name) ? CONDITIONS : EFFECTS;
+    return tp_type_find_field(type_of(*group), name);
+}
+
+static void on_edited(TpWireCard *self, const char *name, JsonNode *value, const char *merge)
 {
     if (!self->wire)
         return;
@@ -71,8 +77,8 @@ static void on_edited(TpWireCard *self, const char *name, JsonNode *value, const
         tp_catalogue_set_field(self->catalogue, spot, value, merge);
         return;
     }
-    const TpField *field = tp_field_row_field(row);
-    int group = tp_type_find_field(TP_TYPE(RuleCondition), name) ? CONDITIONS : EFFECTS;
+    int group;
+    const TpField *field = rule_field(name, &group);
     JsonObject *members = json_node_get_object(members_of(self, group));
     if (JSON_NODE_HOLDS_NULL(value)) {
         json_object_remove_member(members, name);
@@ -103,23 +109,25 @@ static void on_typed(TpWireCard *self, const char *name, JsonNode *value)
                                       self->meaning.rule, true, rule, NULL));
 }
 
-/* A new field changes nothing until it is given a value, unless it has no value for that. */
+/* For a field that has no value which would change nothing. */
+static double first_value(const TpField *field)
+{
+    bool is_age = field->min == 0;
+    return is_age ? 1 : g_str_equal(field->name, "below") ? 0 : 100;
+}
+
 static void add_field(GtkWidget *widget, const char *action, GVariant *parameter)
 {
     TpWireCard *self = TP_WIRE_CARD(widget);
     const char *name = g_variant_get_string(parameter, NULL);
-    const TpField *field = tp_type_find_field(TP_TYPE(RuleCondition), name)
-                               ?: tp_type_find_field(TP_TYPE(RuleEffect), name);
+    int group;
+    const TpField *field = rule_field(name, &group);
     if (!field || !self->draft)
         return;
     g_hash_table_add(self->added, (void *)field);
-    if (!isfinite(field->initial[0]) && !tp_json_member(self->draft, name) &&
-        !tp_json_member(members_of(self, CONDITIONS), name)) {
-        update(self);
-        g_autoptr(JsonNode) first = tp_number_nearest(field, field->min == 0         ? 1
-                                                             : field->initial[0] < 0 ? 100
-                                                                                     : 0);
-        on_edited(self, name, first, NULL, g_hash_table_lookup(self->rows, field));
+    if (!isfinite(field->initial[0]) && !tp_json_member(members_of(self, group), name)) {
+        g_autoptr(JsonNode) first = tp_number_nearest(field, first_value(field));
+        on_edited(self, name, first, NULL);
     }
     update(self);
     gtk_widget_child_focus(g_hash_table_lookup(self->rows, field), GTK_DIR_TAB_FORWARD);
