@@ -290,6 +290,8 @@ static void on_edited(void *owner, JsonNode *result, TpReply *reply)
         spot->name = NULL;
     } else if (reply->error) {
         tp_connection_report(self->connection, reply->error->message);
+    } else if (*tp_answer_text(result, "warning")) {
+        tp_connection_report(self->connection, tp_answer_text(result, "warning"));
     }
     free_spot(spot);
     if (reply->error || had_refusal)

@@ -220,17 +220,48 @@ static bool command_material_save(TpCall *call, GError **error)
     return true;
 }
 
+/* A material that was deleted since the last save and is in the files still, or NULL. Unlike a
+ * renamed one, its heir is there too. */
+static char *find_unsaved_delete(const TpMaterialDocument *document)
+{
+    GHashTableIter each;
+    g_hash_table_iter_init(&each, document->heirs);
+    for (void *name; g_hash_table_iter_next(&each, &name, NULL);) {
+        g_autofree char *key = tp_materials_key(TP_SORT_MATERIAL, name);
+        const char *heir = tp_material_document_heir(document, name);
+        g_autofree char *heirs_key = heir ? tp_materials_key(TP_SORT_MATERIAL, heir) : NULL;
+        if (heir && tp_materials_key_unsaved(document->materials, key) &&
+            !tp_materials_key_unsaved(document->materials, heirs_key))
+            return g_strdup(name);
+    }
+    return NULL;
+}
+
 static bool command_material_reload(TpCall *call, GError **error)
 {
     TpMaterialDocument *document = call->game->materials;
     if (document->unsaved && !call->arguments.discard)
         return tp_fail(error, TP_ERROR_STATE,
                        "the materials have unsaved edits; save them, or give \"discard\": true");
-    bool taken = tp_material_document_refresh(document, TP_TAKE_ALL, error);
-    tp_game_changed(call->game);
-    if (taken)
-        tp_log_info("reloaded the materials");
-    return taken;
+    TpGame *game = call->game;
+    g_autofree char *deleted = find_unsaved_delete(document);
+    guint begun = tp_documents_begin(game->documents, "Revert the materials", NULL);
+    bool taken = tp_material_document_refresh(document, TP_TAKE_ALL, error) &&
+                 tp_follow_heirs_in_documents(game, error);
+    taken = tp_documents_end(game->documents, begun, taken, error);
+    tp_material_document_note_disk(document);
+    tp_game_changed(game);
+    if (!taken)
+        return false;
+    tp_log_info("reloaded the materials");
+    if (deleted && tp_document_unsaved((game->outer_scene ?: game->scene)->base)) {
+        g_autofree char *warning = g_strdup_printf(
+            "'%s' is back, but not where the scene had it; for that, undo its deletion", deleted);
+        tp_json_write_key(g_string_append_c(call->result, '{'), "warning");
+        tp_json_write_string(call->result, warning);
+        g_string_append_c(call->result, '}');
+    }
+    return true;
 }
 
 #define SETS (TP_EDITS | TP_OPEN_ARGUMENTS)

@@ -188,10 +188,35 @@ bool tp_material_document_edit(TpMaterialDocument *document, TpPlan *plan, const
 
 /* Files */
 
+static bool removes(const TpMaterialDocument *document, TpPlan *plan, const char *name)
+{
+    g_autofree char *key = tp_materials_key(TP_SORT_MATERIAL, name);
+    return g_hash_table_contains(plan, key) && !g_hash_table_lookup(plan, key) &&
+           tp_materials_layers(document->materials, TP_SORT_MATERIAL, name) == TP_LAYER_PROJECT;
+}
+
+/* A name that comes back needs no heir. If its heir goes instead, that is a rename taken back. */
+static void return_names(const TpMaterialDocument *document, TpPlan *plan, TpEdit *edit)
+{
+    GHashTableIter each;
+    g_hash_table_iter_init(&each, document->heirs);
+    for (void *name, *next; g_hash_table_iter_next(&each, &name, &next);) {
+        g_autofree char *key = tp_materials_key(TP_SORT_MATERIAL, name);
+        const char *heir = tp_material_document_heir(document, name);
+        if (!heir || !g_hash_table_lookup(plan, key))
+            continue;
+        add_heir(edit, name, next, NULL);
+        g_autofree char *heirs_key = g_strconcat(HEIR, heir, NULL);
+        if (removes(document, plan, heir) && !tp_edit_find(edit, TP_CHANGE_MATERIAL, heirs_key))
+            add_heir(edit, heir, g_hash_table_lookup(document->heirs, heir), name);
+    }
+}
+
 static bool take_from_disk(void *context, TpPlan *plan, GError **error)
 {
     TpMaterialDocument *document = context;
     g_autoptr(TpEdit) edit = edit_for(document, plan);
+    return_names(document, plan, edit);
     if (!apply_edit(document, edit, TP_AFTER, error))
         return false;
     tp_document_record(document->base, g_steal_pointer(&edit), NULL);
@@ -219,16 +244,26 @@ bool tp_material_document_refresh(TpMaterialDocument *document, TpTaking taking,
     bool taken = tp_materials_refresh(document->materials, taking, take_from_disk, document, error);
     document->looks++;
     document->unsaved = tp_materials_unsaved(document->materials);
+    return taken;
+}
+
+void tp_material_document_note_disk(TpMaterialDocument *document)
+{
     if (document->unsaved)
         tp_document_restate(document->base, drop_what_is_on_disk);
     else
         tp_document_mark_saved(document->base);
-    return taken;
+}
+
+static void take_changed_files(TpMaterialDocument *document)
+{
+    tp_material_document_refresh(document, TP_TAKE_CHANGED, NULL);
+    tp_material_document_note_disk(document);
 }
 
 void tp_material_document_files_changed(TpMaterialDocument *document, TpDiagnostics *diagnostics)
 {
-    tp_material_document_refresh(document, TP_TAKE_CHANGED, NULL);
+    take_changed_files(document);
     const GPtrArray *problems = tp_materials_file_problems(document->materials)->items;
     for (guint i = 0; i < problems->len; i++) {
         const TpDiagnostic *problem = problems->pdata[i];
@@ -246,6 +281,6 @@ bool tp_material_document_save(TpMaterialDocument *document, const TpMaterialSav
     if (saved)
         tp_document_mark_saved(document->base);
     if (saved && options->overwrite)
-        tp_material_document_refresh(document, TP_TAKE_CHANGED, NULL);
+        take_changed_files(document);
     return saved;
 }

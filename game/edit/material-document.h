@@ -39,10 +39,12 @@ bool tp_material_document_edit(TpMaterialDocument *document, TpPlan *plan, const
 /* The material that stands for one that is gone; NULL if `name` is not gone or has no heir. */
 const char *tp_material_document_heir(const TpMaterialDocument *document, const char *name);
 
-/* Takes what has changed on disk, as one edit. */
+/* Takes what has changed on disk, as one edit. Once that step is complete, the second
+ * function tells the history and the journal what is on disk now. */
 bool tp_material_document_refresh(TpMaterialDocument *document, TpTaking taking, GError **error);
+void tp_material_document_note_disk(TpMaterialDocument *document);
 
-/* The same for a watcher of the project's files: unsaved edits stay, and all that is wrong goes to
+/* Both, for a watcher of the project's files: unsaved edits stay, and all that is wrong goes to
  * `diagnostics`. */
 void tp_material_document_files_changed(TpMaterialDocument *document, TpDiagnostics *diagnostics);
 

@@ -48,13 +48,21 @@ def test_a_rename_carries_everything_along_and_back(desk):
         "scripts/notes.h"}
     assert {"file": "scenes/main.json", "field": "cells", "cells": 4} in uses
 
-    game.ctl("material.rename", **{"name": "goo", "as": "slime"})
+    do(game, ("prefab.open", {"path": "prefabs/pot.json"}),
+       ("material.rename", {"name": "goo", "as": "slime"}))
+    assert "unsaved" in game.refused("prefab.close")
+    do(game, ("undo", {"document": "materials"}), ("prefab.close", {}),
+       ("material.rename", {"name": "goo", "as": "slime"}))
     assert poured(game) == ("slime", {"slime": 4})
     assert game.ctl("material.get", name="mud")["meltsTo"] == "slime"
     assert "save the materials" in game.refused("material.set", name="goo", category="gas")
     game.ctl("undo", document="materials")
     assert poured(game) == ("goo", {"goo": 4})
     game.ctl("redo", document="materials")
+    assert game.ctl("material.reload", discard=True) == {}
+    assert poured(game) == ("goo", {"goo": 4})
+    game.ctl("undo", document="materials")
+    assert poured(game) == ("slime", {"slime": 4})
 
     for name, old in (("slime", "goo"), ("goo", "slime")):
         assert len(game.ctl("material.save")["updated"]) == 4
@@ -78,6 +86,8 @@ def test_a_delete_survives_a_kill(desk):
     assert poured(game) == ("goo", {"goo": 4})
     game.ctl("scene.recover")
     assert poured(game) == ("oil", {"oil": 4})
+    assert "undo its deletion" in game.ctl("material.reload", discard=True)["warning"]
+    game.ctl("undo", document="materials")
     do(game, ("material.save", {}), ("scene.open", {"path": "scenes/other.json"}))
     assert poured(game) == ("oil", {"oil": 9})
     assert desk.run(TEPHRA, "check", project).stderr == ""
