@@ -386,8 +386,7 @@ static void look_for_game(TpConnection *self, unsigned wait_ms)
     TpTarget target = {.name = self->name,
                        .project = self->name ? NULL : self->project,
                        .wait_ms = wait_ms,
-                       .patience_ms = PATIENCE_MS,
-                       .hidden_too = self->hides_game};
+                       .patience_ms = PATIENCE_MS};
     tp_client_connect_async(&target, self->connecting, on_connected, self);
 }
 

@@ -34,7 +34,7 @@ typedef enum {
  * If there is none and there is a project, it starts one. Either may be NULL. */
 void tp_connection_open(TpConnection *self, const char *project, const char *name);
 
-/* From now on, a game that it starts without a name is a hidden one, and it looks for those too. */
+/* From now on, a game that it starts without a name is a hidden one. */
 void tp_connection_hide_own_game(TpConnection *self);
 
 /* Opens the same again; after a game has ended, its project. */

@@ -33,7 +33,7 @@ static bool parse_flags(Flags *flags, int *argc, char ***argv)
         {"edit", 0, 0, none, &flags->edit, "Start in edit mode"},
         {"paused", 0, 0, none, &flags->paused, "Wait in play mode before the first step"},
         {"headless", 0, 0, none, &flags->headless, "Open no window"},
-        {"hidden", 0, 0, none, &flags->hidden, "Be found only by name, as a material preview is"},
+        {"hidden", 0, 0, none, &flags->hidden, "Be left out of `tephra list`, as a preview is"},
         {"frames", 0, 0, text, &flags->frames, "Run N frames as fast as possible, and exit", "N"},
         {"seed", 0, 0, text, &flags->seed, "Seed of all randomness; 0 by default", "N"},
         {"backend", 0, 0, text, &flags->backend, "Graphics back end", "gl|vulkan"},

@@ -24,16 +24,21 @@ bool tp_fail_game_silent(GError **error, const TpGameInfo *game)
                    game->name, game->pid);
 }
 
-/* The names of the games that are not hidden, or "". */
-static char *visible_names(const GPtrArray *games)
+/* The names of the games that are hidden, or of those that are not; or "". */
+static char *list_names(const GPtrArray *games, bool hidden)
 {
     GString *names = g_string_new(NULL);
     for (unsigned i = 0; i < games->len; i++) {
         const TpGameInfo *game = games->pdata[i];
-        if (!game->hidden)
+        if (game->hidden == hidden)
             g_string_append_printf(names, "%s'%s'", names->len ? ", " : "", game->name);
     }
     return g_string_free(names, false);
+}
+
+static bool goes_before(const TpGameInfo *game, const TpGameInfo *other)
+{
+    return game->hidden != other->hidden ? other->hidden : game->started < other->started;
 }
 
 static TpGameInfo *choose(const TpTarget *target, GError **error)
@@ -43,20 +48,21 @@ static TpGameInfo *choose(const TpTarget *target, GError **error)
         return NULL;
     g_autofree char *project = target->project ? tp_registry_project_path(target->project) : NULL;
     unsigned matches = 0;
-    unsigned oldest = 0;
+    unsigned best = 0;
     for (unsigned i = 0; i < games->len; i++) {
         const TpGameInfo *game = games->pdata[i];
         if (target->name ? !g_str_equal(game->name, target->name)
-                         : (game->hidden && !(project && target->hidden_too)) ||
-                               (project && !g_str_equal(game->project, project)))
+            : project    ? !g_str_equal(game->project, project)
+                         : game->hidden)
             continue;
-        if (matches++ == 0 || game->started < ((TpGameInfo *)games->pdata[oldest])->started)
-            oldest = i;
+        if (matches++ == 0 || goes_before(game, games->pdata[best]))
+            best = i;
     }
     if (matches == 1 || (matches > 1 && project))
-        return g_ptr_array_steal_index(games, oldest);
+        return g_ptr_array_steal_index(games, best);
 
-    g_autofree char *names = visible_names(games);
+    g_autofree char *names = list_names(games, false);
+    g_autofree char *hidden_names = list_names(games, true);
     if (matches > 1)
         tp_fail(error, TP_ERROR_INVALID, "several games are running (%s); choose one with --attach",
                 names);
@@ -65,6 +71,9 @@ static TpGameInfo *choose(const TpTarget *target, GError **error)
                 *names ? "; these are: " : "", names);
     else if (project)
         tp_fail(error, TP_ERROR_NOT_FOUND, "no game is running the project %s", project);
+    else if (*hidden_names)
+        tp_fail(error, TP_ERROR_NOT_FOUND,
+                "no game is running but hidden ones (%s); choose one with --attach", hidden_names);
     else
         tp_fail(error, TP_ERROR_NOT_FOUND, "no game is running; start one with `tephra run`");
     return NULL;

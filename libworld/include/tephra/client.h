@@ -28,10 +28,9 @@ typedef struct TpClient TpClient;
 /* With neither `name` nor `project`, the only game that is not hidden. */
 typedef struct {
     const char *name;
-    const char *project; /* a folder, by any path; the oldest game that runs it and is not hidden */
+    const char *project; /* a folder, by any path; the oldest game that runs it, hidden ones last */
     unsigned wait_ms;    /* for such a game to appear */
     unsigned patience_ms; /* for a game that gives no sign of life, see below; 0 means 10 s */
-    bool hidden_too;      /* a hidden game that runs `project` counts */
 } TpTarget;
 
 /* Fails with TP_ERROR_NOT_FOUND if there is no such game, TP_ERROR_INVALID if there are several to

@@ -421,8 +421,12 @@ static void test_names(Fixture *f, const void *unused)
     g_autofree char *name = g_strconcat(" ../Mój projekt:\n砂 %2f/", tail, NULL);
     g_autoptr(TpServer) hidden = serve(name, true, true, NULL);
     g_assert_cmpstr(tp_server_name(hidden), ==, name);
-    assert_no_game((TpTarget){0}, TP_ERROR_NOT_FOUND, "no game is running");
-    assert_no_game((TpTarget){.project = "/"}, TP_ERROR_NOT_FOUND, "the project /");
+    assert_no_game((TpTarget){0}, TP_ERROR_NOT_FOUND, "no game is running but hidden ones");
+    assert_no_game((TpTarget){.project = "/usr"}, TP_ERROR_NOT_FOUND, "the project /usr");
+
+    /* These servers answer nobody, and the error says which one was tried. */
+    TpTarget by_project = {.project = "/", .patience_ms = 1};
+    assert_no_game(by_project, TP_ERROR_TIMEOUT, "projekt");
 
     g_autoptr(TpServer) first = serve("cave", false, false, NULL);
     g_autoptr(TpServer) second = serve("cave", false, false, NULL);
@@ -432,6 +436,7 @@ static void test_names(Fixture *f, const void *unused)
     g_assert_null(serve("cave", true, false, &error));
     g_assert_error(error, TP_ERROR, TP_ERROR_EXISTS);
     assert_no_game((TpTarget){0}, TP_ERROR_INVALID, "'cave', 'cave-2'");
+    assert_no_game(by_project, TP_ERROR_TIMEOUT, "'cave");
     assert_no_game((TpTarget){.name = "cav"}, TP_ERROR_NOT_FOUND, "'cave', 'cave-2'");
 
     g_autoptr(GPtrArray) games = tp_list_games(NULL);
