@@ -26,6 +26,7 @@ struct _TpGraphPage {
     TpWireCard *card;
     char *focus;        /* the node whose neighbourhood shows, or NULL for the whole graph */
     char *awaited;      /* a wire to select when it comes */
+    bool awaits_chosen; /* the chosen material had no node yet */
     bool card_wanted;   /* else a selected wire shows only its ports */
     GHashTable *guests; /* id -> TpVec2, for nodes whose places are in no file */
     TpVec2 card_anchor;
@@ -127,6 +128,9 @@ static void rebuild(TpGraphPage *self)
     if (refits)
         tp_graph_canvas_fit(self->canvas);
     gtk_toggle_button_set_active(self->focus_button, self->focus != NULL);
+    if (self->awaits_chosen && !self->awaited)
+        tp_graph_canvas_select(self->canvas, tp_catalogue_chosen(self->catalogue), NULL);
+    self->awaits_chosen = false;
     if (tp_graph_find(graph, self->awaited)) {
         select_wire(self, self->awaited);
         g_clear_pointer(&self->awaited, g_free);
@@ -153,6 +157,7 @@ static void on_chosen(TpGraphPage *self)
 {
     const char *name = tp_catalogue_chosen(self->catalogue);
     const TpGraphItem *node = tp_graph_find(graph_of(self), name);
+    self->awaits_chosen = !node;
     if (node && node->selected)
         return;
     if (self->focus)
@@ -165,6 +170,7 @@ void tp_graph_page_show(GtkWidget *page, TpSort sort, const char *name, int rule
 {
     TpGraphPage *self = TP_GRAPH_PAGE(page);
     g_autofree char *node = tp_node_id(sort, name);
+    self->awaits_chosen = false;
     if (self->focus)
         focus_on(self, node);
     tp_graph_canvas_select(self->canvas, node, NULL);

@@ -122,14 +122,19 @@ static void show_chosen(TpMatrixPage *self)
     gtk_widget_queue_draw(self->area);
 }
 
-static void choose(TpMatrixPage *self, int column, int row)
+static void reveal_chosen(TpMatrixPage *self)
 {
-    self->chosen = (TpIVec2){CLAMP(column, 0, self->count - 1), CLAMP(row, 0, self->count - 1)};
     const int places[] = {self->chosen.x, self->chosen.y};
     for (int axis = 0; axis < 2; axis++)
         if (gtk_widget_get_width(self->area) > 0)
             gtk_adjustment_clamp_page(self->scroll[axis], places[axis] * SIDE,
                                       (places[axis] + 1) * SIDE);
+}
+
+static void choose(TpMatrixPage *self, int column, int row)
+{
+    self->chosen = (TpIVec2){CLAMP(column, 0, self->count - 1), CLAMP(row, 0, self->count - 1)};
+    reveal_chosen(self);
     show_chosen(self);
 }
 
@@ -160,6 +165,7 @@ static void on_resize(TpMatrixPage *self)
         gtk_adjustment_configure(self->scroll[axis], gtk_adjustment_get_value(self->scroll[axis]),
                                  0, self->count * SIDE, 3 * SIDE, page, page);
     }
+    reveal_chosen(self);
 }
 
 static void update(TpMatrixPage *self)

@@ -51,6 +51,7 @@ def test_a_material_is_made_and_wired_with_the_pointer(desk, launch):
 
     tool.click("Graph", "page tab")
     canvas = tool.box(tool.find("Material graph"))
+    tool.shows("Drag its left dot")
     tool.click_at(canvas[0] + 15, canvas[1] + 9)
     made, water, steam = (spot(tool, canvas, game.ctl("material.get", name=name)["color"])
                           for name in ("goo", "water", "steam"))
@@ -69,6 +70,12 @@ def test_a_material_is_made_and_wired_with_the_pointer(desk, launch):
     assert "chance" not in goo()["rules"][0]
     tool.go_on_typing(".25")
     tool.wait(lambda: goo()["rules"][0].get("chance") == 0.25, "the chance")
+    tool.click("Add a condition")
+    tool.find("Above")
+    tool.screen.xdotool("key", "Down", "Down", "Down", "Return")
+    tool.wait(lambda: goo()["rules"][0]["when"].get("above") == 100, "a condition from the menu")
+    tool.click("Remove above")
+    tool.wait(lambda: "above" not in goo()["rules"][0]["when"], "it to go again")
     tool.click("Remove touching")
     tool.wait(lambda: goo()["rules"][0]["when"] == {}, "the condition to go")
     tool.keys("ctrl+z")
@@ -124,6 +131,11 @@ def test_a_hidden_game_previews_and_outlives_the_tool(desk, launch):
     tool.keys("F2")
     tool.other("Rename “tar”").go_on_typing("pitch")
     tool.shows("pitch •")
+    tool.keys("ctrl+shift+f")
+    dialog = tool.other("Usages of “pitch”")
+    dialog.shows("experiment: setup")
+    dialog.keys("Escape")
+    tool.closes("Usages of “pitch”")
     tool.keys("alt+4")
     tool.shows("pitch meets acid")
     tool.shows("Wins most often")
@@ -138,6 +150,11 @@ def test_a_hidden_game_previews_and_outlives_the_tool(desk, launch):
     tool.shows("Drag to paint pitch")
     tool.keys("ctrl+q")
     tool.shows("changes to the materials")
+
+    # A scene editor that comes later shares that game, and so its unsaved materials.
+    editor = launch(EDITOR, project)
+    editor.click("Sand Brush")
+    editor.find("Paint pitch")
 
 
 def test_denser_water_floats_sand_and_is_saved(desk, launch):
