@@ -132,6 +132,13 @@ static GdkRGBA over(const GdkRGBA *ground, GdkRGBA color, float share)
                      ground->blue + (color.blue - ground->blue) * share, 1};
 }
 
+/* Colours that show well on a dark ground are too pale for a thin line on a light one. */
+static GdkRGBA line_color(const Drawing *drawing, TpColor color)
+{
+    bool on_light = drawing->colors->background.green > 0.5f;
+    return over(&(GdkRGBA){0}, opaque(color), on_light ? 0.75f : 1);
+}
+
 static void use(const Drawing *drawing, GdkRGBA color, float share)
 {
     GdkRGBA mixed = over(&drawing->colors->background, color, share);
@@ -342,7 +349,7 @@ static void draw_wire(const Drawing *drawing, const TpGraphWire *wire)
     const TpGraphItem *item = &wire->item;
     for (unsigned i = 0; item->open && i < wire->branch_count; i++) {
         const TpGraphBranch *branch = &wire->branches[i];
-        use(drawing, opaque(branch->color), item->selected ? 1 : 0.7f);
+        use(drawing, line_color(drawing, branch->color), item->selected ? 1 : 0.7f);
         draw_path(drawing, &branch->path, 1.3f, branch->inward);
         if (!branch->inward)
             draw_arrow(drawing, &branch->path, 8);
@@ -350,7 +357,7 @@ static void draw_wire(const Drawing *drawing, const TpGraphWire *wire)
     if (!in_tile(drawing, wire->path.low, wire->path.high))
         return;
     float strength = item->open ? 1 : closed_strength(drawing->graph);
-    use(drawing, item->active ? drawing->colors->accent : opaque(item->color),
+    use(drawing, item->active ? drawing->colors->accent : line_color(drawing, item->color),
         strength * item->color.a / 255);
     float width = item->selected || item->active ? 3 : item->open && !wire->dashed ? 2 : 1.4f;
     draw_path(drawing, &wire->path, width, wire->dashed);
