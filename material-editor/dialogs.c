@@ -94,7 +94,9 @@ static void add_choice(TpAsking *asking, const char *caption, TpSort sort, const
         if (g_strcmp0(*name, asking->name) != 0)
             gtk_string_list_append(rows, *name);
     }
-    asking->choice = GTK_DROP_DOWN(gtk_drop_down_new(G_LIST_MODEL(rows), NULL));
+    asking->choice = GTK_DROP_DOWN(gtk_drop_down_new(
+        G_LIST_MODEL(rows), gtk_property_expression_new(GTK_TYPE_STRING_OBJECT, NULL, "string")));
+    gtk_drop_down_set_enable_search(asking->choice, sort == TP_SORT_MATERIAL);
     gtk_drop_down_set_selected(asking->choice, selected);
     tp_set_accessible_name(asking->choice, caption);
     gtk_box_append(asking->body,
