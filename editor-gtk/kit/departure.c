@@ -1,6 +1,7 @@
 /* The steps, each started by the answer to the one before: status, the question, saves, quit. */
 #include "departure.h"
 
+#include "fields/value-text.h"
 #include "questions.h"
 #include "saving.h"
 
@@ -13,6 +14,7 @@ struct _TpDeparture {
     bool shared;                     /* other tools are attached */
     bool quits;                      /* the game is to quit, now or after the last of them */
     bool discards;                   /* ... and what is unsaved is not wanted */
+    bool has_play_edits;             /* which can still be kept */
     bool unsaved[TP_DOCUMENT_COUNT]; /* the documents in question that are still to be saved */
     GtkCheckButton *keep_running;    /* in the question, if it has one */
     TpSaving *saving;
@@ -87,11 +89,19 @@ static void on_keep_running_toggled(GtkCheckButton *button, AdwMessageDialog *di
         dialog, "discard", kept ? ADW_RESPONSE_DEFAULT : ADW_RESPONSE_DESTRUCTIVE);
 }
 
+static const char *play_warning(TpDeparture *self)
+{
+    return self->quits && self->has_play_edits
+               ? "\n\nEdits made in play end with the game, unless you keep them first."
+               : "";
+}
+
 static void ask_to_save(TpDeparture *self, const char *documents)
 {
     bool quits_now = self->quits && !self->shared;
-    g_autofree char *body = g_strdup_printf("There are unsaved changes to %s.%s", documents,
-                                            quits_now ? "" : " The game runs on, and keeps them.");
+    g_autofree char *body =
+        g_strdup_printf("There are unsaved changes to %s.%s%s", documents,
+                        quits_now ? "" : " The game runs on, and keeps them.", play_warning(self));
     if (quits_now)
         self->keep_running = g_object_new(GTK_TYPE_CHECK_BUTTON, "label", "Leave the game running",
                                           "halign", GTK_ALIGN_CENTER, NULL);
@@ -111,13 +121,22 @@ static void ask_to_save(TpDeparture *self, const char *documents)
 
 static void ask_to_quit(TpDeparture *self)
 {
+    g_autofree char *body =
+        g_strconcat("This window started it. ",
+                    self->shared ? "It would quit after the other tools that use it."
+                                 : "If it runs on, tools can attach to it again.",
+                    play_warning(self), NULL);
     TpQuestion question = {
         "Quit the Game Too?",
-        self->shared ? "This window started it. It would quit after the other tools that use it."
-                     : "This window started it. If it runs on, tools can attach to it again.",
+        body,
         .answers = {{"keep", "_Leave Running"}, {"quit", "_Quit Game", ADW_RESPONSE_SUGGESTED}},
     };
     tp_ask(GTK_WIDGET(self->window), &question, self, on_answered);
+}
+
+static void on_play_edits(void *owner, JsonNode *result, TpReply *reply)
+{
+    TP_DEPARTURE(owner)->has_play_edits = tp_array_length(result) > 0;
 }
 
 static void on_status(void *owner, JsonNode *result, TpReply *reply)
@@ -172,6 +191,7 @@ TpDeparture *tp_departure_begin(TpToolWindow *window, TpDeparted departed)
     self->connection = g_object_ref(tp_tool_window_connection(window));
     self->quits = tp_connection_started_game(self->connection);
     self->departed = departed;
+    tp_connection_ask(self->connection, "play.edits", NULL, self, on_play_edits);
     /* Asked, not read from the arena: the answer comes after every edit that is on its way. */
     tp_connection_ask(self->connection, "status", NULL, self, on_status);
     return self;

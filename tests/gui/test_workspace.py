@@ -242,6 +242,10 @@ def test_edits_outlast_play_and_a_crash(desk, launch):
     editor.type("Transform rotation", "45")
     editor.type("Entity name", "Unwanted")
     editor.wait(lambda: game.ctl("entity.get", id="box")["name"] == "Unwanted", "both edits")
+    editor.keys("ctrl+q")
+    editor.shows("Edits made in play end with the game")
+    editor.press("Cancel")
+    editor.closes("Quit the Game Too?")
     editor.click("Stop")
     dialog = editor.other("Keep the Edits Made in Play?")
     assert not game.ctl("status")["unsaved"]
