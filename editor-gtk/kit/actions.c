@@ -65,3 +65,9 @@ char *tp_action_accelerator(const TpActionInfo *row)
 {
     return row->keys ? g_strndup(row->keys, strcspn(row->keys, "|")) : NULL;
 }
+
+void tp_menu_return_focus(GtkPopover *menu, GtkWidget *widget)
+{
+    g_signal_connect_object(menu, "closed", G_CALLBACK(gtk_widget_grab_focus), widget,
+                            G_CONNECT_SWAPPED | G_CONNECT_AFTER);
+}

@@ -33,3 +33,7 @@ void tp_action_activate(GtkWidget *owner, const TpActionInfo *row);
 
 /* The first of the row's keys, as an accelerator; NULL if it has none. */
 char *tp_action_accelerator(const TpActionInfo *row);
+
+/* When the menu closes, the focus goes to `widget`. GTK 4.8 would leave it on the menu's button, or
+ * inside a hidden context menu, where no key at all works. */
+void tp_menu_return_focus(GtkPopover *menu, GtkWidget *widget);

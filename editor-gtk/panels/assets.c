@@ -301,6 +301,7 @@ static void tp_assets_panel_init(TpAssetsPanel *self)
     gtk_widget_init_template(GTK_WIDGET(self));
     tp_actions_offer(GTK_WIDGET(self), rows, G_N_ELEMENTS(rows));
     gtk_single_selection_set_model(self->selection, tp_asset_list_model(self->list));
+    tp_menu_return_focus(self->menu, GTK_WIDGET(self->grid));
     add_drop_target(self, self->up, true);
     add_drop_target(self, GTK_WIDGET(self), false);
     g_signal_connect_object(self->list, "loaded", G_CALLBACK(on_loaded), self, G_CONNECT_SWAPPED);

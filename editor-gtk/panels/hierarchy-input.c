@@ -3,6 +3,7 @@
 
 #include "entity-actions.h"
 #include "entity-edits.h"
+#include "kit/actions.h"
 
 static unsigned find_row(TpHierarchyPanel *self, const TpEntityRow *row)
 {
@@ -56,6 +57,7 @@ static void show_menu(TpHierarchyPanel *self, double x, double y)
         self->menu = GTK_POPOVER(gtk_popover_menu_new_from_model(model));
         g_object_set(self->menu, "has-arrow", FALSE, "halign", GTK_ALIGN_START, NULL);
         gtk_widget_set_parent(GTK_WIDGET(self->menu), GTK_WIDGET(self->list));
+        tp_menu_return_focus(self->menu, GTK_WIDGET(self->list));
     }
     gtk_popover_set_pointing_to(self->menu, &(GdkRectangle){(int)x, (int)y, 1, 1});
     gtk_popover_popup(self->menu);

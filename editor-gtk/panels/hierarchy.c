@@ -302,6 +302,7 @@ static void tp_hierarchy_panel_init(TpHierarchyPanel *self)
     tp_entity_actions_bind_keys(GTK_WIDGET(self->list));
     g_autoptr(GMenuModel) add = tp_entity_add_menu();
     gtk_menu_button_set_menu_model(self->add, add);
+    tp_menu_return_focus(gtk_menu_button_get_popover(self->add), GTK_WIDGET(self->list));
 }
 
 GtkWidget *tp_hierarchy_panel_new(TpContext *context)

@@ -8,6 +8,8 @@
 #include "viewport/surface.h"
 #include "viewport/tool-button.h"
 
+#include <string.h>
+
 #define ZOOM_STEP 1.5
 
 G_DECLARE_FINAL_TYPE(TpViewportPanel, tp_viewport_panel, TP, VIEWPORT_PANEL, GtkBox)
@@ -117,6 +119,9 @@ static void grow_brush(GSimpleAction *action, GVariant *direction, void *data)
 
 static void add_tools(TpViewportPanel *self)
 {
+    /* Their keys work from the other panels too, as after a click in the hierarchy. */
+    GtkShortcutController *keys =
+        g_object_new(GTK_TYPE_SHORTCUT_CONTROLLER, "scope", GTK_SHORTCUT_SCOPE_MANAGED, NULL);
     for (unsigned i = 0; i < G_N_ELEMENTS(tools); i++) {
         const TpActionInfo *info = &tools[i].info;
         g_autofree char *tooltip =
@@ -125,7 +130,12 @@ static void add_tools(TpViewportPanel *self)
         gtk_actionable_set_detailed_action_name(GTK_ACTIONABLE(button), info->action);
         gtk_box_append(self->tools, button);
         tp_actions_offer(GTK_WIDGET(self), info, 1);
+        gtk_shortcut_controller_add_shortcut(
+            keys, gtk_shortcut_new_with_arguments(gtk_shortcut_trigger_parse_string(info->keys),
+                                                  gtk_named_action_new("view.tool"), "s",
+                                                  info->action + strlen("view.tool::")));
     }
+    gtk_widget_add_controller(GTK_WIDGET(self), GTK_EVENT_CONTROLLER(keys));
 }
 
 /* Options, which are remembered */
@@ -307,6 +317,7 @@ GtkWidget *tp_viewport_panel_new(TpContext *context)
     gtk_overlay_add_overlay(self->overlay, tp_play_note_new(connection, NULL));
     g_autoptr(GMenuModel) add = tp_entity_add_menu();
     gtk_menu_button_set_menu_model(self->add, add);
+    tp_menu_return_focus(gtk_menu_button_get_popover(self->add), GTK_WIDGET(self->view));
 
     self->surface = tp_surface_new(context, self->view, self->palette);
     add_actions(self);

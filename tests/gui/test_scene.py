@@ -227,6 +227,20 @@ def test_the_hierarchy_and_drops(desk, launch, session):
     editor.keys("ctrl+v")
     rows_are("Eye", "Arm", "Hand", "Box", "Hand 2", "Lid")
 
+    # Keys go on working after a submenu, and those of the tools reach the view.
+    editor.click_at(*session.row("Eye"), button=3)
+    editor.shows("Add a Child")
+    editor.screen.xdotool("key", "Down", "Return")
+    editor.shows("Empty Entity")
+    editor.screen.xdotool("key", "Down", "Return")
+    editor.holds("Entity name", "Entity")
+    assert session.entity(session.named("Entity"))["parent"] == "eye"
+    editor.keys("Delete")
+    rows_are("Eye", "Arm", "Hand", "Box", "Hand 2", "Lid")
+    editor.keys("b")
+    editor.find("Paint gravel")
+    editor.keys("w")
+
     session.game.ctl("entity.set", id="box", components={"Hidden": {}})
     editor.type("Search entities", "han", then=None)
     rows_are("Arm", "Hand", "Hand 2")
