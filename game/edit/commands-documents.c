@@ -1,5 +1,6 @@
 /* Commands that open and save the scene. */
 #include "edit/handlers.h"
+#include "edit/material-uses.h"
 #include "edit/prefabs.h"
 
 #include <tephra/log.h>
@@ -22,11 +23,10 @@ static bool command_scene_open(TpCall *call, GError **error)
     return tp_game_open_scene(game, call->arguments.path, error);
 }
 
-static void warn_of_comments(TpCall *call, const char *files)
+static void warn(TpCall *call, const char *warning)
 {
-    g_autofree char *warning = g_strdup_printf("%s:1: saving dropped the comments", files);
     tp_log_warning("%s", warning);
-    g_string_append(call->result, "{\"warning\": ");
+    g_string_assign(call->result, "{\"warning\": ");
     tp_json_write_string(call->result, warning);
     g_string_append_c(call->result, '}');
 }
@@ -43,10 +43,15 @@ static bool save_document(TpCall *call, TpSceneDocument *document, GError **erro
     else
         tp_log_info("%s has no edits to save%s", scene->path,
                     call->game->play.stage ? "; changes made in play are not kept" : "");
-    if (had_comments && !scene->has_comments) {
-        g_string_truncate(call->result, 0);
-        warn_of_comments(call, scene->path);
-    }
+    g_autoptr(GString) warning = g_string_new(NULL);
+    if (had_comments && !scene->has_comments)
+        g_string_printf(warning, "%s:1: saving dropped the comments", scene->path);
+    g_autofree char *material = tp_find_new_material(call->game, document);
+    if (material)
+        g_string_append_printf(warning, "%s%s uses '%s', which has no file yet; save the materials",
+                               warning->len ? ". " : "", scene->path, material);
+    if (warning->len > 0)
+        warn(call, warning->str);
     return true;
 }
 

@@ -342,6 +342,21 @@ static void find_in_document(Finding *finding, TpSceneDocument *document)
     }
 }
 
+char *tp_find_new_material(TpGame *game, TpSceneDocument *document)
+{
+    const TpMaterials *materials = game->materials->materials;
+    g_auto(GStrv) names = game->materials->unsaved ? tp_materials_names(materials) : NULL;
+    g_autoptr(GString) uses = g_string_new("[");
+    for (char **name = names; name && *name; name++) {
+        g_autofree char *key = tp_materials_key(TP_SORT_MATERIAL, *name);
+        if (tp_materials_key_is_new(materials, key))
+            find_in_document(&(Finding){game, *name, uses}, document);
+        if (uses->len > 1)
+            return g_strdup(*name);
+    }
+    return NULL;
+}
+
 static bool means(const Finding *finding, const char *name)
 {
     return g_str_equal(tp_material_document_heir(finding->game->materials, name) ?: name,

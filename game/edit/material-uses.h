@@ -14,6 +14,9 @@ bool tp_follow_heirs_in_documents(TpGame *game, GError **error);
  * if its file has to change. */
 bool tp_follow_heirs_in_files(TpGame *game, GPtrArray *changed, GError **error);
 
+/* A material that the document names and that has no file yet, or NULL. */
+char *tp_find_new_material(TpGame *game, TpSceneDocument *document);
+
 /* Appends a JSON object for each use of the material in the open scene and in the files of other
  * scenes, prefabs and scripts, each after a comma unless `out` ends in a bracket. */
 void tp_write_material_uses(TpGame *game, const char *name, GString *out);

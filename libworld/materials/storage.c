@@ -199,6 +199,11 @@ bool tp_materials_key_unsaved(const TpMaterials *materials, const char *key)
     return difference(materials, key) != UNCHANGED;
 }
 
+bool tp_materials_key_is_new(const TpMaterials *materials, const char *key)
+{
+    return difference(materials, key) == CREATED;
+}
+
 bool tp_materials_unsaved(const TpMaterials *materials)
 {
     g_auto(GStrv) keys = list_keys(materials, NULL);

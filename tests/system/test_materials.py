@@ -100,9 +100,11 @@ def test_play_follows_a_rename_and_overrides_come_and_go(desk):
        ("material.rename", {"name": "goo", "as": "slime"}), ("preview.reset", {}))
     assert poured(game) == ("slime", {"slime": 4})
     assert game.ctl("sand.count", world="preview")["slime"] == 5
+    assert "'slime', which has no file yet" in game.ctl("scene.save")["warning"]
 
     do(game, ("material.override", {"name": "oil"}), ("graph.set", {"nodes": {"oil": [5, 6]}}),
        ("material.save", {}))
+    assert game.ctl("scene.save") == {}
     assert "nodes" not in (project / "materials/oil.json").read_text()
     assert json.loads((project / "graphs/materials.json").read_text())["nodes"]["oil"] == [5, 6]
     do(game, ("material.delete", {"name": "oil"}), ("material.save", {}))

@@ -114,6 +114,9 @@ TpPlan *tp_plan_places(const TpMaterials *materials, JsonNode *places, GError **
 bool tp_materials_unsaved(const TpMaterials *materials);
 bool tp_materials_key_unsaved(const TpMaterials *materials, const char *key);
 
+/* Whether it is there only since then, so that the project's files alone would lack it. */
+bool tp_materials_key_is_new(const TpMaterials *materials, const char *key);
+
 typedef struct {
     bool overwrite;
 
