@@ -141,6 +141,7 @@ static bool draw_moment(TpGraphics *graphics, TpCanvas *canvas, const TpStage *s
         .is_over = is_over,
         .look = {graphics->effects, heat},
         .screen = &screen,
+        .milliseconds = stage->steps * 1000 / 60,
     };
     GArray *shapes = g_array_set_size(graphics->body_quads, 0);
     tp_pixels_draw(stage->pixels, tp_camera_visible(camera), shapes);

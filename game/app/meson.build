@@ -14,6 +14,7 @@ game_sources += files(
   'meter.c',
   'pacer.c',
   'play.c',
+  'properties.c',
   'recorded-state.c',
   'recorder.c',
   'recovery.c',

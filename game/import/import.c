@@ -2,23 +2,38 @@
 #include "import/import.h"
 
 #include "import/aseprite.h"
+#include "import/tiled/tiled.h"
 #include <tephra/files.h>
+#include <tephra/source.h>
 
 static bool read_json(TpImport *import, GBytes *contents)
 {
-    g_autoptr(TpJson) json = tp_json_parse(import->source, contents, NULL, import->diagnostics);
+    g_autoptr(TpJson) json = tp_parse_with_tiles(import->source, contents, import->diagnostics);
     if (!json)
         return false;
     if (tp_json_member(tp_json_root(json), "frames"))
         return tp_import_aseprite(import, json);
+    if (tp_json_member(tp_json_root(json), "tilewidth") ||
+        tp_json_member(tp_json_root(json), "type")) {
+        g_autoptr(TpElement) root = tp_element_from_json(json, "map", import->diagnostics);
+        return root && tp_import_tiled(import, root);
+    }
     return tp_diagnostics_fail(import->diagnostics, import->source, 0,
                                "neither a Tiled map nor an Aseprite sheet");
+}
+
+static bool read_xml(TpImport *import, GBytes *text)
+{
+    g_autoptr(TpElement) root = tp_element_from_xml(import->source, text, import->diagnostics);
+    return root && tp_import_tiled(import, root);
 }
 
 bool tp_import_read(TpImport *import, GBytes *contents)
 {
     unsigned errors = import->diagnostics->errors;
-    return read_json(import, contents) && import->diagnostics->errors == errors;
+    g_autoptr(GBytes) text = tp_source_decode(contents, import->source, import->diagnostics);
+    return text && (tp_is_xml(text) ? read_xml(import, text) : read_json(import, text)) &&
+           import->diagnostics->errors == errors;
 }
 
 char *tp_import_file(const TpProject *project, TpStore *store, const char *file,

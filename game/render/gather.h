@@ -19,6 +19,7 @@ typedef struct TpGatherer {
     TpQuads *quads;
     TpTextures *textures;
     TpFonts *fonts;
+    uint64_t milliseconds;
 } TpGatherer;
 
 void tp_gather_tilemaps(const TpGatherer *gatherer);

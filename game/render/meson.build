@@ -5,7 +5,7 @@ game_sources += files(
 game_sources += shader.process('quad.vert', 'quad.frag', 'quad-plain.frag')
 game_sources += shader.process('quad-lit.frag', 'quad-plain-lit.frag')
 game_sources += shader.process('quad-screen.vert', 'quad-screen.frag')
-game_sources += files('bounds.c')
+game_sources += files('bounds.c', 'tile-table.c')
 subdir('effects')
 game_dependencies += [
   dependency('gdk-pixbuf-2.0', include_type: 'system'),

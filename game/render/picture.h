@@ -43,4 +43,5 @@ typedef struct {
     bool is_over; /* what the canvas shows stays, as the background; there are then no effects */
     TpLook look;
     const TpScreenHook *screen;
+    uint64_t milliseconds; /* that the world has played, for animated tiles */
 } TpPicture;

@@ -191,6 +191,7 @@ static void gather(TpQuadPass *pass, const TpPicture *picture)
         .quads = &pass->quads,
         .textures = &pass->textures,
         .fonts = pass->fonts,
+        .milliseconds = picture->milliseconds,
     };
     tp_textures_begin(&pass->textures, gatherer.store);
     const GArray *on_sand = picture->hook ? picture->hook->shapes : NULL;

@@ -5,6 +5,7 @@
 
 #include <string.h>
 #include <tephra/fields.h>
+#include <tephra/packed.h>
 
 /* The field being read, for messages. */
 typedef struct {
@@ -292,9 +293,48 @@ static bool read_values(const Place *place, JsonArray *array, char *values)
     return true;
 }
 
+static bool scan_whole(const char **text, uint64_t *number)
+{
+    const char *start = *text;
+    for (*number = 0; g_ascii_isdigit(**text) && *number <= UINT32_MAX; ++*text)
+        *number = *number * 10 + (**text - '0');
+    return *text > start && *number <= UINT32_MAX;
+}
+
+/* "7 3*0 9" is [7, 0, 0, 0, 9]. */
+static bool read_packed(const Place *place, JsonNode *node, TpList *list)
+{
+    g_autoptr(GArray) items = g_array_new(false, false, sizeof(uint32_t));
+    for (const char *text = tp_json_string(node); *(text += strspn(text, " "));) {
+        uint64_t count = 1, number;
+        bool fine = scan_whole(&text, &number);
+        if (fine && *text == '*') {
+            count = number;
+            text++;
+            fine = scan_whole(&text, &number);
+        }
+        if (!fine)
+            return expected(place, node, "a list, or text such as \"7 3*0 9\"");
+        if (number < place->field->min || number > place->field->max)
+            return out_of_range(place, node, number);
+        if (items->len + count > TP_MAX_PACKED_VALUES)
+            return fail(place, node, "past the limit of " G_STRINGIFY(TP_MAX_PACKED_VALUES));
+        unsigned start = items->len;
+        g_array_set_size(items, start + count);
+        for (unsigned i = start; i < items->len; i++)
+            g_array_index(items, uint32_t, i) = number;
+    }
+    if (items->len == 0)
+        return true;
+    *list = tp_list(place->reading->store, items->data, items->len * sizeof(uint32_t));
+    return list->handle || fail_for_room(place, node, "list");
+}
+
 static bool read_list(const Place *place, JsonNode *node, TpList *list)
 {
     *list = (TpList){0};
+    if (tp_field_packs(place->field) && tp_json_string(node))
+        return read_packed(place, node, list);
     if (!JSON_NODE_HOLDS_ARRAY(node))
         return JSON_NODE_HOLDS_NULL(node) || expected(place, node, "a list");
     JsonArray *array = json_node_get_array(node);

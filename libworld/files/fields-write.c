@@ -2,6 +2,7 @@
  * value is trusted: each is copied out first, and whatever it holds becomes valid JSON. */
 #include <string.h>
 #include <tephra/fields.h>
+#include <tephra/packed.h>
 
 /* Room for one value of any kind, aligned. */
 typedef union {
@@ -144,6 +145,23 @@ static void write_value(const TpWriting *writing, const TpField *field, const vo
     }
 }
 
+void tp_write_packed(GString *out, const uint32_t *values, size_t count)
+{
+    g_string_append_c(out, '"');
+    for (size_t start = 0, end = 0; start < count; start = end) {
+        while (end < count && values[end] == values[start])
+            end++;
+        if (start > 0)
+            g_string_append_c(out, ' ');
+        if (end - start > 1) {
+            tp_json_write_double(out, end - start);
+            g_string_append_c(out, '*');
+        }
+        tp_json_write_double(out, values[start]);
+    }
+    g_string_append_c(out, '"');
+}
+
 void tp_field_write(const TpWriting *writing, const TpField *field, const void *value, GString *out)
 {
     if (!writing)
@@ -162,6 +180,10 @@ void tp_field_write(const TpWriting *writing, const TpField *field, const void *
         memcpy(&list, values, sizeof list);
         values = list.handle ? writing->list(writing->context, list, &bytes) : NULL;
         count = values && size ? bytes / size : 0;
+        if (tp_field_packs(field) && count > TP_MAX_UNPACKED_VALUES) {
+            tp_write_packed(out, (const uint32_t *)values, count);
+            return;
+        }
     }
     g_string_append_c(out, '[');
     for (size_t i = 0; i < count; i++) {

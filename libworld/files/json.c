@@ -5,7 +5,7 @@
  * tree meets the nodes in the same order, and pairs them up the first time a line is wanted. */
 #include "json-scan.h"
 #include "json-shapes.h"
-#include "source.h"
+#include <tephra/source.h>
 
 #include <string.h>
 

@@ -2,7 +2,7 @@
  * leaves their layout and comments alone. */
 #include "kept.h"
 #include "prefabs.h"
-#include "source.h"
+#include <tephra/source.h>
 
 #include <string.h>
 #include <tephra/field-path.h>

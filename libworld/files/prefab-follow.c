@@ -7,7 +7,7 @@
  * Otherwise an undo would turn the old prefab's values into overrides. */
 #include "prefabs.h"
 #include "references.h"
-#include "source.h"
+#include <tephra/source.h>
 
 #include <string.h>
 #include <tephra/files.h>

@@ -4,7 +4,7 @@
 #include "entry.h"
 #include "json-scan.h"
 #include "prefabs.h"
-#include "source.h"
+#include <tephra/source.h>
 
 #include <string.h>
 

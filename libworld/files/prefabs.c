@@ -1,7 +1,7 @@
 /* Loading prefabs. The file's tree is laid out flat, and then goes through the same loader as the
  * entities of a scene. */
 #include "loader.h"
-#include "source.h"
+#include <tephra/source.h>
 
 #include <string.h>
 #include <tephra/files.h>

@@ -6,7 +6,7 @@
 #include "loader.h"
 #include "references.h"
 #include "scene-settings.h"
-#include "source.h"
+#include <tephra/source.h>
 
 #include <string.h>
 #include <tephra/files.h>

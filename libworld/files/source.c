@@ -1,5 +1,5 @@
 /* Encodings and line ends. Everything after this file sees UTF-8 only. */
-#include "source.h"
+#include <tephra/source.h>
 
 #include <string.h>
 #include <tephra/files.h>

@@ -147,7 +147,11 @@ static void start_painting(TpGridEditor *self, double x, double y, GtkGestureDra
 static void show(TpFieldEditor *editor, JsonNode *value)
 {
     TpGridEditor *self = TP_GRID_EDITOR(editor);
-    g_autofree char *size = g_strdup_printf("%u × %u", self->columns, rows_of(self));
+    /* A grid that comes packed has no cells to show, and a new row would replace it. */
+    bool is_packed = tp_json_string(value) != NULL;
+    gtk_widget_set_sensitive(gtk_widget_get_parent(GTK_WIDGET(self->brush)), !is_packed);
+    g_autofree char *size = is_packed ? g_strdup("Too large to paint here")
+                                      : g_strdup_printf("%u × %u", self->columns, rows_of(self));
     gtk_label_set_text(self->size, size);
     int width = gtk_widget_get_width(GTK_WIDGET(self->map));
     gtk_drawing_area_set_content_height(

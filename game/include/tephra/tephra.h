@@ -18,6 +18,7 @@
 #include <tephra/particles.h>
 #include <tephra/pixel-body.h>
 #include <tephra/profile.h>
+#include <tephra/properties.h>
 #include <tephra/saves.h>
 #include <tephra/script.h>
 #include <tephra/shapes.h>
@@ -63,6 +64,8 @@
 #define tp_next_sibling(from, ...) tp_next_sibling(TP_WORLD_OF(from), __VA_ARGS__)
 #define tp_tree_next(from, ...) tp_tree_next(TP_WORLD_OF(from), __VA_ARGS__)
 #define tp_world_transform(from, ...) tp_world_transform(TP_WORLD_OF(from), __VA_ARGS__)
+#define tp_property(from, ...) tp_property(TP_WORLD_OF(from), __VA_ARGS__)
+#define tp_property_number(from, ...) tp_property_number(TP_WORLD_OF(from), __VA_ARGS__)
 #define tp_text(from, ...) tp_text(TP_STORE_OF(from), __VA_ARGS__)
 #define tp_text_string(from, ...) tp_text_string(TP_STORE_OF(from), __VA_ARGS__)
 #define tp_list(from, ...) tp_list(TP_STORE_OF(from), __VA_ARGS__)

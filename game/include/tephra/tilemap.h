@@ -1,14 +1,23 @@
-/* A grid of tiles from one sheet, with its bottom left corner at the Transform. It is ordered as
- * <tephra/sprite.h> says, and costs what its visible part does. */
+/* A grid of tiles from one sheet or from a Tileset, with its bottom left corner at the Transform.
+ * It is ordered as <tephra/sprite.h> says, and costs what its visible part does. */
 #pragma once
 
 #include <tephra/sprite.h>
+#include <tephra/tileset.h>
 
 /* A tile is 0 for none, or 1 + its place in the sheet, row by row; and any of these. */
 #define TP_TILE_FLIP_X 0x80000000u
 #define TP_TILE_FLIP_Y 0x40000000u
 #define TP_TILE_TRANSPOSE 0x20000000u /* swaps its top right and bottom left, before any flip */
 #define TP_TILE_NUMBER 0x0fffffffu
+
+/* The order in which tiles are drawn, which shows where they overlap. */
+typedef enum {
+    TP_TILES_RIGHT_DOWN,
+    TP_TILES_RIGHT_UP,
+    TP_TILES_LEFT_DOWN,
+    TP_TILES_LEFT_UP,
+} TpTileOrder;
 
 typedef struct {
     TpText texture_name;
@@ -23,6 +32,10 @@ typedef struct {
     int16_t order;
     bool solid;      /* its tiles stop bodies ... */
     TpList passable; /* ... but for those with these uint32_t numbers */
+
+    TpEntity tileset;    /* if it has a Tileset, that takes the place of the sheet */
+    uint32_t tile_order; /* TpTileOrder */
+    bool shapes_only;    /* a tile that has no shape in the Tileset stops nothing */
 } Tilemap;
 
 TP_EXTERN_TYPE(Tilemap);
