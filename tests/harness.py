@@ -11,6 +11,10 @@ from pathlib import Path
 SOURCE = Path(__file__).resolve().parent.parent
 BUILD = Path(os.environ.get("TEPHRA_BUILD", SOURCE / "build"))
 TEPHRA = BUILD / "game/tephra"
+# The tests start thousands of one-command clients. Against a sanitized game they may be plain ones,
+# which start in a third of the time; `ctl -` and the tests of the command line still use TEPHRA.
+CLIENT = Path(os.environ.get("TEPHRA_CLIENT", TEPHRA))
+SANITIZED = BUILD.name == "sanitize"
 LOGD = BUILD / "logger-daemon/tephra-logd"
 EDITOR = BUILD / "editor-gtk/tephra-editor"
 MATERIALS = BUILD / "material-editor/tephra-materials"
@@ -81,7 +85,7 @@ class Desk:
 
         def listed():
             assert game.process.poll() is None, game.process.log.read_text()
-            return name in self.run(TEPHRA, "list").stdout
+            return name in self.run(CLIENT, "list").stdout
 
         wait_for(listed, "the game to start")
         game.ctl("status")
@@ -125,7 +129,7 @@ class Game:
         self.process = process
 
     def _ctl(self, command, arguments, status):
-        return self.desk.run(TEPHRA, "ctl", "--attach", self.name, command, json.dumps(arguments),
+        return self.desk.run(CLIENT, "ctl", "--attach", self.name, command, json.dumps(arguments),
                              status=status)
 
     def ctl(self, command, /, **arguments):

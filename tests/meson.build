@@ -1,3 +1,6 @@
 subdir('unit')
-subdir('bench')
+# A timing means nothing under a sanitizer.
+if get_option('b_sanitize') == 'none'
+  subdir('bench')
+endif
 subdir('fuzz')

@@ -14,10 +14,10 @@ from pathlib import Path
 
 import pytest
 
-from harness import BUILD, TEPHRA, Tool, wait_for
+from harness import BUILD, SANITIZED, TEPHRA, Tool, wait_for
 
 # The sanitized programs are several times slower, and the plain run has had the full numbers.
-SCALE = float(os.environ.get("TEPHRA_KILLS", 0.2 if BUILD.name == "sanitize" else 1))
+SCALE = float(os.environ.get("TEPHRA_KILLS", 0.2 if SANITIZED else 1))
 SEED = int(os.environ.get("TEPHRA_SEED", 1))
 
 LIVELY = {"sand": {"size": [96, 64]}, "gravity": [0, -60], "entities": [

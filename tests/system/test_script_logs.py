@@ -8,9 +8,9 @@ from pathlib import Path
 
 import pytest
 
-from harness import LOGD, TEPHRA, wait_for
+from harness import LOGD, SANITIZED, TEPHRA, wait_for
 
-RELOADS = int(os.environ.get("TEPHRA_LOG_RELOADS", 50))
+RELOADS = int(os.environ.get("TEPHRA_LOG_RELOADS", 10 if SANITIZED else 50))
 
 # It includes little, so that fifty builds are quick.
 RELOADED = """#include <stdint.h>

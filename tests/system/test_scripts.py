@@ -8,7 +8,7 @@ import subprocess
 
 import pytest
 
-from harness import BUILD, LOGD, SOURCE, TEPHRA, Tool, wait_for
+from harness import BUILD, LOGD, SANITIZED, SOURCE, TEPHRA, Tool, wait_for
 from scripted import HEAD, entity, play, project, said, save
 
 COUNTER = """
@@ -38,14 +38,15 @@ def test_fifty_reloads(desk):
                             "scripts/sub/step.c": "int step(void) { return 0; }\n"})
     game = desk.game(folder, "--paused", "--sand", "cpu")
     descriptors = len(os.listdir(f"/proc/{game.process.pid}/fd"))
-    for i in range(1, 51):
-        # The last ten go back to code that has been loaded before.
-        text = f"int step(void) {{ return {i if i <= 40 else i - 40}; }}\n"
+    # The last few go back to code that has been loaded before.
+    steps = [*range(1, 6 if SANITIZED else 46), *range(1, 6)]
+    for i, step in enumerate(steps):
+        text = f"int step(void) {{ return {step}; }}\n"
         status = save(game, folder / "scripts/sub/step.c", text, by_rename=i % 2)
         assert (status["state"], status["errors"]) == ("loaded", [])
         game.ctl("step")
-    assert component(game, "a", "Counter") == {"total": 820 + 55, "version": 50}
-    assert status["generation"] >= 51
+    assert component(game, "a", "Counter") == {"total": sum(steps), "version": len(steps)}
+    assert status["generation"] > len(steps)
     assert len(os.listdir(f"/proc/{game.process.pid}/fd")) <= descriptors + 4
 
 
