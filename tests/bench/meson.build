@@ -11,6 +11,9 @@ executable('bench-load', 'load.c', dependencies: world)
 executable('bench-physics', 'physics.c', 'physics-box2d.cpp', 'physics-pixels.c',
   'physics-polygons.cpp', dependencies: tephra)
 executable('bench-sand', 'sand.c', dependencies: tephra)
+executable('bench-tiles', 'tiles.c',
+  dependencies: tephra,
+  c_args: '-DPROJECT="@0@"'.format(meson.current_source_dir() / 'tiles'))
 executable('bench-scripts', 'scripts.c',
   dependencies: tephra,
   c_args: '-DBENCH_FOLDER="@0@"'.format(meson.current_source_dir()))

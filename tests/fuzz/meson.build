@@ -3,6 +3,7 @@ fuzz_targets = {
   'scene': [files('scene.c', 'properties.c') + file_test_components, world],
   'prefab': [files('prefab.c', 'properties.c') + file_test_components, world],
   'aseprite': [files('aseprite.c'), tephra],
+  'import': [files('import.c', 'properties.c'), tephra],
   'sand': [files('sand.c'), tephra],
   'command': [files('command.c'), [tephra, declare_dependency(include_directories: world_internals)]],
 }
