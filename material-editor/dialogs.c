@@ -220,7 +220,7 @@ void tp_ask_delete(GtkWidget *parent, TpCatalogue *catalogue, TpSort sort, const
     static const char *const fates[] = {
         [TP_SORT_MATERIAL] =
             ("With nothing in its place, its cells become air and rules about touching it go. "
-             "Scenes that are not open follow when you save, and undo does not reach those."),
+             "Scenes that are not open follow when you save."),
         [TP_SORT_CATEGORY] =
             "With nothing in its place, its materials become solids and rules about it go.",
         [TP_SORT_TAG] = "With nothing in its place, the rules about it go too.",

@@ -106,6 +106,7 @@ void tp_material_document_free(TpMaterialDocument *document)
     tp_material_tables_unref(document->tables);
     tp_materials_free(document->materials);
     g_hash_table_unref(document->heirs);
+    g_clear_pointer(&document->originals, g_hash_table_unref);
     g_free(document);
 }
 

@@ -22,6 +22,7 @@ typedef struct {
      * and prefabs follow when the set is saved. */
     GHashTable *heirs;
     bool files_lag;
+    GHashTable *originals; /* of the files that have followed, by path; NULL until one has */
 } TpMaterialDocument;
 
 TpMaterialDocument *tp_material_document_load(const char *project_folder, TpUseTables use,

@@ -2,6 +2,7 @@
  * that JSON and XML alike keep their layout and comments. */
 #include "edit/material-uses.h"
 
+#include "edit/material-originals.h"
 #include <inttypes.h>
 #include <tephra/files.h>
 #include <tephra/pixel-body.h>
@@ -259,23 +260,30 @@ static bool follow_in_saved_cells(TpGame *game, const char *path, GError **error
 static bool follow_in_file(TpGame *game, const GRegex *fields, const char *path, GPtrArray *changed,
                            GError **error)
 {
+    TpSceneDocument *open = open_document(game, path);
+    bool restored = false;
+    if (!open && !tp_originals_restore(game, path, &restored, error))
+        return false;
     g_autoptr(GBytes) bytes = read_project_file(game, path);
     if (!bytes)
         return true;
     g_autoptr(GString) text = followed_text(game, fields, g_bytes_get_data(bytes, NULL));
     g_auto(GStrv) in_cells = list_cells_materials(game, path, bytes);
     bool cells_lag = has_orphans(game->materials, in_cells);
+    if (restored || text || cells_lag)
+        g_ptr_array_add(changed, g_strdup(path));
     if (!text && !cells_lag)
         return true;
-    g_ptr_array_add(changed, g_strdup(path));
-    TpSceneDocument *open = open_document(game, path);
     if (open) {
         tp_document_touch(open->base);
         return tp_scene_document_save(open, NULL, false, error);
     }
     g_autofree char *file = g_build_filename(game->project->folder, path, NULL);
-    return (!text || tp_file_save(file, text->str, text->len, error)) &&
-           (!cells_lag || follow_in_saved_cells(game, path, error));
+    tp_originals_keep(game, path);
+    bool followed = (!text || tp_file_save(file, text->str, text->len, error)) &&
+                    (!cells_lag || follow_in_saved_cells(game, path, error));
+    tp_originals_note_written(game, path);
+    return followed;
 }
 
 bool tp_follow_heirs_in_files(TpGame *game, GPtrArray *changed, GError **error)

@@ -49,6 +49,7 @@ game_sources += files(
   'journal.c',
   'material-document.c',
   'play-edits.c',
+  'material-originals.c',
   'material-uses.c',
   'scene-document.c',
   'scene-settings.c',

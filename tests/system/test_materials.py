@@ -76,6 +76,31 @@ def test_a_rename_carries_everything_along_and_back(desk):
     assert poured(game) == ("goo", {"goo": 9})
 
 
+def test_undo_reaches_the_files_that_followed_a_saved_delete(desk):
+    project, game = goo_project(desk)
+    do(game, ("scene.open", {"path": "scenes/other.json"}), fill("oil", 9, 0, 1, 5),
+       fill("mud", 20, 0, 1, 2), ("scene.save", {}), ("scene.open", {"path": "scenes/main.json"}))
+    closed = [project / path for path in ("scenes/other.json", "scenes/other.sand",
+                                          "prefabs/pot.json")]
+
+    def files():
+        return [path.read_bytes() for path in closed]
+
+    states = [files()]
+    for name in ("goo", "mud"):
+        do(game, ("material.delete", {"name": name, "replacement": "oil"}), ("material.save", {}))
+        states.append(files())
+    assert states[0][1] != states[1][1] != states[2][1]
+
+    edited = "<entity><emitter material='oil' rate='7'/></entity>"
+    (project / "prefabs/pan.xml").write_text(edited)
+    for state in reversed(states[:2]):
+        do(game, ("undo", {"document": "materials"}), ("material.save", {}))
+        assert files() == state
+    assert (project / "prefabs/pan.xml").read_text() == edited
+    assert desk.run(TEPHRA, "check", project).stderr == ""
+
+
 def test_a_delete_survives_a_kill(desk):
     project, game = goo_project(desk)
     game.ctl("material.delete", name="goo", replacement="oil")
