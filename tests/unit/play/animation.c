@@ -1,6 +1,7 @@
 /* Clips and animators in a bare world. The JSON here has ' for ". */
 #include "animation/animations.h"
 
+#include <stdio.h>
 #include <tephra/files.h>
 #include <tephra/sprite.h>
 
@@ -22,6 +23,7 @@ typedef struct {
     TpEntity self;
     GString *events;
     int steps;
+    char *folder;
 } Rig;
 
 static char *quoted(const char *text)
@@ -32,7 +34,7 @@ static char *quoted(const char *text)
 static void put(Rig *rig, const char *name, const char *text)
 {
     g_autofree char *json = quoted(text);
-    g_autofree char *file = g_build_filename(g_get_user_data_dir(), name, NULL);
+    g_autofree char *file = g_build_filename(rig->folder, name, NULL);
     g_assert_true(tp_file_save(file, json, strlen(json), NULL));
     g_ptr_array_unref(tp_assets_refresh(rig->assets, NULL));
 }
@@ -41,7 +43,8 @@ static void set_up(Rig *rig, const void *unused)
 {
     rig->store = tp_store_new(0, NULL);
     rig->world = tp_world_new(rig->store, NULL);
-    rig->assets = tp_assets_new(g_get_user_data_dir());
+    rig->folder = g_dir_make_tmp("tephra-animation-XXXXXX", NULL);
+    rig->assets = tp_assets_new(rig->folder);
     rig->animations = tp_animations_new(rig->store, rig->assets);
     rig->self = tp_create(rig->world, TP_TYPES(TP_ID(Transform), TP_ID(Sprite), TP_ID(Keyed)));
     rig->events = g_string_new(NULL);
@@ -54,6 +57,13 @@ static void tear_down(Rig *rig, const void *unused)
     tp_assets_free(rig->assets);
     tp_world_free(rig->world);
     tp_store_free(rig->store);
+    g_autoptr(GDir) files = g_dir_open(rig->folder, 0, NULL);
+    for (const char *name; (name = g_dir_read_name(files));) {
+        g_autofree char *file = g_build_filename(rig->folder, name, NULL);
+        g_assert_no_errno(remove(file));
+    }
+    g_assert_no_errno(remove(rig->folder));
+    g_free(rig->folder);
 }
 
 static void hear(void *context, const TpEvent *event)
@@ -271,7 +281,7 @@ static void test_files(void)
 
 int main(int argc, char **argv)
 {
-    g_test_init(&argc, &argv, G_TEST_OPTION_ISOLATE_DIRS, NULL);
+    g_test_init(&argc, &argv, NULL);
     g_test_add("/animation/modes", Rig, NULL, set_up, test_modes, tear_down);
     g_test_add("/animation/fields", Rig, NULL, set_up, test_fields, tear_down);
     g_test_add("/animation/animator", Rig, NULL, set_up, test_animator, tear_down);
