@@ -4,12 +4,16 @@
 #include "app/stage.h"
 #include "physics/overlays.h"
 #include <tephra/camera.h>
+#include <tephra/camera3d.h>
 
 typedef struct {
     bool heat;
     bool chunks; /* of the sand: those whose cells have just changed */
     TpPhysicsOverlays physics;
-    bool roams; /* its camera is not the game's, so the UI is drawn where the game's looks */
+    bool roams;  /* its camera is not the game's, so the UI is drawn where the game's looks */
+    bool is_3d;  /* it shows the meshes alone, through `camera3d` */
+    bool ground; /* lines on the plane Y = 0, among the meshes */
+    TpCamera3D camera3d;
 } TpShown;
 
 /* As commands and --show name the switches. In the game's window, they are the keys from F2 on. */

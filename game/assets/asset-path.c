@@ -21,6 +21,8 @@ static const struct {
     [TP_ASSET_CLIP] = {"clip", "json", NULL, "a file of the project, such as clips/walk.json"},
     [TP_ASSET_ANIMATOR] = {"animator", "json", NULL,
                            "a file of the project, such as animators/hero.json"},
+    [TP_ASSET_MODEL] = {"model", "gltf|glb|obj", NULL,
+                        "a file of the project or a model under assets/"},
 };
 
 const char *tp_asset_noun(TpAssetSort sort)

@@ -12,6 +12,7 @@ typedef enum {
     TP_ASSET_DATA,  /* any file that a script reads */
     TP_ASSET_CLIP,
     TP_ASSET_ANIMATOR,
+    TP_ASSET_MODEL,
     TP_ASSET_SORTS,
 } TpAssetSort;
 

@@ -15,8 +15,8 @@ typedef struct TpAssets TpAssets;
 typedef struct {
     char *path; /* relative to the project; NULL if the name fits no file */
 
-    /* NULL if the file has never been good. A texture's is a TpImage, a sound's is its samples, and
-     * any other's is the file. */
+    /* NULL if the file has never been good. A texture's is a TpImage, a sound's is its samples, a
+     * model's is a TpModel, and any other's is the file. */
     GBytes *contents;
     TpJson *json; /* of a clip, an animator, or a data file whose name ends in .json */
     void *item;   /* a TpClip or a TpMachine */

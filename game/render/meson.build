@@ -7,6 +7,7 @@ game_sources += shader.process('quad-lit.frag', 'quad-plain-lit.frag')
 game_sources += shader.process('quad-screen.vert', 'quad-screen.frag')
 game_sources += files('bounds.c', 'tile-table.c')
 subdir('effects')
+subdir('meshes')
 game_dependencies += [
   dependency('gdk-pixbuf-2.0', include_type: 'system'),
   dependency('SDL2_ttf', version: '>= 2.20', include_type: 'system'),

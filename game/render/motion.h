@@ -1,8 +1,10 @@
 /* Steps come 60 times a second and pictures at the display's rate, so a picture shows a moment
- * between the last two steps. All that has a Transform is blended, whatever moved it. */
+ * between the last two steps. All that has a Transform or a Transform3D is blended, whatever
+ * moved it. */
 #pragma once
 
 #include <tephra/transform.h>
+#include <tephra/transform3d.h>
 
 typedef struct {
     TpVec2 position;
@@ -10,10 +12,20 @@ typedef struct {
     uint32_t generation; /* of the entity that was in this slot; 0 for none */
 } TpPose;
 
+/* Within its parent, so that a limb stays on its joint. */
+typedef struct {
+    TpVec3 position;
+    TpQuat rotation;
+    uint32_t generation;
+    TpEntity parent;
+} TpPose3D;
+
 /* Where things were before the last step. Start it as zeros. */
 typedef struct {
     TpPose *poses; /* by slot */
     uint32_t count;
+    TpPose3D *poses3d;
+    uint32_t count3d;
 } TpMotion;
 
 /* Zeros mean the present. */
@@ -44,3 +56,18 @@ static inline void tp_moment_rewind(TpMoment moment, TpEntity entity, Transform 
 
 /* The entity's place in the world at the moment. */
 Transform tp_moment_transform(TpMoment moment, const TpWorld *world, TpEntity entity);
+
+/* Takes the entity's present Transform3D, under its present parent, back to the moment. */
+static inline void tp_moment_rewind3d(TpMoment moment, TpEntity entity, TpEntity parent,
+                                      Transform3D *place)
+{
+    if (moment.lag == 0 || (uint32_t)entity >= moment.motion->count3d)
+        return;
+    const TpPose3D *before = &moment.motion->poses3d[(uint32_t)entity];
+    if (before->generation != (uint32_t)(entity >> 32) || before->parent != parent)
+        return;
+    place->position = tp_vec3_mix(place->position, before->position, moment.lag);
+    TpQuat now = place->rotation, then = before->rotation;
+    if (now.x != then.x || now.y != then.y || now.z != then.z || now.w != then.w)
+        place->rotation = tp_quat_mix(tp_quat_normalize(now), tp_quat_normalize(then), moment.lag);
+}

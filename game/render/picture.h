@@ -7,6 +7,7 @@
 #include "rhi/rhi.h"
 
 #include <tephra/camera.h>
+#include <tephra/camera3d.h>
 #include <tephra/draw.h>
 
 /* Records what lies between the layers. Either function may be NULL. */
@@ -43,5 +44,7 @@ typedef struct {
     bool is_over; /* what the canvas shows stays, as the background; there are then no effects */
     TpLook look;
     const TpScreenHook *screen;
-    uint64_t milliseconds; /* that the world has played, for animated tiles */
+    uint64_t milliseconds;      /* that the world has played, for animated tiles */
+    const TpCamera3D *camera3d; /* in place of the game's own; there is then no 2D */
+    bool ground;                /* lines on the plane Y = 0, among the meshes */
 } TpPicture;

@@ -23,8 +23,10 @@ bool tp_renderer_draw(TpRenderer *renderer, TpCanvas *canvas, const TpPicture *p
                       GError **error);
 
 typedef struct {
-    uint32_t quads; /* sprites, tiles, glyphs and the like that were in view */
-    uint32_t draws; /* that they took */
+    uint32_t quads;      /* sprites, tiles, glyphs and the like that were in view */
+    uint32_t draws;      /* that they took */
+    uint32_t meshes;     /* parts of meshes that were in view */
+    uint32_t mesh_draws; /* that they took, in the passes for the shadow and the picture */
 } TpRenderCounts;
 
 /* Of the last picture. */

@@ -5,9 +5,10 @@
  * that is submitted. Misuse is found before a back end sees it, and is reported in the TP_RHI_ERROR
  * domain under a name of its own.
  *
- * Row 0 of a texture is its top, and is where clip space has y = -1. Everything belongs to the
- * thread that made the device. A resource may be freed while sets or commands still use it, but all
- * must be freed before their device. The free functions take NULL. */
+ * Row 0 of a texture is its top, and is where clip space has y = -1; depth runs from 0 to 1.
+ * Everything belongs to the thread that made the device. A resource may be freed while sets or
+ * commands still use it, but all must be freed before their device. The free functions take NULL.
+ */
 #pragma once
 
 #include "rhi/shader.h"
@@ -113,6 +114,7 @@ typedef enum {
     TP_BUFFER_INDIRECT = 1 << 3,
     TP_BUFFER_READBACK = 1 << 4, /* lives where the CPU reads it well; may be storage too */
     TP_BUFFER_MAPPED = 1 << 5,   /* the CPU writes it in place, with tp_buffer_map() */
+    TP_BUFFER_INDEX = 1 << 6,
 } TpBufferUsage;
 
 typedef struct {
@@ -136,18 +138,22 @@ bool tp_buffer_read(TpBuffer *buffer, size_t offset, size_t size, void *bytes, G
  * by that with no barrier; call this again before writing more. */
 void *tp_buffer_map(TpBuffer *buffer, GError **error);
 
-/* Textures and samplers. Any texture may be sampled, uploaded to and copied from. */
+/* Textures and samplers. Any texture may be sampled, uploaded to and copied from, except that
+ * passes alone write one of depth, and passes alone use one that is multisampled. */
 
 typedef enum {
     TP_FORMAT_RGBA8,
     TP_FORMAT_BGRA8,
     TP_FORMAT_R8,
     TP_FORMAT_RGBA16F,
+    TP_FORMAT_DEPTH, /* for a TP_TEXTURE_TARGET; its pixels are unknown until a pass clears them */
 } TpFormat;
 
 typedef enum {
-    TP_TEXTURE_TARGET = 1 << 0,  /* a pass may draw into it */
-    TP_TEXTURE_STORAGE = 1 << 1, /* an image2D of a shader; not for TP_FORMAT_BGRA8 */
+    TP_TEXTURE_TARGET = 1 << 0,       /* a pass may draw into it */
+    TP_TEXTURE_STORAGE = 1 << 1,      /* an image2D of a shader; not for TP_FORMAT_BGRA8 */
+    TP_TEXTURE_MULTISAMPLED = 1 << 2, /* a target with four samples in a pixel */
+    TP_TEXTURE_MIPMAPPED = 1 << 3,    /* an RGBA8 picture that never changes, with smaller copies */
 } TpTextureUsage;
 
 typedef struct {
@@ -166,8 +172,10 @@ void tp_texture_free(TpTexture *texture);
 TpIVec2 tp_texture_size(const TpTexture *texture);
 
 typedef struct {
-    bool smooth; /* else the nearest pixel */
-    bool repeat; /* else clamped to the edge */
+    bool smooth;  /* else the nearest pixel */
+    bool repeat;  /* else clamped to the edge */
+    bool mipmaps; /* it blends the smaller copies of a texture that is seen from afar */
+    bool compare; /* a sampler2DShadow: 1 where the given depth is at most the texture's */
 } TpSamplerDesc;
 
 TpSampler *tp_sampler_new(TpDevice *device, const TpSamplerDesc *desc, GError **error);
@@ -204,16 +212,26 @@ typedef enum {
     TP_TOPOLOGY_LINES,
 } TpTopology;
 
+/* What is farther than the pass's depth texture holds is not drawn. */
+typedef enum {
+    TP_DEPTH_NONE, /* for a pass with no depth texture */
+    TP_DEPTH_TEST,
+    TP_DEPTH_WRITE, /* as well as the test */
+} TpDepth;
+
 typedef struct {
     const char *label;
     const TpShader *vertex;
     const TpShader *fragment;
-    TpFormat format; /* of the targets that it draws into */
+    TpFormat format; /* of the targets that it draws into; TP_FORMAT_DEPTH for none */
     TpBlend blend;
     TpTopology topology;
     TpAttribute attributes[TP_MAX_ATTRIBUTES]; /* by location */
     uint32_t stride;                           /* 0: it reads no vertex buffer */
     bool per_instance;                         /* the vertex buffer advances once an instance */
+    TpDepth depth;
+    bool culls;        /* it leaves out triangles that run clockwise in the picture */
+    bool multisampled; /* as its targets are */
 } TpGraphicsPipelineDesc;
 
 TpPipeline *tp_graphics_pipeline_new(TpDevice *device, const TpGraphicsPipelineDesc *desc,
@@ -313,9 +331,11 @@ TpDeviceEvent tp_commands_signal_event(TpCommands *commands, unsigned before);
 void tp_commands_wait_event(TpCommands *commands, TpDeviceEvent event, unsigned after);
 
 typedef struct {
-    TpTexture *target;
-    bool keep;     /* draws over what is there instead of clearing */
-    TpColor clear; /* stored as it is */
+    TpTexture *target;  /* NULL for a pass that draws only depth */
+    bool keep;          /* draws over what is there instead of clearing */
+    TpColor clear;      /* stored as it is */
+    TpTexture *depth;   /* always cleared, to 1 */
+    TpTexture *resolve; /* gets the mean of a multisampled target's samples, when the pass ends */
 } TpPassDesc;
 
 void tp_commands_begin_pass(TpCommands *commands, const TpPassDesc *desc);
@@ -324,6 +344,11 @@ void tp_commands_begin_pass(TpCommands *commands, const TpPassDesc *desc);
 
 void tp_commands_bind_vertices(TpCommands *commands, TpBuffer *buffer, size_t offset);
 void tp_commands_draw(TpCommands *commands, uint32_t vertices, uint32_t instances);
+
+/* `count` uint32_t from number `first` of a TP_BUFFER_INDEX buffer name the vertices. That they are
+ * within the vertex buffer is for the caller to see to. */
+void tp_commands_draw_indexed(TpCommands *commands, TpBuffer *indices, uint32_t first,
+                              uint32_t count, uint32_t instances);
 void tp_commands_end_pass(TpCommands *commands);
 
 /* Timeline semaphores: a number that starts at 0 and only rises, by a submission or by the CPU. */

@@ -21,6 +21,7 @@ world_sources += files(
   'store.c',
   'texts.c',
   'transform.c',
+  'transform3d.c',
   'tree.c',
   'world.c',
 )

@@ -27,7 +27,7 @@ typedef struct {
     _Alignas(4096) uint8_t pixels[BUFFERS][(size_t)TP_FRAME_MAX_SIDE * TP_FRAME_MAX_SIDE * 4];
 } FrameMemory;
 
-static const TpSharedKind frame_kind = {"frame buffer", "TephraFr", 1, sizeof(FrameMemory)};
+static const TpSharedKind frame_kind = {"frame buffer", "TephraFr", 2, sizeof(FrameMemory)};
 
 struct TpFrameWriter {
     FrameMemory *memory;

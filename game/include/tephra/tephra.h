@@ -15,6 +15,7 @@
 #include <tephra/input.h>
 #include <tephra/light.h>
 #include <tephra/log.h>
+#include <tephra/mesh.h>
 #include <tephra/particles.h>
 #include <tephra/pixel-body.h>
 #include <tephra/profile.h>
@@ -64,6 +65,7 @@
 #define tp_next_sibling(from, ...) tp_next_sibling(TP_WORLD_OF(from), __VA_ARGS__)
 #define tp_tree_next(from, ...) tp_tree_next(TP_WORLD_OF(from), __VA_ARGS__)
 #define tp_world_transform(from, ...) tp_world_transform(TP_WORLD_OF(from), __VA_ARGS__)
+#define tp_world_transform3d(from, ...) tp_world_transform3d(TP_WORLD_OF(from), __VA_ARGS__)
 #define tp_property(from, ...) tp_property(TP_WORLD_OF(from), __VA_ARGS__)
 #define tp_property_number(from, ...) tp_property_number(TP_WORLD_OF(from), __VA_ARGS__)
 #define tp_text(from, ...) tp_text(TP_STORE_OF(from), __VA_ARGS__)

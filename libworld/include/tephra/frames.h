@@ -7,6 +7,7 @@
 #pragma once
 
 #include <stdint.h>
+#include <tephra/camera3d.h>
 #include <tephra/error.h>
 
 /* The largest width and height, in pixels. */
@@ -19,7 +20,8 @@ typedef struct {
     uint32_t height;
     double centre_x; /* the camera that the frame was drawn with, in world units */
     double centre_y;
-    double zoom; /* frame pixels to a world unit */
+    double zoom;         /* frame pixels to a world unit */
+    TpCamera3D camera3d; /* and the one that its meshes were drawn with */
 } TpFrame;
 
 /* The game's side */
