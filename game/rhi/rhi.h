@@ -217,7 +217,7 @@ typedef enum {
     TP_DEPTH_NONE, /* for a pass with no depth texture */
     TP_DEPTH_TEST,
     TP_DEPTH_WRITE, /* as well as the test */
-} TpDepth;
+} TpDepthUse;
 
 typedef struct {
     const char *label;
@@ -229,7 +229,7 @@ typedef struct {
     TpAttribute attributes[TP_MAX_ATTRIBUTES]; /* by location */
     uint32_t stride;                           /* 0: it reads no vertex buffer */
     bool per_instance;                         /* the vertex buffer advances once an instance */
-    TpDepth depth;
+    TpDepthUse depth;
     bool culls;        /* it leaves out triangles that run clockwise in the picture */
     bool multisampled; /* as its targets are */
 } TpGraphicsPipelineDesc;
