@@ -39,8 +39,9 @@ import('pkgconfig').generate(
   requires: json_glib)
 
 executable('tephra', files('cli/ctl.c', 'cli/main.c', 'cli/new.c', 'cli/run.c'),
-  gnome.compile_resources('templates', '../data/templates/templates.gresource.xml',
-    source_dir: meson.project_source_root() / 'data/templates', c_name: 'tp_templates'),
+  custom_target('templates', output: 'templates.c', depfile: 'templates.d',
+    command: [find_program('../data/templates/embed.py'), find_program('glib-compile-resources'),
+              '@OUTPUT@', '@DEPFILE@']),
   dependencies: tephra,
   install: true,
   install_rpath: '$ORIGIN/../' + get_option('libdir'))
