@@ -205,6 +205,7 @@ static void tp_editor_window_class_init(TpEditorWindowClass *class)
 {
     G_OBJECT_CLASS(class)->dispose = dispose;
     TP_TOOL_WINDOW_CLASS(class)->document = TP_DOCUMENT_SCENE;
+    TP_TOOL_WINDOW_CLASS(class)->edits_files = true;
     TP_TOOL_WINDOW_CLASS(class)->asks_to_quit = true;
     GTK_WINDOW_CLASS(class)->close_request = close_request;
     g_type_ensure(TP_TYPE_DOCK);

@@ -31,6 +31,7 @@ editor_widgets = files(
   'entity-actions.c',
   'entity-edits.c',
   'entity-icons.c',
+  'file-bar.c',
   'kept-edits.c',
   'panels/assets.c',
   'panels/chart.c',

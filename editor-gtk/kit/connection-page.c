@@ -59,7 +59,8 @@ static void update(TpConnectionPage *self)
     JsonNode *about = tp_connection_about(self->connection);
     bool left_edits =
         state == TP_CONNECTION_GAME_ENDED &&
-        (tp_answer_is_true(about, "unsaved") || tp_answer_is_true(about, "materialsUnsaved"));
+        (tp_answer_is_true(about, "unsaved") || tp_answer_is_true(about, "materialsUnsaved") ||
+         tp_answer_is_true(about, "filesUnsaved"));
 
     adw_status_page_set_icon_name(self->page, wording[state].icon);
     adw_status_page_set_title(self->page, wording[state].title);

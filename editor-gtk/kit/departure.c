@@ -151,13 +151,18 @@ static void on_status(void *owner, JsonNode *result, TpReply *reply)
     self->shared = tools > 1;
 
     const TpToolWindowClass *tool = TP_TOOL_WINDOW_GET_CLASS(self->window);
+    g_auto(GStrv) paths = tp_unsaved_files(result);
+    g_autofree char *files = g_strjoinv(", ", paths);
     g_autoptr(GString) documents = g_string_new(NULL);
     for (TpDocumentId document = 0; document < TP_DOCUMENT_COUNT; document++) {
         const TpDocumentInfo *info = tp_document_info(document);
-        if (document == tool->document || (self->quits && !self->shared))
+        bool is_files = document == TP_DOCUMENT_FILES;
+        if (document == tool->document || (is_files && tool->edits_files) ||
+            (self->quits && !self->shared))
             self->unsaved[document] = tp_answer_is_true(result, info->unsaved_member);
         if (self->unsaved[document])
-            g_string_append_printf(documents, "%s%s", documents->len ? " and " : "", info->phrase);
+            g_string_append_printf(documents, "%s%s", documents->len ? " and " : "",
+                                   is_files ? files : info->phrase);
     }
     if (documents->len > 0)
         ask_to_save(self, documents->str);

@@ -1,5 +1,7 @@
 #include "documents.h"
 
+#include "fields/value-text.h"
+
 const TpDocumentInfo *tp_document_info(TpDocumentId document)
 {
     static const TpDocumentInfo documents[] = {
@@ -17,11 +19,29 @@ const TpDocumentInfo *tp_document_info(TpDocumentId document)
                                    .unsaved_member = "materialsUnsaved",
                                    .unsaved_offset = offsetof(TpStatus, materials_unsaved),
                                    .can_overwrite = true},
+        [TP_DOCUMENT_FILES] = {.save_command = "document.save",
+                               .unsaved_member = "filesUnsaved",
+                               .can_overwrite = true},
     };
     return &documents[document];
 }
 
-bool tp_document_unsaved(TpDocumentId document, const TpStatus *status)
+bool tp_document_unsaved(TpDocumentId document, TpConnection *connection)
 {
-    return G_STRUCT_MEMBER(uint32_t, status, tp_document_info(document)->unsaved_offset) != 0;
+    const TpDocumentInfo *info = tp_document_info(document);
+    if (info->unsaved_offset)
+        return G_STRUCT_MEMBER(uint32_t, tp_connection_status(connection), info->unsaved_offset);
+    return tp_connection_game(connection) &&
+           tp_answer_is_true(tp_connection_about(connection), info->unsaved_member);
+}
+
+char **tp_unsaved_files(JsonNode *status)
+{
+    g_autoptr(GStrvBuilder) paths = g_strv_builder_new();
+    JsonNode *files = tp_json_member(status, "files");
+    for (unsigned i = 0; i < tp_array_length(files); i++) {
+        if (tp_answer_is_true(tp_array_item(files, i), "unsaved"))
+            g_strv_builder_add(paths, tp_answer_text(tp_array_item(files, i), "file"));
+    }
+    return g_strv_builder_end(paths);
 }

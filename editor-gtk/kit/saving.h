@@ -9,7 +9,8 @@ G_DECLARE_FINAL_TYPE(TpSaving, tp_saving, TP, SAVING, GObject)
 
 typedef void (*TpSaved)(void *data, bool saved);
 
-/* `path` is NULL, or the new file of a scene. `done` may be NULL. It runs once and later, unless
+/* `path` is NULL, the new file of a scene, or one of TP_DOCUMENT_FILES, which are otherwise saved
+ * in turn. `done` may be NULL. It runs once and later, unless
  * the saving is dropped first. */
 TpSaving *tp_saving_begin(TpToolWindow *window, TpDocumentId document, const char *path,
                           TpSaved done, void *data);

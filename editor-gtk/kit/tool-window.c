@@ -3,6 +3,7 @@
 #include "connection-page.h"
 #include "departure.h"
 #include "fields/value-entry.h"
+#include "fields/value-text.h"
 #include "new-project.h"
 #include "preferences.h"
 #include "recovery-bar.h"
@@ -30,6 +31,7 @@ typedef struct {
     TpDeparture *departure; /* while one is under way */
     char *next_project;     /* where it leads; "" for the start page, NULL to close */
     TpSaving *saving;       /* the last */
+    TpSaving *saving_files;
     GtkNativeDialog *chooser;
     AdwToast *toast; /* weak */
     GArray *offers;
@@ -51,6 +53,11 @@ static TpToolWindowPrivate *state_of(void *self)
 static TpDocumentId own_document(void *self)
 {
     return TP_TOOL_WINDOW_GET_CLASS(self)->document;
+}
+
+static bool edits_files(void *self)
+{
+    return TP_TOOL_WINDOW_GET_CLASS(self)->edits_files;
 }
 
 TpConnection *tp_tool_window_connection(TpToolWindow *self)
@@ -77,7 +84,8 @@ static void update_title(TpToolWindow *self)
 {
     TpToolWindowPrivate *state = state_of(self);
     const TpGameInfo *game = tp_connection_game(state->connection);
-    bool unsaved = tp_document_unsaved(own_document(self), tp_connection_status(state->connection));
+    bool unsaved = tp_document_unsaved(own_document(self), state->connection) ||
+                   (edits_files(self) && tp_document_unsaved(TP_DOCUMENT_FILES, state->connection));
     const char *tool = g_get_application_name();
     g_autofree char *title = g_strconcat(unsaved ? "• " : "", game ? game->name : tool, NULL);
     g_autofree char *full = g_strjoin(" – ", title, game ? tool : NULL, NULL);
@@ -110,7 +118,9 @@ static void on_status_changed(TpToolWindow *self)
     TpToolWindowPrivate *state = state_of(self);
     bool attached = tp_connection_state(state->connection) == TP_CONNECTION_ATTACHED;
     TpMode mode = tp_connection_status(state->connection)->mode;
-    bool locked = mode != TP_MODE_EDIT && tp_document_info(own_document(self))->locked_in_play;
+    JsonNode *files = tp_json_member(tp_connection_about(state->connection), "files");
+    bool locked = mode != TP_MODE_EDIT && tp_array_length(files) == 0 &&
+                  tp_document_info(own_document(self))->locked_in_play;
     enable(self, "leave", attached);
     enable(self, "offer", attached);
     enable(self, "save", attached);
@@ -138,6 +148,7 @@ static void on_state_changed(TpToolWindow *self)
     bool attached = tp_connection_state(state->connection) == TP_CONNECTION_ATTACHED;
     g_clear_object(&state->departure);
     g_clear_object(&state->saving);
+    g_clear_object(&state->saving_files);
     if (attached)
         tp_recent_projects_add(tp_connection_project(state->connection));
     gtk_widget_set_visible(GTK_WIDGET(state->content), attached);
@@ -219,7 +230,7 @@ void tp_tool_window_interrupt(TpToolWindow *self)
     }
     bool unsaved = false;
     for (TpDocumentId document = 0; document < TP_DOCUMENT_COUNT; document++)
-        unsaved |= tp_document_unsaved(document, tp_connection_status(connection));
+        unsaved |= tp_document_unsaved(document, connection);
     if (unsaved)
         g_printerr("%s: the game '%s' has unsaved work and runs on; open its project again to "
                    "save it\n",
@@ -287,9 +298,39 @@ void tp_tool_window_save(TpToolWindow *self, const char *path)
         tp_tool_window_toast(self, "Not saved: correct the marked field, or press Escape in it");
 }
 
+static void save_file(GSimpleAction *action, GVariant *path, void *self)
+{
+    g_clear_object(&state_of(self)->saving_files);
+    if (tp_tool_window_commit_draft(self))
+        state_of(self)->saving_files = tp_saving_begin(
+            self, TP_DOCUMENT_FILES, path ? g_variant_get_string(path, NULL) : NULL, NULL, NULL);
+}
+
 static void save(GSimpleAction *action, GVariant *parameter, void *self)
 {
     tp_tool_window_save(self, NULL);
+    if (edits_files(self))
+        save_file(action, NULL, self);
+}
+
+void tp_widget_set_document(GtkWidget *widget, const char *path)
+{
+    g_object_set_data_full(G_OBJECT(widget), "tp-document", g_strdup(path), g_free);
+}
+
+static const char *focused_document(void *self)
+{
+    GtkWindow *window = self;
+    g_autoptr(GList) windows = gtk_window_list_toplevels();
+    for (GList *each = windows; each; each = each->next)
+        window = gtk_window_is_active(each->data) ? each->data : window;
+    for (GtkWidget *at = gtk_window_get_focus(window) ?: GTK_WIDGET(window); at;
+         at = gtk_widget_get_parent(at)) {
+        const char *path = g_object_get_data(G_OBJECT(at), "tp-document");
+        if (path)
+            return path;
+    }
+    return tp_document_info(own_document(self))->name;
 }
 
 /* Undo and redo: the action's name is the command's. */
@@ -299,8 +340,7 @@ static void move_in_history(GSimpleAction *action, GVariant *parameter, void *se
     if (entry && tp_value_entry_drop_draft(entry))
         return;
     g_autoptr(JsonObject) arguments = json_object_new();
-    json_object_set_string_member(arguments, "document",
-                                  tp_document_info(own_document(self))->name);
+    json_object_set_string_member(arguments, "document", focused_document(self));
     tp_connection_send(state_of(self)->connection, g_action_get_name(G_ACTION(action)), arguments,
                        NULL, NULL);
 }
@@ -321,6 +361,7 @@ static const GActionEntry actions[] = {
     {"leave", leave_project},
     {"restart", restart, "b"},
     {"save", save},
+    {"save-file", save_file, "s"},
     {"undo", move_in_history},
     {"redo", move_in_history},
     {"play-pause", control_play},
@@ -381,6 +422,7 @@ static void dispose(GObject *object)
     TpToolWindowPrivate *state = state_of(object);
     g_clear_object(&state->departure);
     g_clear_object(&state->saving);
+    g_clear_object(&state->saving_files);
     g_clear_object(&state->chooser);
     g_clear_weak_pointer(&state->toast);
     g_clear_pointer(&state->next_project, g_free);
@@ -436,7 +478,7 @@ static void tp_tool_window_init(TpToolWindow *self)
                             G_CONNECT_SWAPPED);
     g_signal_connect_object(state->connection, "status-changed", G_CALLBACK(on_status_changed),
                             self, G_CONNECT_SWAPPED);
-    g_signal_connect_object(state->connection, "about-changed", G_CALLBACK(update_title), self,
+    g_signal_connect_object(state->connection, "about-changed", G_CALLBACK(on_status_changed), self,
                             G_CONNECT_SWAPPED);
     g_signal_connect_object(state->connection, "failed", G_CALLBACK(tp_tool_window_toast), self,
                             G_CONNECT_SWAPPED);

@@ -8,6 +8,7 @@
 #include "app/scripting.h"
 #include "app/workbench.h"
 #include "audio/audio.h"
+#include "edit/asset-document.h"
 #include "edit/commands.h"
 #include "edit/material-uses.h"
 #include "edit/prefabs.h"
@@ -295,6 +296,7 @@ void tp_game_free(TpGame *game)
         leave_documents(game);
 
     tp_workbench_free(game->workbench);
+    tp_asset_documents_free(game);
     tp_scene_document_free(game->scene);
     tp_scene_document_free(game->outer_scene);
     tp_material_document_free(game->materials);
@@ -347,6 +349,7 @@ TpMode tp_game_mode(const TpGame *game)
 
 void tp_game_changed(TpGame *game)
 {
+    uint32_t files_revision = tp_asset_documents_show(game);
     game->window_stale = true;
     tp_views_invalidate(game->views);
     TpStatus status = {
@@ -354,7 +357,7 @@ void tp_game_changed(TpGame *game)
         .world = tp_world_id(tp_game_stage(game)->world),
         .frame = game->play.frame,
         .scene_unsaved = tp_game_scene_unsaved(game),
-        .scene_revision = tp_document_revision(game->scene->base),
+        .scene_revision = tp_document_revision(game->scene->base) + files_revision,
         .materials_unsaved = game->materials->unsaved,
         .materials_revision = tp_material_document_revision(game->materials),
     };

@@ -2,6 +2,7 @@
 
 #include "app/input.h"
 #include "app/reports.h"
+#include "edit/asset-document.h"
 #include "edit/prefabs.h"
 #include <string.h>
 #include <tephra/events.h>
@@ -135,6 +136,8 @@ static void reload_paths(TpGame *game, const GPtrArray *paths)
     if (material)
         reload_materials(game, material);
 
+    for (guint i = 0; i < paths->len; i++)
+        tp_asset_documents_file_changed(game, paths->pdata[i]);
     g_autoptr(GPtrArray) reloaded = tp_assets_refresh(game->database, paths);
     for (guint i = 0; i < reloaded->len; i++)
         announce(game, reloaded->pdata[i]);

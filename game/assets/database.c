@@ -2,6 +2,7 @@
 #include "assets/database.h"
 
 #include "animation/files.h"
+#include "assets/substitutes.h"
 #include "render/fonts.h"
 #include "render/image.h"
 #include <string.h>
@@ -25,7 +26,8 @@ typedef struct {
 } Entry;
 
 typedef struct {
-    GHashTable *entries; /* by name */
+    GHashTable *entries;     /* by name */
+    GHashTable *substitutes; /* path -> GBytes */
     uint32_t revision;
     TpDecoder *decoder;
     void *context;
@@ -76,9 +78,12 @@ TpAssets *tp_assets_new(const char *project_folder)
     TpAssets *assets = g_new0(TpAssets, 1);
     assets->folder = g_strdup(project_folder);
     assets->reported = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
-    for (int i = 0; i < TP_ASSET_SORTS; i++)
+    for (int i = 0; i < TP_ASSET_SORTS; i++) {
         assets->shelves[i].entries =
             g_hash_table_new_full(g_str_hash, g_str_equal, NULL, free_entry);
+        assets->shelves[i].substitutes =
+            g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)g_bytes_unref);
+    }
     assets->shelves[TP_ASSET_TEXTURE].decoder = decode_texture;
     assets->shelves[TP_ASSET_FONT].decoder = decode_font;
     assets->shelves[TP_ASSET_DATA].decoder = decode_data;
@@ -91,8 +96,10 @@ void tp_assets_free(TpAssets *assets)
 {
     if (!assets)
         return;
-    for (int i = 0; i < TP_ASSET_SORTS; i++)
+    for (int i = 0; i < TP_ASSET_SORTS; i++) {
         g_hash_table_unref(assets->shelves[i].entries);
+        g_hash_table_unref(assets->shelves[i].substitutes);
+    }
     g_hash_table_unref(assets->reported);
     g_free(assets->folder);
     g_free(assets);
@@ -126,7 +133,9 @@ static bool read_asset(TpAssets *assets, TpAssetSort sort, TpAsset *asset, GErro
 {
     const Shelf *shelf = &assets->shelves[sort];
     g_autofree char *file = g_build_filename(assets->folder, asset->path, NULL);
-    asset->contents = shelf->decoder(shelf->context, file, error);
+    GBytes *substitute = g_hash_table_lookup(shelf->substitutes, asset->path);
+    asset->contents =
+        substitute ? g_bytes_ref(substitute) : shelf->decoder(shelf->context, file, error);
     if (!asset->contents) {
         g_prefix_error(error, "%s: ", asset->path);
         return false;
@@ -140,7 +149,7 @@ static bool read_asset(TpAssets *assets, TpAssetSort sort, TpAsset *asset, GErro
         asset->item = tp_clip_read(asset->json, diagnostics);
     else if (asset->json && sort == TP_ASSET_ANIMATOR)
         asset->item = tp_machine_read(asset->json, diagnostics);
-    for (guint i = 0; asset->item && i < diagnostics->items->len; i++) {
+    for (guint i = 0; asset->item && !substitute && i < diagnostics->items->len; i++) {
         const TpDiagnostic *warning = diagnostics->items->pdata[i];
         tp_log_warning("%s:%u: %s", asset->path, warning->line, warning->message);
     }
@@ -266,6 +275,21 @@ GPtrArray *tp_assets_refresh(TpAssets *assets, const GPtrArray *paths)
     }
     tp_sort_texts(reloaded);
     return reloaded;
+}
+
+void tp_assets_substitute(TpAssets *assets, TpAssetSort sort, const char *path, GBytes *contents)
+{
+    Shelf *shelf = &assets->shelves[sort];
+    if (contents)
+        g_hash_table_insert(shelf->substitutes, g_strdup(path), g_bytes_ref(contents));
+    else
+        g_hash_table_remove(shelf->substitutes, path);
+    GHashTableIter entries;
+    g_hash_table_iter_init(&entries, shelf->entries);
+    for (Entry *entry; g_hash_table_iter_next(&entries, NULL, (void **)&entry);) {
+        if (g_strcmp0(entry->asset.path, path) == 0)
+            refresh_entry(assets, entry);
+    }
 }
 
 static gboolean can_be_forgotten(void *name, void *data, void *assets)

@@ -1,8 +1,10 @@
-/* Commands that open and save the scene. */
+/* Commands that open and save the scene, and that save and close files such as clips. */
+#include "edit/asset-document.h"
 #include "edit/handlers.h"
 #include "edit/material-uses.h"
 #include "edit/prefabs.h"
 
+#include <tephra/files.h>
 #include <tephra/log.h>
 
 static bool check_not_playing(const TpGame *game, const char *what, GError **error)
@@ -66,9 +68,55 @@ static bool command_scene_save(TpCall *call, GError **error)
                                    save_document(call, game->outer_scene, error)));
 }
 
+static TpAssetDocument *named_file(const TpCall *call, GError **error)
+{
+    g_autofree char *path =
+        tp_path_resolve(call->game->project->folder, call->arguments.path, NULL, error);
+    TpAssetDocument *document = path ? tp_asset_document_find(call->game, path) : NULL;
+    if (path && !document)
+        tp_fail(error, TP_ERROR_NOT_FOUND, "%s: no clip, animator or image of that name is open",
+                path);
+    return document;
+}
+
+/* One that cannot be saved holds up no other. */
+static bool command_document_save(TpCall *call, GError **error)
+{
+    bool overwrite = call->arguments.overwrite;
+    if (tp_call_has(call, "path")) {
+        TpAssetDocument *document = named_file(call, error);
+        return document && tp_asset_document_save(document, overwrite, error);
+    }
+    g_autoptr(GPtrArray) all = tp_asset_documents(call->game);
+    bool saved = true;
+    for (guint i = 0; i < all->len; i++) {
+        TpAssetDocument *document = all->pdata[i];
+        if (tp_document_unsaved(document->base))
+            saved &= tp_asset_document_save(document, overwrite, saved ? error : NULL);
+    }
+    return saved;
+}
+
+static bool command_document_close(TpCall *call, GError **error)
+{
+    TpAssetDocument *document = named_file(call, error);
+    if (!document)
+        return false;
+    if (tp_document_unsaved(document->base) && !call->arguments.discard)
+        return tp_fail(error, TP_ERROR_STATE,
+                       "%s has unsaved edits; save them, or close with \"discard\": true",
+                       tp_asset_document_path(document));
+    tp_asset_document_close(document);
+    return true;
+}
+
 static const TpCommand commands[] = {
     {"scene.open", command_scene_open, TP_CHANGES, "path", "discard", "Opens another scene"},
     {"scene.save", command_scene_save, TP_CHANGES, NULL, "path|overwrite", "Saves the edit world"},
+    {"document.save", command_document_save, TP_CHANGES, NULL, "path|overwrite",
+     "Saves an open clip, animator or image; without a path, all that have unsaved edits"},
+    {"document.close", command_document_close, TP_CHANGES, "path", "discard",
+     "Closes a clip, animator or image, and forgets its undo history"},
 };
 
 TP_COMMAND_SET(documents, commands);

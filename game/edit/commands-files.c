@@ -1,4 +1,5 @@
 /* Commands that make a project's files, and put them in the trash. */
+#include "edit/asset-document.h"
 #include "edit/handlers.h"
 
 #include <gio/gio.h>
@@ -103,6 +104,14 @@ static bool check_dispensable(const TpGame *game, const char *path, GError **err
         if (holds(path, scene->path) || holds(path, scene->sand.cells))
             return tp_fail(error, TP_ERROR_STATE, "%s is open; open something else first",
                            scene->path);
+    }
+    g_autoptr(GPtrArray) files = tp_asset_documents(game);
+    for (guint i = 0; i < files->len; i++) {
+        const TpAssetDocument *file = files->pdata[i];
+        if (holds(path, tp_asset_document_path(file)) && tp_document_unsaved(file->base))
+            return tp_fail(error, TP_ERROR_STATE,
+                           "%s has unsaved edits; save or discard them first",
+                           tp_asset_document_path(file));
     }
     if (holds(path, game->project->scene))
         return tp_fail(error, TP_ERROR_STATE,

@@ -1,4 +1,5 @@
 /* Commands about the game as a whole: its status, play control and screenshots. */
+#include "edit/asset-document.h"
 #include "edit/handlers.h"
 #include "edit/prefabs.h"
 
@@ -9,6 +10,22 @@ static void write_text(GString *out, const char *key, const char *text)
 {
     tp_json_write_key(out, key);
     tp_json_write_string(out, text);
+}
+
+static void write_files(const TpGame *game, GString *out)
+{
+    g_autoptr(GPtrArray) files = tp_asset_documents(game);
+    bool any_unsaved = false;
+    g_string_append(out, ", \"files\": [");
+    for (guint i = 0; i < files->len; i++) {
+        const TpAssetDocument *file = files->pdata[i];
+        bool unsaved = tp_document_unsaved(file->base);
+        any_unsaved |= unsaved;
+        write_text(g_string_append(out, i ? ", {" : "{"), "file", tp_asset_document_path(file));
+        g_string_append_printf(out, ", \"id\": %u, \"revision\": %u, \"unsaved\": %s}", file->id,
+                               tp_document_revision(file->base), unsaved ? "true" : "false");
+    }
+    g_string_append_printf(out, "], \"filesUnsaved\": %s", any_unsaved ? "true" : "false");
 }
 
 static bool command_status(TpCall *call, GError **error)
@@ -24,6 +41,7 @@ static bool command_status(TpCall *call, GError **error)
     g_string_append_printf(out, ", \"unsaved\": %s, \"materialsUnsaved\": %s",
                            tp_game_scene_unsaved(game) ? "true" : "false",
                            game->materials->unsaved ? "true" : "false");
+    write_files(game, out);
     g_autoptr(GArray) recoverable = tp_documents_recoverable(game->documents);
     g_string_append_printf(out, ", \"recoverable\": %s", recoverable->len ? "true" : "false");
     write_text(out, "name", tp_server_name(game->server));

@@ -1,4 +1,5 @@
 /* Commands that serve every kind of document: undo, transactions and recovery. */
+#include "edit/asset-document.h"
 #include "edit/handlers.h"
 #include "edit/prefabs.h"
 
@@ -272,6 +273,7 @@ static bool command_scene_recover(TpCall *call, GError **error)
 {
     TpGame *game = call->game;
     const char *name = named_document(call);
+    tp_asset_documents_open_left(game, name);
     const TpDocument *chosen = chosen_document(call, error);
     if (!chosen)
         return false;

@@ -14,7 +14,7 @@ TP_SETTINGS(
     TP_FIELD(material, .help = "a material's name"),
     TP_FIELD(merge, .help = "any text: consecutive edits with the same are undone as one"),
     TP_FIELD(label, .help = "what the undo history calls the edit"),
-    TP_FIELD(document, .help = "\"scene\", \"materials\", or another name from document.list"),
+    TP_FIELD(document, .help = "\"scene\", \"materials\", or a name or file from document.list"),
     TP_FIELD(frames, .initial = 1, .help = "how many steps; 1 by default"),
     TP_FIELD(view, .help = "from view.open"), TP_FIELD(entity, .help = "an entity's handle"),
     TP_FIELD(rect, .help = "[x, y, width, height] in cells, from the bottom left"),

@@ -7,7 +7,9 @@
 
 static bool is_of(const TpLeftJournal *left, const char *name, const char *file)
 {
-    return left->document && (!name || g_ascii_strcasecmp(left->document, name) == 0) &&
+    return left->document &&
+           (!name || g_ascii_strcasecmp(left->document, name) == 0 ||
+            strcmp(left->history->file, name) == 0) &&
            (!file || strcmp(left->history->file, file) == 0);
 }
 

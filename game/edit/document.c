@@ -454,7 +454,8 @@ TpDocument *tp_documents_find(const TpDocuments *documents, const char *name, GE
     g_autoptr(GString) names = g_string_new(NULL);
     for (guint i = documents->open->len; i-- > 0;) {
         TpDocument *document = documents->open->pdata[i];
-        if (g_ascii_strcasecmp(document->name, name) == 0)
+        if (g_ascii_strcasecmp(document->name, name) == 0 ||
+            strcmp(document->history->file, name) == 0)
             return document;
         g_string_append_printf(names, "%s%s", names->len ? ", " : "", document->name);
     }

@@ -39,6 +39,7 @@ configure_file(
 )
 
 game_sources += files(
+  'asset-document.c',
   'commands.c',
   'document.c',
   'document-move.c',
