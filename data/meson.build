@@ -1,0 +1,1 @@
+icon_folder = meson.current_source_dir() / 'icons'

@@ -145,7 +145,7 @@ static bool open_link(TpGame *game, const TpGameOptions *options, GError **error
         g_strconcat(game->project->name, options->hidden ? "-preview" : "", NULL);
     game->server = tp_server_new(
         &(TpServerOptions){
-            .name = options->name ? options->name : name,
+            .name = options->closed ? NULL : options->name ?: name,
             .hidden = options->hidden,
             .explicit_name = options->name != NULL,
             .project = game->project->folder,
@@ -155,8 +155,8 @@ static bool open_link(TpGame *game, const TpGameOptions *options, GError **error
             .context = game,
         },
         error);
-    if (!game->server)
-        return false;
+    if (!game->server || options->closed)
+        return game->server != NULL;
     game->watcher = tp_watcher_new(game->project->folder, wake, game->server);
     g_autoptr(GError) log_error = NULL;
     if (!tp_log_open(tp_server_name(game->server), &log_error))
@@ -174,9 +174,11 @@ static bool open_platform(TpGame *game, const TpGameOptions *options, GError **e
     TpBackend preferred =
         project->backend == TP_PROJECT_BACKEND_VULKAN ? TP_BACKEND_VULKAN : TP_BACKEND_GL;
     g_autofree char *cache = g_build_filename(g_get_user_cache_dir(), "tephra", "pipelines", NULL);
+    g_autofree char *icon = g_build_filename(project->folder, "icon.png", NULL);
     game->platform = tp_platform_new(
         &(TpPlatformDesc){
             .title = project->name,
+            .icon = icon,
             .size = project->window.size,
             .fullscreen = project->window.fullscreen,
             .no_vsync = !project->window.vsync,

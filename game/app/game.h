@@ -29,6 +29,7 @@ typedef struct {
     unsigned sand_threads; /* 0 for one a processor */
     bool headless;
     bool hidden; /* from `tephra list`, and from tools that look for the only game */
+    bool closed; /* to tools: it has no socket, log ring or profiler, and watches no files */
     uint64_t seed;
     const char *record; /* the file of a recording to make */
     const char *replay; /* or to play, which has its own scene and seed */
@@ -38,7 +39,7 @@ typedef struct TpGame {
     TpWorld *world;   /* of the scene that is running; first, for tp_world() */
     TpStage *running; /* that scene */
     TpProject *project;
-    TpWatcher *watcher;
+    TpWatcher *watcher; /* NULL in a game that is closed to tools */
     TpStorage *storage;
     TpAssetCheck assets;
     TpAssets *database;

@@ -238,7 +238,7 @@ void tp_watcher_add(TpWatcher *watcher, const char *folder)
 
 GPtrArray *tp_watcher_take(TpWatcher *watcher)
 {
-    if (!watcher->has_settled)
+    if (!watcher || !watcher->has_settled)
         return NULL;
     GPtrArray *paths = g_ptr_array_new_with_free_func(g_free);
     g_mutex_lock(&watcher->lock);

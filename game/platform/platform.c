@@ -2,6 +2,7 @@
 #include "platform/platform.h"
 
 #include "platform/gamepads.h"
+#include "platform/icon.h"
 #include "rhi/surface.h"
 
 #include <SDL.h>
@@ -18,6 +19,7 @@ struct TpPlatform {
     TpSurface surface;
     char *cache_folder;
     char *title;
+    char *icon;
     bool fullscreen;
     TpIVec2 first_size; /* in points */
     bool video_started;
@@ -81,6 +83,8 @@ static bool open_window(TpPlatform *platform, GError **error)
     platform->surface.window =
         SDL_CreateWindow(platform->title, SDL_WINDOWPOS_UNDEFINED, SDL_WINDOWPOS_UNDEFINED,
                          platform->first_size.x, platform->first_size.y, flags);
+    if (platform->surface.window)
+        tp_window_set_icon(platform->surface.window, platform->icon);
     return platform->surface.window ||
            tp_fail(error, TP_ERROR_UNAVAILABLE,
                    "cannot open a window with %s (%s); check the graphics driver, or use "
@@ -141,6 +145,7 @@ TpPlatform *tp_platform_new(const TpPlatformDesc *desc, GError **error)
         .cache_folder = platform->cache_folder,
     };
     platform->title = g_strdup(desc->title ?: "Tephra");
+    platform->icon = g_strdup(desc->icon);
     platform->fullscreen = desc->fullscreen;
     platform->first_size = size;
     platform->size = size;
@@ -161,6 +166,7 @@ void tp_platform_free(TpPlatform *platform)
         SDL_Quit();
     g_free(platform->cache_folder);
     g_free(platform->title);
+    g_free(platform->icon);
     g_free(platform);
 }
 

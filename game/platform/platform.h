@@ -12,7 +12,8 @@ typedef struct TpPlatform TpPlatform;
 
 typedef struct {
     const char *title;
-    TpIVec2 size; /* 1280 x 720 if left out */
+    const char *icon; /* an image file; the engine's own icon is used if there is none */
+    TpIVec2 size;     /* 1280 x 720 if left out */
     TpBackend backend;
     bool fall_back; /* if that cannot start, a warning says why and the other is used */
     bool headless;  /* no window and no display */

@@ -76,7 +76,12 @@ static GdkPixbuf *decode(GBytes *file, GError **error)
 TpImage *tp_image_load(const char *path, GError **error)
 {
     g_autoptr(GBytes) file = tp_file_read(path, TP_MAX_IMAGE_BYTES, error);
-    g_autoptr(GdkPixbuf) pixbuf = file ? decode(file, error) : NULL;
+    return file ? tp_image_decode(file, error) : NULL;
+}
+
+TpImage *tp_image_decode(GBytes *file, GError **error)
+{
+    g_autoptr(GdkPixbuf) pixbuf = decode(file, error);
     if (!pixbuf)
         return NULL;
     TpIVec2 size = {gdk_pixbuf_get_width(pixbuf), gdk_pixbuf_get_height(pixbuf)};

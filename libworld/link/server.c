@@ -357,10 +357,10 @@ unsigned tp_server_drain(TpServer *server, int64_t budget_us)
 
 TpServer *tp_server_new(const TpServerOptions *options, GError **error)
 {
-    g_assert(options->name && options->handle);
-    TpClaim *claim = tp_claim_new(options->name, options->explicit_name, options->project,
-                                  options->hidden, error);
-    if (!claim)
+    g_assert(options->handle);
+    TpClaim *claim = NULL;
+    if (options->name && !(claim = tp_claim_new(options->name, options->explicit_name,
+                                                options->project, options->hidden, error)))
         return NULL;
     g_autoptr(TpServer) server = g_new0(TpServer, 1);
     server->options = *options;
@@ -372,7 +372,7 @@ TpServer *tp_server_new(const TpServerOptions *options, GError **error)
     /* By edge: the wake counter then needs no reading, and a tool that cannot be let in for want of
      * descriptors does not keep the game awake. */
     if (!watch(server, server->wake_fd, EPOLLIN | EPOLLET, EVENT_WAKE) ||
-        !watch(server, claim->listener, EPOLLIN | EPOLLET, EVENT_LISTENER)) {
+        (claim && !watch(server, claim->listener, EPOLLIN | EPOLLET, EVENT_LISTENER))) {
         tp_fail_errno(error, "cannot listen for tools");
         return NULL;
     }
@@ -395,7 +395,7 @@ void tp_server_free(TpServer *server)
     while (owes_replies(server) && sleep_until(server, deadline))
         take_events(server);
     /* The name goes first, so that a tool that sees the game go may start it again at once. */
-    tp_claim_free(server->claim);
+    g_clear_pointer(&server->claim, tp_claim_free);
     g_queue_clear_full(&server->tools, tool_free);
     g_queue_clear_full(&server->requests, request_free);
     tp_close(&server->wake_fd);
@@ -405,7 +405,7 @@ void tp_server_free(TpServer *server)
 
 const char *tp_server_name(const TpServer *server)
 {
-    return server->claim->name;
+    return server->claim ? server->claim->name : NULL;
 }
 
 unsigned tp_server_tool_count(const TpServer *server)

@@ -19,7 +19,7 @@ typedef struct TpRequest TpRequest;
 typedef uint32_t TpToolId;
 
 typedef struct {
-    const char *name;   /* any UTF-8 text */
+    const char *name;   /* any UTF-8 text; with NULL, no tool can see the game or attach */
     bool explicit_name; /* if the name is in use, fail instead of adding "-2", "-3", ... */
     bool hidden;        /* a preview game: attached to by name only */
     const char *project;
@@ -43,7 +43,7 @@ TpServer *tp_server_new(const TpServerOptions *options, GError **error);
 void tp_server_free(TpServer *server);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(TpServer, tp_server_free)
 
-/* The name that was claimed. */
+/* The name that was claimed; NULL if none was. */
 const char *tp_server_name(const TpServer *server);
 
 unsigned tp_server_tool_count(const TpServer *server);
