@@ -2,8 +2,8 @@
  * the files that they name in a form that is quick to play, and may drop that at any time. */
 #pragma once
 
-#include "animation/files.h"
 #include "assets/database.h"
+#include <tephra/animation-files.h>
 #include <tephra/animation.h>
 #include <tephra/events.h>
 

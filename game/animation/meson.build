@@ -1,2 +1,1 @@
-game_sources += files('animations.c', 'animator-file.c', 'check.c', 'clip-file.c', 'item.c',
-  'pose.c')
+game_sources += files('animations.c', 'check.c', 'pose.c')

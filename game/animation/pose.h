@@ -3,7 +3,7 @@
  * collects or adopts types. Times here are seconds since the clip began, over all its passes. */
 #pragma once
 
-#include "animation/files.h"
+#include <tephra/animation-files.h>
 #include <tephra/events.h>
 
 /* A sum of 60ths of a second may fall this short of a time that it is meant to have reached. */

@@ -69,7 +69,8 @@ typedef struct TpGame {
     struct TpValues *values;
     struct TpRecorder *recorder; /* these two are NULL unless asked for */
     struct TpReplay *replay;
-    struct TpWorkbench *workbench; /* NULL until a tool wants it */
+    struct TpWorkbench *workbench;      /* NULL until a tool wants it */
+    struct TpClipPreview *clip_preview; /* NULL unless a clip is shown in the scene */
 
     uint64_t metered_frame; /* the last that the profiler was told of */
     bool window_stale;

@@ -1,12 +1,12 @@
 /* There is an entry for each name, so two names of one file each have its contents. */
 #include "assets/database.h"
 
-#include "animation/files.h"
 #include "assets/substitutes.h"
 #include "render/fonts.h"
 #include "render/image.h"
 #include <string.h>
 #include <sys/stat.h>
+#include <tephra/animation-files.h>
 #include <tephra/files.h>
 #include <tephra/log.h>
 

@@ -1,8 +1,8 @@
 /* From a sheet to prefabs/NAME.json, animators/NAME.json and clips/NAME/TAG.json. */
 #include "import/aseprite.h"
 
-#include "animation/files.h"
 #include <string.h>
+#include <tephra/animation-files.h>
 #include <tephra/sprite.h>
 
 #define MAX_NAME_CHARACTERS 48 /* of four bytes each, a file's name still fits */

@@ -1,7 +1,7 @@
 #include <string.h>
 #include <tephra/field-path.h>
 
-static const char *part_names(TpKind kind)
+const char *tp_kind_part_names(TpKind kind)
 {
     return kind == TP_KIND_COLOR  ? "r|g|b|a"
            : kind == TP_KIND_RECT ? "x|y|width|height"
@@ -42,7 +42,7 @@ bool tp_field_path_parse_any(const TpStore *store, const char *text, TpFieldPath
         return tp_fail(error, TP_ERROR_NOT_FOUND, "%s has no field '%.*s'", type->name,
                        written_length, text + (field_name - type_name));
     unsigned parts = field->shape == TP_SHAPE_SINGLE ? tp_kind_parts(field->kind) : 0;
-    int part = part_name ? tp_names_find(part_names(field->kind), part_name) : 0;
+    int part = part_name ? tp_names_find(tp_kind_part_names(field->kind), part_name) : 0;
     if (part_name && (part < 0 || (unsigned)part >= parts))
         return tp_fail(error, TP_ERROR_NOT_FOUND, "%s.%s has no part '%s'", type->name, field->name,
                        part_name);

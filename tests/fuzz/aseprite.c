@@ -1,10 +1,10 @@
 /* Any bytes as an Aseprite sheet, beside an image of 32 x 16. Nothing is committed. What an import
  * that succeeds has made must load, and its clips and animator must save as the same bytes. */
 #include "import/aseprite.h"
-#include "animation/files.h"
 #include "fuzz.h"
 
 #include <string.h>
+#include <tephra/animation-files.h>
 #include <tephra/scene.h>
 
 static void check_made(const TpImport *import, const char *path, GBytes *contents)

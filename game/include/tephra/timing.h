@@ -3,6 +3,7 @@
  * nothing else; so is one whose target is gone. Destroy one to cancel it. */
 #pragma once
 
+#include <tephra/ease.h>
 #include <tephra/game.h>
 
 typedef struct {
@@ -30,21 +31,6 @@ TpEntity tp_start_timer(TpGame *game, const TpTimerDesc *desc);
 #define tp_after(game, time, ...) \
     tp_start_timer(game, &(TpTimerDesc){.seconds = (time), .event = __VA_ARGS__})
 #define tp_every(game, time, ...) tp_after(game, time, __VA_ARGS__, .repeats = true)
-
-typedef enum {
-    TP_EASE_LINEAR,
-    TP_EASE_IN,
-    TP_EASE_OUT,
-    TP_EASE_IN_OUT,
-    TP_EASE_BACK,    /* overshoots, and comes back */
-    TP_EASE_BOUNCE,  /* lands, and bounces */
-    TP_EASE_ELASTIC, /* swings about the end */
-} TpEase;
-
-#define TP_EASE_NAMES "linear|in|out|inOut|back|bounce|elastic"
-
-/* From 0 to 1, as `share` goes from 0 to 1. */
-float tp_ease(TpEase ease, float share);
 
 typedef enum {
     TP_TWEEN_ONCE,

@@ -12,6 +12,9 @@ typedef struct {
     unsigned part_count;
 } TpFieldPath;
 
+/* A '|' list, which may be longer than the kind has parts: "r|g|b|a". */
+const char *tp_kind_part_names(TpKind kind);
+
 /* Refuses a field that is a list, an array or no number. */
 bool tp_field_path_parse(const TpStore *store, const char *text, TpFieldPath *path, GError **error);
 

@@ -1,18 +1,20 @@
-#include "animation/files.h"
+#include <tephra/animation-files.h>
 
 #include <float.h>
 #include <string.h>
 
 TP_SETTINGS(TpMachineParameter, TP_FIELD(name), TP_FIELD(type, .choices = TP_PARAMETER_TYPES));
-TP_SETTINGS(TpMachineState, TP_FIELD(name), TP_FIELD(clip),
+TP_SETTINGS(TpMachineState, TP_FIELD(name), TP_FIELD(clip, .asset = "clip"),
             TP_FIELD(speed, .initial = 1, .min = 0, .max = TP_MAX_ANIMATION_SPEED),
             TP_FIELD(position));
 TP_SETTINGS(TpMachineCondition, TP_FIELD(parameter),
             TP_FIELD(test, .choices = "set|unset|above|below|atLeast|atMost|equal|unequal"),
             TP_FIELD(value));
 TP_SETTINGS(TpMachineTransition, TP_FIELD(from), TP_FIELD(to),
-            TP_FIELD(exit_time, .min = 0, .max = 1e6), TP_FIELD(restarts));
-TP_SETTINGS(TpMachine, TP_FIELD(start));
+            TP_FIELD(exit_time, .min = 0, .max = 1e6,
+                     .help = "In passes of the clip, or seconds without one; with 0, at any time"),
+            TP_FIELD(restarts, .help = "It also leads from that state to itself"));
+TP_SETTINGS(TpMachine, TP_FIELD(start), TP_FIELD(any_position));
 
 const TpItemSchema tp_machine_parameter_schema = {TP_TYPE(TpMachineParameter), "a parameter",
                                                   "name", offsetof(TpMachineParameter, value)};

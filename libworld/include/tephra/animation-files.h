@@ -3,7 +3,7 @@
  * tp_item_read() takes any one part by its schema. */
 #pragma once
 
-#include "animation/item.h"
+#include <tephra/item.h>
 
 #define TP_MAX_CLIP_ITEMS 65536 /* frames, events, or keys of one track */
 #define TP_MAX_TRACKS 1024
@@ -70,6 +70,10 @@ extern const TpItemSchema tp_clip_schema, tp_clip_frame_schema, tp_clip_track_sc
 /* NULL after adding an error to `diagnostics`. Free with tp_item_free(). */
 TpClip *tp_clip_read(TpJson *json, TpDiagnostics *diagnostics);
 
+/* Puts keys and events in the order of their times. Two at one time keep theirs, and make a jump.
+ */
+void tp_clip_sort(TpClip *clip);
+
 /* Of one pass, in seconds; never 0. */
 double tp_clip_length(const TpClip *clip);
 
@@ -128,7 +132,8 @@ typedef struct {
 
 typedef struct {
     TpItem item;
-    char *start; /* NULL for the first state */
+    char *start;         /* NULL for the first state */
+    TpVec2 any_position; /* of "any state", in a graph */
     GPtrArray *parameters, *states, *transitions;
 } TpMachine;
 

@@ -1,20 +1,24 @@
-#include "animation/files.h"
+#include <tephra/animation-files.h>
 
-#include <tephra/timing.h>
+#include <tephra/ease.h>
 
 G_STATIC_ASSERT(TP_KEY_STEP == TP_EASE_ELASTIC + 1);
 
-#define TIME_FIELD(member) TP_FIELD(member, .min = 0, .max = TP_MAX_CLIP_SECONDS, .unit = "s")
+#define TIME_FIELD(member, ...) \
+    TP_FIELD(member, .min = 0, .max = TP_MAX_CLIP_SECONDS, .unit = "s", __VA_ARGS__)
 
 TP_SETTINGS(TpClipFrame, TP_FIELD(rect, .min = 0, .unit = "px"),
             TP_FIELD(seconds, .initial = 0.1, .min = TP_MIN_CLIP_SECONDS,
                      .max = TP_MAX_CLIP_SECONDS, .unit = "s"),
             TP_FIELD(size, .unit = "px"), TP_FIELD(pivot));
-TP_SETTINGS(TpClipKey, TIME_FIELD(time), TP_FIELD(ease, .choices = TP_EASE_NAMES "|step"));
+TP_SETTINGS(TpClipKey, TIME_FIELD(time),
+            TP_FIELD(ease, .choices = TP_EASE_NAMES "|step", .help = "The way to the next key"));
 TP_SETTINGS(TpClipTrack, TP_FIELD(field), TP_FIELD(target));
 TP_SETTINGS(TpClipEvent, TIME_FIELD(time), TP_FIELD(name), TP_FIELD(number), TP_FIELD(text));
-TP_SETTINGS(TpClip, TP_FIELD(mode, .choices = "once|loop|pingPong"), TP_FIELD(reversed),
-            TIME_FIELD(length), TP_FIELD(texture));
+TP_SETTINGS(TpClip, TP_FIELD(mode, .choices = "once|loop|pingPong"),
+            TP_FIELD(reversed, .help = "It starts from the end"),
+            TIME_FIELD(length, .help = "With 0, it ends with its last frame, key or event"),
+            TP_FIELD(texture, .asset = "texture", .help = "With none, the Sprite keeps its own"));
 
 const TpItemSchema tp_clip_frame_schema = {TP_TYPE(TpClipFrame), "a frame", "rect"};
 const TpItemSchema tp_clip_key_schema = {TP_TYPE(TpClipKey), "a key", "value",
@@ -54,6 +58,13 @@ static double last_time(const GPtrArray *items)
     return items->len ? time_of(items->pdata[items->len - 1]) : 0;
 }
 
+void tp_clip_sort(TpClip *clip)
+{
+    for (guint i = 0; i < clip->tracks->len; i++)
+        g_ptr_array_sort(((TpClipTrack *)clip->tracks->pdata[i])->keys, compare_times);
+    g_ptr_array_sort(clip->events, compare_times);
+}
+
 double tp_clip_length(const TpClip *clip)
 {
     double length = 0;
@@ -80,10 +91,7 @@ TpClip *tp_clip_read(TpJson *json, TpDiagnostics *diagnostics)
     if (!clip)
         return NULL;
 
-    /* The sort is stable, so two keys at one time make a jump. */
-    for (guint i = 0; i < clip->tracks->len; i++)
-        g_ptr_array_sort(((TpClipTrack *)clip->tracks->pdata[i])->keys, compare_times);
-    g_ptr_array_sort(clip->events, compare_times);
+    tp_clip_sort(clip);
     for (guint i = 0; clip->length > 0 && i < clip->events->len; i++) {
         const TpClipEvent *event = clip->events->pdata[i];
         if (event->time > clip->length)

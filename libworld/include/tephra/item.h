@@ -33,9 +33,17 @@ struct TpItemSchema {
 /* With its defaults, and empty lists. */
 void *tp_item_new(const TpItemSchema *schema);
 void tp_item_free(void *data);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(TpItem, tp_item_free)
 
 /* NULL after reporting every error. */
 void *tp_item_read(const TpReading *reading, const TpItemSchema *schema, JsonNode *object);
 
 /* Canonical: members in the schema's order, no defaults, and a line for each item of a list. */
 void tp_item_write(const void *item, GString *out);
+
+/* The same as a tree; and a deep copy. */
+JsonNode *tp_item_to_json(const void *item);
+void *tp_item_copy(const void *item);
+
+/* Its list of that name, and the schema of what that holds; NULL if it has none. */
+GPtrArray *tp_item_list(const void *item, const char *name, const TpItemSchema **schema);

@@ -1,4 +1,4 @@
-#include "animation/item.h"
+#include <tephra/item.h>
 
 #define VERSION 1
 
@@ -164,4 +164,46 @@ static void write_item(const TpItem *item, int indent, GString *out)
 void tp_item_write(const void *item, GString *out)
 {
     write_item(item, 0, out);
+}
+
+JsonNode *tp_item_to_json(const void *item)
+{
+    g_autoptr(GString) text = g_string_new(NULL);
+    tp_item_write(item, text);
+    return tp_json_from_text(text->str, (gssize)text->len, NULL);
+}
+
+void *tp_item_copy(const void *item)
+{
+    const TpItem *original = item;
+    const TpType *type = original->schema->type;
+    TpItem *copy = g_memdup2(item, type->size);
+    copy->unknown = g_strdup(original->unknown);
+    for (const TpField *field = type->fields; field < type->fields + type->field_count; field++) {
+        if (field->kind == TP_KIND_STRING)
+            G_STRUCT_MEMBER(char *, copy, field->offset) =
+                g_strdup(G_STRUCT_MEMBER(char *, copy, field->offset));
+    }
+    JsonNode **value = value_of(copy);
+    if (value && *value)
+        json_node_ref(*value);
+    for (unsigned i = 0; i < count_lists(copy->schema); i++) {
+        const GPtrArray *list = *list_of(original, i);
+        *list_of(copy, i) = g_ptr_array_new_full(list->len, tp_item_free);
+        for (guint k = 0; k < list->len; k++)
+            g_ptr_array_add(*list_of(copy, i), tp_item_copy(list->pdata[k]));
+    }
+    return copy;
+}
+
+GPtrArray *tp_item_list(const void *item, const char *name, const TpItemSchema **schema)
+{
+    const TpItemSchema *own = ((const TpItem *)item)->schema;
+    for (unsigned i = 0; i < count_lists(own); i++) {
+        if (tp_names_equal(own->lists[i].name, name)) {
+            *schema = own->lists[i].schema;
+            return *list_of(item, i);
+        }
+    }
+    return NULL;
 }
