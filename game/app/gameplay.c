@@ -8,21 +8,6 @@
 #include <tephra/log.h>
 #include <tephra/timing.h>
 
-TpSand *tp_sand(TpGame *game)
-{
-    return game->running->sand;
-}
-
-TpPhysics *tp_physics(TpGame *game)
-{
-    return game->running->physics;
-}
-
-TpPixels *tp_pixels(TpGame *game)
-{
-    return game->running->pixels;
-}
-
 TpDrawList *tp_marks(TpGame *game)
 {
     return game->play.is_drawing_frame ? game->running->frame_marks : game->running->marks;

@@ -11,6 +11,7 @@ game_sources += files(
   'graphics.c',
   'input.c',
   'loop.c',
+  'matter.c',
   'meter.c',
   'pacer.c',
   'play.c',

@@ -69,6 +69,7 @@ void tp_stage_free(TpStage *stage)
     g_clear_pointer(&stage->sand, tp_sand_free);
     tp_draw_list_free(stage->marks);
     tp_draw_list_free(stage->frame_marks);
+    g_clear_pointer(&stage->refusals, g_hash_table_unref);
     tp_swarms_free(stage->particles);
     tp_tile_shapes_free(stage->tile_shapes);
     tp_physics_free(stage->physics);

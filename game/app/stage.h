@@ -1,13 +1,13 @@
 /* A stage is a world with the things that belong to it alone: its sand and its physics. */
 #pragma once
 
+#include "physics/physics.h"
 #include "physics/pixels/pixels.h"
 #include "physics/tile-shapes.h"
 #include "render/particle-swarms.h"
 #include "sand/sand.h"
 #include "ui/state.h"
 #include <tephra/draw.h>
-#include <tephra/physics.h>
 
 typedef struct TpStage {
     TpWorld *world;
@@ -22,6 +22,7 @@ typedef struct TpStage {
     TpSwarms *particles;
     TpDrawList *marks; /* debug drawing, since the last step began */
     TpUiState ui;
+    GHashTable *refusals; /* the messages that gameplay has had logged; NULL for none */
     bool has_stepped;
     uint64_t sand_revision; /* when the last step began */
 

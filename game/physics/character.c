@@ -251,7 +251,9 @@ static void steer(Walker *walker, float gravity)
                     : 0;
     self->is_swimming = wet >= SWIM_DEPTH;
     float control = self->acceleration * dt * (self->on_ground ? 1 : self->air_control);
-    float speed = self->is_swimming ? self->swim_speed : self->speed;
+    float speed = self->is_swimming    ? self->swim_speed
+                  : self->is_ploughing ? self->plough_speed
+                                       : self->speed;
     /* A throw is not braked by wanting to go the same way. */
     if (self->on_ground || self->is_swimming ||
         self->move.x * self->velocity.x <= speed * self->move.x * self->move.x)
@@ -475,6 +477,7 @@ static CharacterController check(TpBodies *bodies, CharacterController self, TpE
     self.step_height = checked(bodies, self.step_height, 0, MAX_STEP_HEIGHT, entity);
     self.max_slope = checked(bodies, self.max_slope, 0, 89, entity);
     self.swim_speed = checked(bodies, self.swim_speed, 0, MAX_SPEED, entity);
+    self.plough_speed = checked(bodies, self.plough_speed, 0, MAX_SPEED, entity);
     self.escape_speed = checked(bodies, self.escape_speed, 0, MAX_SPEED, entity);
     self.push_force = checked(bodies, self.push_force, 0, TP_MAX_VALUE, entity);
     self.mass = checked(bodies, self.mass, 0, TP_MAX_VALUE, entity);

@@ -57,6 +57,7 @@ TP_COMPONENT(CharacterController, TP_FIELD(speed, .initial = 80, .min = 0, .unit
                       .help = "The highest ledge that it walks up"),
              TP_FIELD(max_slope, .initial = 55, .min = 0, .max = 89, .unit = "°"),
              TP_FIELD(swim_speed, .initial = 50, .min = 0, .unit = "px/s"),
+             TP_FIELD(plough_speed, .initial = 45, .min = 0, .unit = "px/s"),
              TP_FIELD(escape_speed, .initial = 40, .min = 0, .unit = "px/s",
                       .help = "How fast it gets out when it is buried"),
              TP_FIELD(push_force, .initial = 1500, .min = 0, .unit = "kg px/s²"),
@@ -64,7 +65,9 @@ TP_COMPONENT(CharacterController, TP_FIELD(speed, .initial = 80, .min = 0, .unit
                       .help = "What it weighs on the body that it stands on"),
              TP_FIELD(move, .min = -1, .max = 1,
                       .help = "Where it wants to go; up swims, and down drops through a platform"),
-             TP_FIELD(jump, .help = "Jumps once, if it can"), TP_FIELD(velocity, .unit = "px/s"),
-             TP_FIELD(on_ground), TP_FIELD(is_swimming), TP_FIELD(is_buried));
+             TP_FIELD(jump, .help = "Jumps once, if it can"),
+             TP_FIELD(plough, .help = "Throws aside the powder that it walks into"),
+             TP_FIELD(velocity, .unit = "px/s"), TP_FIELD(on_ground), TP_FIELD(is_swimming),
+             TP_FIELD(is_buried), TP_FIELD(is_ploughing));
 
 TP_COMPONENT(KeyboardPlayer);

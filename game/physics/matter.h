@@ -3,7 +3,7 @@
  * and checked, and what is degenerate is dropped, so no caller has to know a solver's limits. */
 #pragma once
 
-#include <tephra/physics.h>
+#include "physics/physics.h"
 
 /* Terrain */
 

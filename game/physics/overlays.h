@@ -1,8 +1,9 @@
 /* Pictures of what a solver sees. Drawing them changes nothing that a step depends on. */
 #pragma once
 
+#include "physics/physics.h"
+
 #include <tephra/draw.h>
-#include <tephra/physics.h>
 
 typedef struct {
     bool colliders; /* and the terrain's outline, and joints */

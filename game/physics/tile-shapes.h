@@ -1,7 +1,7 @@
 /* Gives each solid Tilemap a shape: as few boxes as cover its tiles. */
 #pragma once
 
-#include <tephra/physics.h>
+#include "physics/physics.h"
 
 typedef struct TpTileShapes TpTileShapes;
 

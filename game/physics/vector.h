@@ -1,38 +1,7 @@
+/* What the solvers need besides <tephra/vector.h>. */
 #pragma once
 
-#include <math.h>
-#include <tephra/values.h>
-
-static inline TpVec2 tp_vec2_add(TpVec2 a, TpVec2 b)
-{
-    return (TpVec2){a.x + b.x, a.y + b.y};
-}
-
-static inline TpVec2 tp_vec2_subtract(TpVec2 a, TpVec2 b)
-{
-    return (TpVec2){a.x - b.x, a.y - b.y};
-}
-
-static inline TpVec2 tp_vec2_scale(TpVec2 a, float factor)
-{
-    return (TpVec2){a.x * factor, a.y * factor};
-}
-
-/* a + b * factor */
-static inline TpVec2 tp_vec2_add_scaled(TpVec2 a, TpVec2 b, float factor)
-{
-    return tp_vec2_add(a, tp_vec2_scale(b, factor));
-}
-
-static inline float tp_vec2_dot(TpVec2 a, TpVec2 b)
-{
-    return a.x * b.x + a.y * b.y;
-}
-
-static inline float tp_vec2_length(TpVec2 a)
-{
-    return sqrtf(tp_vec2_dot(a, a));
-}
+#include <tephra/vector.h>
 
 /* False for a NaN too. */
 static inline bool tp_vec2_within(TpVec2 a, float limit)
@@ -40,37 +9,10 @@ static inline bool tp_vec2_within(TpVec2 a, float limit)
     return fabsf(a.x) <= limit && fabsf(a.y) <= limit;
 }
 
-static inline float tp_vec2_cross(TpVec2 a, TpVec2 b)
-{
-    return a.x * b.y - a.y * b.x;
-}
-
-static inline bool tp_vec2_equal(TpVec2 a, TpVec2 b)
-{
-    return a.x == b.x && a.y == b.y;
-}
-
-static inline bool tp_vec2_is_zero(TpVec2 a)
-{
-    return a.x == 0 && a.y == 0;
-}
-
-/* Zero if it has no direction. */
-static inline TpVec2 tp_vec2_unit(TpVec2 a)
-{
-    float length = tp_vec2_length(a);
-    return isnormal(length) ? (TpVec2){a.x / length, a.y / length} : (TpVec2){0};
-}
-
-#define TP_RADIANS_PER_DEGREE ((float)(M_PI / 180))
-
 /* An angle as its cosine and sine. */
 static inline TpVec2 tp_turn(float degrees)
 {
-    if (degrees == 0)
-        return (TpVec2){1, 0};
-    float radians = degrees * TP_RADIANS_PER_DEGREE;
-    return (TpVec2){cosf(radians), sinf(radians)};
+    return degrees == 0 ? (TpVec2){1, 0} : tp_vec2_from_angle(degrees);
 }
 
 static inline TpVec2 tp_vec2_turn(TpVec2 a, TpVec2 turn)

@@ -1,7 +1,7 @@
 /* A chunk of the mirror as rows of bits, which is how physics wants it. */
 #pragma once
 
-#include <tephra/sand.h>
+#include "sand/cells.h"
 
 /* Bit x of row y, from the bottom left. Chunks start BORDER cells outside the grid; what is outside
  * it, or is not mirrored, has no bits. A body's cell is in `body` only. */

@@ -14,9 +14,8 @@
 #pragma once
 
 #include "rhi/shader.h"
+#include "sand/cells.h"
 #include "sand/rule/grid.h"
-
-#include <tephra/sand.h>
 
 typedef struct {
     const TpShader *shader;

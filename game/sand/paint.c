@@ -192,11 +192,18 @@ bool tp_sand_paint(TpSand *sand, const char *material, const TpSandStroke *strok
 
 bool tp_sand_dig(TpSand *sand, const TpSandStroke *stroke, float strength, GError **error)
 {
+    return tp_sand_dig_sparing(sand, stroke, strength, 0, error);
+}
+
+bool tp_sand_dig_sparing(TpSand *sand, const TpSandStroke *stroke, float strength, unsigned spared,
+                         GError **error)
+{
     if (!(strength >= 0 && strength <= TP_MAX_HARDNESS))
         return tp_fail(error, TP_ERROR_INVALID, "the strength must be from 0 to %d",
                        TP_MAX_HARDNESS);
     TpSandWrite write = tp_sand_plain_write(sand, AIR, (TpSandArea){0});
     write.over = OVER_SOFTER + lroundf(strength * TP_HARDNESS_STEPS);
+    write.over |= (spared & TP_NATURE_KIND) << OVER_SPARED_SHIFT;
     return follow_stroke(sand, write, stroke, error) && sand->methods->submit(sand, error);
 }
 

@@ -4,18 +4,23 @@
 G_STATIC_ASSERT(TP_CELL_GAS == KIND_GAS && TP_CELL_LIQUID == KIND_LIQUID &&
                 TP_CELL_POWDER == KIND_POWDER && TP_CELL_SOLID == KIND_SOLID);
 
+TpSandMaterial tp_sand_describe(const TpMaterialTables *tables, uint32_t id)
+{
+    if (id >= tables->count)
+        return (TpSandMaterial){"", TP_CELL_SOLID, .density = 1000, .friction = 0.5f,
+                                .hardness = TP_MAX_HARDNESS};
+    TpMaterialFacts facts = tables->facts[id];
+    return (TpSandMaterial){tables->names[id], kind_of(tables->words, id),
+                            facts.density,     facts.friction,
+                            facts.viscosity,   facts.hardness};
+}
+
 TpSandMaterial tp_sand_material(const TpSand *sand, uint32_t id)
 {
-    const TpMaterialTables *tables = sand->desc.tables;
-    if (id < tables->count) {
-        TpMaterialFacts facts = tables->facts[id];
-        return (TpSandMaterial){tables->names[id], kind_of(tables->words, id),
-                                facts.density,     facts.friction,
-                                facts.viscosity,   facts.hardness};
-    }
-    const char *name = id < sand->palette->names->len ? tp_palette_name(sand->palette, id) : "";
-    return (TpSandMaterial){name, TP_CELL_SOLID, .density = 1000, .friction = 0.5f,
-                            .hardness = TP_MAX_HARDNESS};
+    TpSandMaterial material = tp_sand_describe(sand->desc.tables, id);
+    if (id >= sand->desc.tables->count && id < sand->palette->names->len)
+        material.name = tp_palette_name(sand->palette, id);
+    return material;
 }
 
 int tp_sand_find_material(const TpSand *sand, const char *name, GError **error)

@@ -8,9 +8,9 @@
 
 #include "render/image.h"
 #include "rhi/rhi.h"
+#include "sand/cells.h"
 
 #include <tephra/materials.h>
-#include <tephra/sand.h>
 #include <tephra/scene.h>
 
 #define TP_SAND_PARTICLES 262144 /* in flight at once, by default */
@@ -51,6 +51,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(TpSand, tp_sand_free)
 
 TpSandBackend tp_sand_backend(const TpSand *sand);
 const TpMaterialTables *tp_sand_tables(const TpSand *sand);
+
+/* As tp_sand_material(), for where there is no sand. */
+TpSandMaterial tp_sand_describe(const TpMaterialTables *tables, uint32_t id);
 
 /* Changes whenever the picture may have. On the CPU it stands still while the sand sleeps. */
 uint64_t tp_sand_revision(const TpSand *sand);

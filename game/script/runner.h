@@ -3,6 +3,7 @@
  * and none has its rows moved by the engine. The caller brackets the world's writing. */
 #pragma once
 
+#include "physics/physics.h"
 #include "script/module.h"
 
 typedef struct TpRunner TpRunner;

@@ -4,9 +4,9 @@
  * all alike. Tephra's times include reading and writing the components. */
 #include "physics.h"
 #include "physics-pixels.h"
+#include "physics/physics.h"
 
 #include <stdio.h>
-#include <tephra/physics.h>
 #include <time.h>
 
 #define BOX 10.0f

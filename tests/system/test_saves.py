@@ -31,7 +31,7 @@ static void init(TpGame *game)
 static void step(TpGame *game, float dt)
 {
     TpVec2 at = {tp_random(game, 0, 64), 60};
-    tp_sand_paint(tp_sand(game), "water", &(TpSandStroke){at, at, 1}, NULL, NULL);
+    tp_paint_cells(game, (TpSandStroke){at, at, 1}, "water", TP_OWN_TEMPERATURE);
     Tally *tally = tp_single(game, Tally);
     tally->drops += tp_random_int(game, 0, 9);
     tally->jumps += tp_action_pressed(game, "jump");

@@ -1,7 +1,6 @@
 /* A character that walks, jumps and swims, the same under either solver. */
 #pragma once
 
-#include <tephra/input.h>
 #include <tephra/world.h>
 
 /* Moves the upright box round the entity's colliders, with +Y up. Nothing pushes it but what moves
@@ -14,6 +13,7 @@ typedef struct {
     float step_height; /* the highest ledge that it walks up */
     float max_slope;   /* degrees */
     float swim_speed;
+    float plough_speed;
     float escape_speed; /* when it is buried */
     float push_force;
     float mass; /* what it weighs on the body that it stands on */
@@ -21,13 +21,15 @@ typedef struct {
     /* What it wants: set these. */
     TpVec2 move; /* -1 to 1. Up and down swim, and down drops through a one-way platform. */
     bool jump;   /* cleared by the next step */
+    bool plough; /* powder in its way is thrown aside, and is no ground above its feet */
 
     /* How it is. Setting `velocity` throws it. */
     TpVec2 velocity; /* relative to the ground, while it stands */
     bool on_ground;
     bool is_swimming;
     bool is_buried;
-    TpEntity ground; /* the collider that it stands on; 0 for the terrain */
+    bool is_ploughing; /* there is powder in its way */
+    TpEntity ground;   /* the collider that it stands on; 0 for the terrain */
     TpVec2 ground_normal;
 
     /* Private: seconds for which a late or an early jump still counts. */
@@ -42,6 +44,3 @@ typedef struct {
 } KeyboardPlayer;
 
 TP_EXTERN_TYPE(KeyboardPlayer);
-
-/* Hands a frame's keys to every KeyboardPlayer. */
-void tp_steer_players(TpWorld *world, const TpInput *input);

@@ -6,16 +6,11 @@
 
 typedef struct TpGame TpGame;
 
-/* The scene's parts. Each lasts until the scene ends, so ask again in each callback. */
-
+/* It lasts until the scene ends, so ask again in each callback. */
 static inline TpWorld *tp_world(const TpGame *game)
 {
     return *(TpWorld *const *)game;
 }
-
-struct TpSand *tp_sand(TpGame *game); /* NULL if the scene has none */
-struct TpPhysics *tp_physics(TpGame *game);
-struct TpPixels *tp_pixels(TpGame *game);
 
 /* Pixels a second squared; at first as in the scene's file. */
 TpVec2 tp_gravity(const TpGame *game);

@@ -5,6 +5,8 @@
 
 #include <tephra/transform.h>
 
+typedef struct TpGame TpGame;
+
 /* Moves an entity with no gravity, relative to its parent. Nothing stops it; with a Collider, it
  * pushes bodies. On an entity with a RigidBody that is not static, only `angular` counts. */
 typedef struct {
@@ -83,40 +85,20 @@ typedef struct {
 
 TP_EXTERN_TYPE(Joint);
 
-/* Stepping */
-
-typedef enum {
-    TP_SOLVER_ARCADE,
-    TP_SOLVER_RIGID,
-} TpSolver;
-
-/* The solver of one world, which must outlive it. */
-typedef struct TpPhysics TpPhysics;
-
-TpPhysics *tp_physics_new(TpWorld *world, TpSolver solver);
-void tp_physics_free(TpPhysics *physics);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(TpPhysics, tp_physics_free)
-
-TpSolver tp_physics_solver(const TpPhysics *physics);
-
-/* Moves every body, character and entity with a Velocity on by `dt` seconds; a `dt` outside a
- * microsecond to a second moves nothing. It changes values only, never the world's structure. */
-void tp_physics_step(TpPhysics *physics, TpVec2 gravity, float dt);
-
 /* Takes in what has changed in the world, as a step does first. Queries and impulses see the world
  * as of the last of either. */
-void tp_physics_sync(TpPhysics *physics);
+void tp_sync_physics(TpGame *game);
 
 /* Pushing. These wake a dynamic body, and do nothing to any other. `point` is in world space. */
 
 /* Changes the RigidBody's velocities at once. */
-void tp_physics_apply_impulse(TpPhysics *physics, TpEntity entity, TpVec2 impulse, TpVec2 point);
+void tp_apply_impulse(TpGame *game, TpEntity entity, TpVec2 impulse, TpVec2 point);
 
 /* Acts through the next step. */
-void tp_physics_apply_force(TpPhysics *physics, TpEntity entity, TpVec2 force, TpVec2 point);
+void tp_apply_force(TpGame *game, TpEntity entity, TpVec2 force, TpVec2 point);
 
-void tp_physics_wake(TpPhysics *physics, TpEntity entity);
-bool tp_physics_is_asleep(const TpPhysics *physics, TpEntity entity);
+void tp_wake(TpGame *game, TpEntity entity);
+bool tp_is_asleep(TpGame *game, TpEntity entity);
 
 /* Events */
 
@@ -138,7 +120,7 @@ typedef struct {
 /* One event for each two colliders that touched in the last step or the one before, valid until the
  * next. All exits come first, then enters, then stays, each in the order of the entities' slots.
  * Sleeping bodies stay in touch. Two static colliders never touch. */
-const TpTouch *tp_physics_touches(TpPhysics *physics, uint32_t *count);
+const TpTouch *tp_touches(TpGame *game, uint32_t *count);
 
 /* Queries */
 
@@ -157,17 +139,17 @@ typedef struct {
     float fraction; /* of the way */
 } TpRayHit;
 
-/* The first thing on the way. A ray does not see a collider that it starts in. */
-bool tp_physics_cast_ray(TpPhysics *physics, TpVec2 from, TpVec2 to, const TpFilter *filter,
-                         TpRayHit *hit);
+/* The first thing on the way. A ray does not see a collider that it starts in. `hit` may be NULL.
+ */
+bool tp_cast_ray(TpGame *game, TpVec2 from, TpVec2 to, const TpFilter *filter, TpRayHit *hit);
 
 /* The same for a circle: a swept bullet that needs no body. */
-bool tp_physics_cast_circle(TpPhysics *physics, TpVec2 from, TpVec2 to, float radius,
-                            const TpFilter *filter, TpRayHit *hit);
+bool tp_cast_circle(TpGame *game, TpVec2 from, TpVec2 to, float radius, const TpFilter *filter,
+                    TpRayHit *hit);
 
 /* These return how many entities overlap the shape, and store the first `capacity` in the order of
  * their slots. The terrain comes last, as 0. A radius of 0 asks about a point. */
-uint32_t tp_physics_overlap_box(TpPhysics *physics, TpRect box, const TpFilter *filter,
-                                TpEntity *entities, uint32_t capacity);
-uint32_t tp_physics_overlap_circle(TpPhysics *physics, TpVec2 centre, float radius,
-                                   const TpFilter *filter, TpEntity *entities, uint32_t capacity);
+uint32_t tp_overlap_box(TpGame *game, TpRect box, const TpFilter *filter, TpEntity *entities,
+                        uint32_t capacity);
+uint32_t tp_overlap_circle(TpGame *game, TpVec2 center, float radius, const TpFilter *filter,
+                           TpEntity *entities, uint32_t capacity);

@@ -30,26 +30,23 @@ typedef struct {
 
 TP_EXTERN_TYPE(PixelBody);
 
-/* The pixel bodies of one world. Making and carving change the world's structure, so they may not
- * be called while a query is iterated. */
-typedef struct TpPixels TpPixels;
-
 /* How many pixels the entity's body has; 0 if it has no body. */
-uint32_t tp_pixels_count(TpPixels *pixels, TpEntity entity);
+uint32_t tp_count_pixels(TpGame *game, TpEntity entity);
 
 /* The entity whose body has a pixel at a point of the world, or 0. */
-TpEntity tp_pixels_at(TpPixels *pixels, TpVec2 point);
+TpEntity tp_pixel_body_at(TpGame *game, TpVec2 point);
+
+/* These two create and destroy entities, so they may not be called in a query, and pointers to
+ * components do not last across them. They log what they refuse. */
 
 /* Takes cells out of the sand, and makes a dynamic body of them where they were: those of
  * `material`, or with NULL, all the solids that are no body's. Cells that do not hang together fall
  * apart as after a cut. It waits for a GPU. Returns the entity of the largest piece, or 0 if there
  * are no such cells or too many. */
-TpEntity tp_pixels_make_body(TpPixels *pixels, TpSandRect rect, const char *material,
-                             GError **error);
+TpEntity tp_make_pixel_body(TpGame *game, TpSandRect rect, const char *material);
 
-/* Removes the pixels that a stroke covers, from one entity's body or, with 0, from all. The largest
- * piece of a body stays its entity, and the others become new ones. Joints go with the piece at
- * their anchor. In play, crumbs become particles. An entity with no piece left is destroyed.
- * `removed` may be NULL. */
-bool tp_pixels_carve(TpPixels *pixels, TpEntity entity, const TpSandStroke *stroke,
-                     uint32_t *removed, GError **error);
+/* Removes the pixels that a stroke covers, from one entity's body or, with 0, from all, and returns
+ * how many. The largest piece of a body stays its entity, and the others become new ones. Joints go
+ * with the piece at their anchor. Crumbs become particles. An entity with no piece left is
+ * destroyed. */
+uint32_t tp_carve(TpGame *game, TpEntity entity, TpSandStroke stroke);

@@ -3,10 +3,13 @@
  * Cell (0, 0) is the bottom left, and covers the world from (0, 0) to (1, 1). Changes take effect
  * in the order of the calls. Reads see the mirror, a copy that is TP_SAND_MIRROR_DELAY ticks old
  * on every back end, so they cost no wait for a GPU and the game is the same with or without one.
+ *
+ * A call that is refused, for an unknown material or a number out of range, changes nothing, and
+ * logs its cause once. In a scene with no sand every cell reads as air, and changes are refused.
  * docs/sand.md has the rest. */
 #pragma once
 
-#include <tephra/error.h>
+#include <math.h>
 #include <tephra/values.h>
 
 #define TP_SAND_MAX_SIDE 16384
@@ -15,17 +18,15 @@
 #define TP_SAND_MAX_SPEED 3600 /* of a particle along either axis, in cells a second */
 #define TP_SAND_MIRROR_DELAY 2 /* ticks */
 
-typedef struct TpSand TpSand;
+typedef struct TpGame TpGame;
 
-/* From its bottom left cell. It is clipped to the grid, and NULL stands for the whole grid. */
+/* From its bottom left cell. It is clipped to the grid. */
 typedef struct {
     int32_t x, y, width, height;
 } TpSandRect;
 
-TpIVec2 tp_sand_size(const TpSand *sand);
-
-/* Ticks run so far. */
-uint64_t tp_sand_tick(const TpSand *sand);
+/* The whole grid; zeros if the scene has no sand. */
+TpSandRect tp_sand_bounds(TpGame *game);
 
 /* Materials. Ids hold until the tables are reloaded. */
 
@@ -50,10 +51,10 @@ typedef struct {
     float hardness; /* 0 to TP_MAX_HARDNESS */
 } TpSandMaterial;
 
-TpSandMaterial tp_sand_material(const TpSand *sand, uint32_t id);
+TpSandMaterial tp_material(TpGame *game, uint32_t id);
 
-/* The id, or -1 with an error that suggests a name. */
-int tp_sand_find_material(const TpSand *sand, const char *name, GError **error);
+/* -1 if there is none of that name. Air is 0. */
+int tp_material_id(TpGame *game, const char *name);
 
 /* Reading. The first read starts the mirror, which is the one time that it waits for the device. */
 
@@ -62,22 +63,22 @@ typedef struct {
     uint16_t flags; /* TpCellFlags */
 } TpSandCell;
 
-TpSandCell tp_sand_cell(TpSand *sand, int32_t x, int32_t y);
+TpSandCell tp_cell(TpGame *game, int32_t x, int32_t y);
 
 /* °C */
-float tp_sand_temperature(TpSand *sand, int32_t x, int32_t y);
+float tp_cell_temperature(TpGame *game, int32_t x, int32_t y);
 
 /* Fills `cells` with rows from the bottom. This rect is not clipped. */
-void tp_sand_read(TpSand *sand, TpSandRect rect, TpSandCell *cells);
+void tp_read_cells(TpGame *game, TpSandRect rect, TpSandCell *cells);
 
-/* Which cells a count or a ray is after. Zeros ask for all but air. */
+/* Which cells a count or a ray is after. NULL, like zeros, asks for all but air. */
 typedef struct {
     const char *material; /* only this one */
     unsigned with;        /* only those with one of these TpCellFlags */
     unsigned without;     /* none with one of these */
 } TpSandFilter;
 
-uint64_t tp_sand_count_in(TpSand *sand, const TpSandRect *rect, TpSandFilter filter);
+uint64_t tp_count_cells(TpGame *game, TpSandRect rect, const TpSandFilter *filter);
 
 typedef struct {
     TpIVec2 place;
@@ -87,16 +88,18 @@ typedef struct {
     float distance; /* cells */
 } TpSandHit;
 
-/* Finds the first cell of the grid on the way. It cannot slip between two that meet at a corner. */
-bool tp_sand_ray_cast(TpSand *sand, TpVec2 from, TpVec2 to, TpSandFilter filter, TpSandHit *hit);
+/* Finds the first cell of the grid on the way. It cannot slip between two that meet at a corner.
+ * `hit` may be NULL. */
+bool tp_cast_cell_ray(TpGame *game, TpVec2 from, TpVec2 to, const TpSandFilter *filter,
+                      TpSandHit *hit);
 
 /* Grows whenever the material or flags of a cell in `rect` change in the mirror, and stands still
  * while nothing stirs within a chunk of it. It costs a look-up for each chunk of 32 x 32. */
-uint64_t tp_sand_mirror_revision(TpSand *sand, const TpSandRect *rect);
+uint64_t tp_cells_revision(TpGame *game, TpSandRect rect);
 
 /* Keeps only this part in the mirror from now on; at first it holds all. A very large world names
  * the part around its players, so that the rest is never read back. */
-void tp_sand_watch(TpSand *sand, const TpSandRect *rect);
+void tp_watch_cells(TpGame *game, TpSandRect rect);
 
 typedef struct {
     TpVec2 center;
@@ -105,14 +108,15 @@ typedef struct {
 } TpSandBlast;
 
 /* The explosions of the tick that the last step brought into the mirror, in a fixed order: those
- * of tp_sand_explode(), then those of the materials' rules. Good until the next step. */
-const TpSandBlast *tp_sand_blasts(TpSand *sand, size_t *count);
+ * of tp_explode(), then those of the materials' rules. Good until the next step. */
+const TpSandBlast *tp_blasts(TpGame *game, size_t *count);
 
-/* Changing. An unknown material or a number out of range is refused, and changes nothing. */
+/* Changing */
 
-/* With no `temperature` (°C), cells get the material's own. */
-bool tp_sand_fill(TpSand *sand, const char *material, const TpSandRect *rect,
-                  const double *temperature, GError **error);
+/* In place of a temperature in °C: that of the material. */
+#define TP_OWN_TEMPERATURE NAN
+
+bool tp_fill_cells(TpGame *game, TpSandRect rect, const char *material, float temperature);
 
 /* A disc dragged along a line, in world units; a radius of 0 is one cell wide. */
 typedef struct {
@@ -120,29 +124,28 @@ typedef struct {
     float radius;
 } TpSandStroke;
 
-bool tp_sand_paint(TpSand *sand, const char *material, const TpSandStroke *stroke,
-                   const double *temperature, GError **error);
+bool tp_paint_cells(TpGame *game, TpSandStroke stroke, const char *material, float temperature);
 
-/* Turns to air the cells whose hardness is under `strength`. */
-bool tp_sand_dig(TpSand *sand, const TpSandStroke *stroke, float strength, GError **error);
+/* Turns to air the cells whose hardness is under `strength`, but for those of the `spared` kinds,
+ * such as TP_CELL_LIQUID. */
+bool tp_dig_cells(TpGame *game, TpSandStroke stroke, float strength, unsigned spared);
 
 /* Gives each cell the heat that would warm it by `degrees`, some of which may go into melting or
  * boiling. A negative number cools. */
-bool tp_sand_heat(TpSand *sand, const TpSandStroke *stroke, float degrees, GError **error);
-
-/* Breaks and throws the cells that are softer than its force. A harder one shields those behind. */
-bool tp_sand_explode(TpSand *sand, TpSandBlast blast, GError **error);
+bool tp_heat_cells(TpGame *game, TpSandStroke stroke, float degrees);
 
 /* Knocks the liquids and powders loose, as particles. `velocity` is in cells a second. */
-bool tp_sand_throw(TpSand *sand, const TpSandStroke *stroke, TpVec2 velocity, GError **error);
+bool tp_throw_cells(TpGame *game, TpSandStroke stroke, TpVec2 velocity);
 
 typedef struct {
-    uint32_t material;
-    float temperature; /* °C, or NAN for the material's own */
     TpVec2 position;
     TpVec2 velocity; /* cells a second */
-} TpSandParticle;
+} TpSandFlight;
 
 /* Adds new matter, in flight. Those outside the grid are left out, and one that finds the pool full
  * becomes a cell where it is, if that is air. */
-bool tp_sand_spawn(TpSand *sand, const TpSandParticle *particles, size_t count, GError **error);
+bool tp_spawn_cells(TpGame *game, const TpSandFlight *flights, size_t count, const char *material,
+                    float temperature);
+
+/* Breaks and throws the cells that are softer than its force. A harder one shields those behind. */
+bool tp_explode(TpGame *game, TpSandBlast blast);

@@ -28,6 +28,7 @@
 #include <tephra/tilemap.h>
 #include <tephra/timing.h>
 #include <tephra/ui.h>
+#include <tephra/vector.h>
 #include <tephra/version.h>
 #include <tephra/view.h>
 

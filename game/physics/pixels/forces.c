@@ -25,6 +25,8 @@
 #define PLOUGHING_SPEED 180
 #define HEAP_DRAG 3.0f     /* as FORM_DRAG */
 #define HEAP_FRICTION 1800 /* cells a second squared */
+#define PLOUGH_REACH 3     /* cells ahead of a character */
+#define PLOUGH_SPRAY ((TpVec2){-70, 150})
 #define SURFACING_SPEED 40
 #define SURFACING_TICKS 30 /* for which it tries, after the heap last rose */
 #define DEEPEST_SHARE 0.5f /* of a body in a rising heap, before it comes up */
@@ -280,6 +282,31 @@ static void plough(TpPixels *pixels, TpPixelBody *body, const TpBodyState *state
     tp_ground_loosen(pixels->ground, path_of(state->bounds, rigid->velocity));
 }
 
+/* A character wades in at the level of its feet, and throws what is before it over its shoulder. */
+static void plough_character(TpPixels *pixels, CharacterController *character, TpRect box)
+{
+    character->is_ploughing = false;
+    if (!character->plough || !(fabsf(character->move.x) > 0))
+        return;
+    float side = copysignf(1, character->move.x);
+    box = (TpRect){box.x + fminf(side * PLOUGH_REACH, 0), roundf(box.y), box.width + PLOUGH_REACH,
+                   box.height + 1};
+    TpSandRect rect = tp_cells_round(box, 0);
+    for (int y = rect.y; y < rect.y + rect.height; y++) {
+        for (int x = rect.x, end = rect.x + rect.width; x < end; x += 64)
+            character->is_ploughing |=
+                tp_ground_row(pixels->ground, TP_GROUND_HEAP, x, y, MIN(end - x, 64)) != 0;
+    }
+    if (!character->is_ploughing)
+        return;
+    tp_ground_loosen(pixels->ground, rect);
+    float radius = PLOUGH_REACH - 1;
+    float x = side > 0 ? box.x + box.width - PLOUGH_REACH : box.x + PLOUGH_REACH;
+    TpSandStroke blade = {{x, box.y + radius}, {x, box.y + box.height - radius}, radius};
+    /* It fails only with the device, which the next step reports. */
+    tp_sand_throw(pixels->desc.sand, &blade, (TpVec2){side * PLOUGH_SPRAY.x, PLOUGH_SPRAY.y}, NULL);
+}
+
 /* The share of the body's cells in rows that have a heap on one side, and that or terrain on the
  * other. */
 static float buried_share(TpGround *ground, const TpFootprint *footprint)
@@ -435,6 +462,10 @@ void tp_pixels_apply_forces(TpPixels *pixels, TpVec2 gravity)
     TpPhysics *physics = pixels->desc.physics;
     TpBodyState state;
     for (uint32_t cursor = 0; tp_physics_next_body(physics, &cursor, &state);) {
+        CharacterController *character =
+            tp_get(pixels->desc.world, state.entity, CharacterController);
+        if (character && state.bounds.width > 0)
+            plough_character(pixels, character, state.bounds);
         if (state.is_dynamic && state.bounds.width > 0)
             move_in_sand(pixels, &state, gravity);
     }

@@ -9,8 +9,7 @@
 #pragma once
 
 #include "physics/matter.h"
-
-#include <tephra/sand.h>
+#include "sand/cells.h"
 
 typedef enum {
     TP_GROUND_TERRAIN, /* what stops bodies: solids, the floor and sides, and a settled heap */

@@ -9,9 +9,13 @@
  * cells alone, so moving one about harms nothing. */
 #pragma once
 
+#include "physics/physics.h"
+#include "sand/cells.h"
+
 #include <tephra/materials.h>
-#include <tephra/physics.h>
 #include <tephra/pixel-body.h>
+
+typedef struct TpPixels TpPixels;
 
 /* All of these outlive the TpPixels. */
 typedef struct {
@@ -33,6 +37,14 @@ bool tp_pixels_prepare(TpPixels *pixels, TpVec2 gravity, GError **error);
 
 /* Also for after a change between steps, so that it shows at once. */
 bool tp_pixels_stamp(TpPixels *pixels, GError **error);
+
+/* What <tephra/pixel-body.h> offers gameplay. `removed` may be NULL. */
+uint32_t tp_pixels_count(TpPixels *pixels, TpEntity entity);
+TpEntity tp_pixels_at(TpPixels *pixels, TpVec2 point);
+TpEntity tp_pixels_make_body(TpPixels *pixels, TpSandRect rect, const char *material,
+                             GError **error);
+bool tp_pixels_carve(TpPixels *pixels, TpEntity entity, const TpSandStroke *stroke,
+                     uint32_t *removed, GError **error);
 
 /* For undo: is told of each entity before carving changes or destroys it, perhaps more than once,
  * and of each new one. */

@@ -25,7 +25,8 @@
 
 /* One material, by its id, or one of these. */
 #define OVER_KINDS 0x10000u  /* and a bit for each kind */
-#define OVER_SOFTER 0x20000u /* and a hardness */
+#define OVER_SOFTER 0x20000u /* and a hardness, and the kinds that it spares */
+#define OVER_SPARED_SHIFT 20u
 #define OVER_ANYTHING (OVER_KINDS | TP_NATURE_KIND)
 #define OVER_GAS (OVER_KINDS | KIND_GAS)
 #define OVER_LOOSE (OVER_KINDS | KIND_GAS | KIND_LIQUID | KIND_POWDER)
@@ -33,7 +34,8 @@
 SHARED bool may_replace(Tables tables, uint over, uint matter)
 {
     Quad record = material_quad(tables, matter, TP_MATERIAL_TRAITS);
-    return over >= OVER_SOFTER  ? record.w >> 16u < over - OVER_SOFTER
+    return over >= OVER_SOFTER ? record.w >> 16u < (over & 0xffffu) &&
+                                     (record.z & TP_NATURE_KIND & over >> OVER_SPARED_SHIFT) == 0u
            : over >= OVER_KINDS ? (record.z & over & TP_NATURE_KIND) != 0u
                                 : over == (matter & CELL_MATERIAL);
 }

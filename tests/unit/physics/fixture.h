@@ -1,7 +1,7 @@
 /* A world with a solver, and short ways to fill it. */
 #pragma once
 
-#include <tephra/physics.h>
+#include "physics/physics.h"
 
 #define assert_near g_assert_cmpfloat_with_epsilon
 
