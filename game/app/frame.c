@@ -94,20 +94,6 @@ static bool tick(TpGame *game, TpStage *stage, bool keeps_motion, GError **error
     return true;
 }
 
-static void update(TpGame *game, TpStage *stage, float dt, bool has_stepped)
-{
-    TP_ZONE_AS(TP_ZONE_STAGE, "update");
-    const TpModule *module = tp_scripts_module(game->scripts);
-    tp_game_enter(game, stage);
-    tp_game_fill_lists(game);
-    tp_runner_settle(stage->runner);
-    tp_runner_run(stage->runner, TP_PHASE_UPDATE, dt * stage->time_scale);
-    if (!has_stepped || module->behaviours->len > 0)
-        tp_update_transforms(stage->world);
-    tp_runner_run(stage->runner, TP_PHASE_RENDER, 0);
-    tp_game_leave(game, stage);
-}
-
 void tp_game_settle(TpGame *game)
 {
     TpStage *stage = game->play.stage;
@@ -128,41 +114,76 @@ void tp_game_settle(TpGame *game)
     }
 }
 
-static bool run_frame(TpGame *game, const TpFrameInput *frame, bool keeps_motion, GError **error)
+bool tp_game_begin_frame(TpGame *game, const TpDueFrame *due, TpFrameRun *run, GError **error)
 {
-    TpStage *stage = game->play.stage;
-    uint64_t steps = stage->steps;
-    begin_frame(game, stage, frame);
-    for (uint32_t i = 1; i <= frame->ticks; i++) {
-        if (!tick(game, stage, keeps_motion && (i == frame->ticks || stage->time_scale < 1), error))
-            return false;
-    }
-    update(game, stage, frame->dt, stage->steps != steps);
-    tp_game_settle(game);
-    if (game->play.stage) {
-        TpCamera camera = tp_game_input_camera(game);
-        tp_audio_update(game->audio, game->play.stage->world, &camera, frame->dt);
-    }
+    *run = (TpFrameRun){{.ticks = due->ticks, .dt = due->dt}, due->keeps_motion, true};
+    tp_input_sources_take(game->input_sources, &run->given.input);
+    if (game->replay && !tp_replay_next(game->replay, game, &run->given, error))
+        return false;
+    if (!game->has_ended)
+        begin_frame(game, game->play.stage, &run->given);
     return true;
 }
 
-bool tp_game_run_frame(TpGame *game, uint32_t ticks, float dt, bool keeps_motion, GError **error)
+bool tp_game_update_frame(TpGame *game, TpFrameRun *run, GError **error)
 {
-    TpFrameInput frame = {.ticks = ticks, .dt = dt};
-    tp_input_sources_take(game->input_sources, &frame.input);
-    if (game->replay && !tp_replay_next(game->replay, game, &frame, error))
-        return false;
-    bool ran = game->has_ended || run_frame(game, &frame, keeps_motion, error);
-    if (ran && game->recorder)
-        tp_recorder_add_frame(game->recorder, game, &frame);
-    if (ran && game->replay)
-        ran = tp_replay_check(game->replay, game, error);
+    if (game->has_ended)
+        return true;
+    TpStage *stage = game->play.stage;
+    uint64_t steps = stage->steps;
+    for (uint32_t i = 1; i <= run->given.ticks; i++) {
+        bool is_shown = i == run->given.ticks || stage->time_scale < 1;
+        if (!tick(game, stage, run->keeps_motion && is_shown, error))
+            return false;
+    }
+    run->transforms_are_stale = stage->steps == steps || game->program ||
+                                tp_scripts_module(game->scripts)->behaviours->len > 0;
+
+    TP_ZONE_AS(TP_ZONE_STAGE, "update");
+    tp_game_enter(game, stage);
+    tp_game_fill_lists(game);
+    tp_runner_settle(stage->runner);
+    tp_runner_run(stage->runner, TP_PHASE_UPDATE, run->given.dt * stage->time_scale);
+    tp_game_leave(game, stage);
+    return true;
+}
+
+static void prepare_picture(TpGame *game, TpStage *stage, const TpFrameRun *run)
+{
+    TP_ZONE_AS(TP_ZONE_STAGE, "late update");
+    tp_game_enter(game, stage);
+    if (run->transforms_are_stale)
+        tp_update_transforms(stage->world);
+    tp_runner_run(stage->runner, TP_PHASE_RENDER, 0);
+    tp_game_leave(game, stage);
+}
+
+bool tp_game_end_frame(TpGame *game, const TpFrameRun *run, GError **error)
+{
+    if (!game->has_ended) {
+        prepare_picture(game, game->play.stage, run);
+        tp_game_settle(game);
+        if (game->play.stage) {
+            TpCamera camera = tp_game_input_camera(game);
+            tp_audio_update(game->audio, game->play.stage->world, &camera, run->given.dt);
+        }
+    }
+    if (game->recorder)
+        tp_recorder_add_frame(game->recorder, game, &run->given);
+    bool agrees = !game->replay || tp_replay_check(game->replay, game, error);
     tp_store_collect(game->store, false);
     tp_game_changed(game);
-    return ran;
+    return agrees;
+}
+
+bool tp_game_run_frame(TpGame *game, const TpDueFrame *due, GError **error)
+{
+    TpFrameRun run;
+    return tp_game_begin_frame(game, due, &run, error) && tp_game_update_frame(game, &run, error) &&
+           tp_game_end_frame(game, &run, error);
 }
 
 bool tp_game_step(TpGame *game, GError **error)
 {
-    return tp_game_run_frame(game, 1, TP_STEP, false, error);
+    return tp_game_run_frame(game, &(TpDueFrame){1, TP_STEP}, error);
 }

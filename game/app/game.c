@@ -2,6 +2,7 @@
 
 #include "animation/animations.h"
 #include "app/input.h"
+#include "app/program.h"
 #include "app/recording.h"
 #include "app/reports.h"
 #include "app/saves.h"
@@ -94,13 +95,19 @@ bool tp_game_open_prefab(TpGame *game, const char *path, GError **error)
 
 /* Starting. Files come first, so that a mistake in one is reported before a window opens. */
 
+static TpProject *load_project(const TpGameOptions *options, TpDiagnostics *diagnostics)
+{
+    return options->program ? tp_program_load_project(options, diagnostics)
+                            : tp_project_load(options->project, diagnostics);
+}
+
 static bool load_files(TpGame *game, const TpGameOptions *options, TpDiagnostics *diagnostics,
                        GError **error)
 {
-    game->project = tp_project_load(options->project, diagnostics);
+    game->project = load_project(options, diagnostics);
     if (game->project && tp_file_plan_finish(game->project->folder)) {
         tp_project_free(game->project);
-        game->project = tp_project_load(options->project, diagnostics);
+        game->project = load_project(options, diagnostics);
     }
     if (game->project)
         game->materials =
@@ -122,8 +129,10 @@ static bool load_files(TpGame *game, const TpGameOptions *options, TpDiagnostics
     game->assets.tables = &game->materials->tables;
     tp_project_check_assets(game->project, &game->assets);
     const char *path = game->replay ? tp_replay_scene(game->replay) : options->scene;
-    game->scene =
-        load_scene(game, path ?: game->project->scene, options->mode == TP_MODE_EDIT, diagnostics);
+    path = path ?: game->project->scene;
+    game->scene = options->program && strcmp(path, TP_PROGRAM_SCENE) == 0
+                      ? tp_program_make_scene(game, options->program, diagnostics)
+                      : load_scene(game, path, options->mode == TP_MODE_EDIT, diagnostics);
     return game->scene || tp_report(diagnostics, error);
 }
 
@@ -157,7 +166,9 @@ static bool open_link(TpGame *game, const TpGameOptions *options, GError **error
         error);
     if (!game->server || options->closed)
         return game->server != NULL;
-    game->watcher = tp_watcher_new(game->project->folder, wake, game->server);
+    game->watcher =
+        tp_watcher_new(game->project->folder, game->project->is_assumed ? TP_PROGRAM_FOLDERS : NULL,
+                       wake, game->server);
     g_autoptr(GError) log_error = NULL;
     if (!tp_log_open(tp_server_name(game->server), &log_error))
         tp_log_warning("messages go to standard error only: %s", log_error->message);

@@ -31,8 +31,9 @@ typedef struct {
     bool hidden; /* from `tephra list`, and from tools that look for the only game */
     bool closed; /* to tools: it has no socket, log ring or profiler, and watches no files */
     uint64_t seed;
-    const char *record; /* the file of a recording to make */
-    const char *replay; /* or to play, which has its own scene and seed */
+    const char *record;                  /* the file of a recording to make */
+    const char *replay;                  /* or to play, which has its own scene and seed */
+    const struct TpProgramDesc *program; /* if its own main runs the loop; see app/program.c */
 } TpGameOptions;
 
 typedef struct TpGame {
@@ -76,8 +77,9 @@ typedef struct TpGame {
     bool window_stale;
     bool window_on_loan; /* a tool asked for it, and closing it only hides it */
     char *title;
-    bool is_for_editing; /* it was started in edit mode */
-    bool has_ended;      /* by its own doing, or with its replay */
+    struct TpProgram *program; /* NULL unless its own main runs the loop */
+    bool is_for_editing;       /* it was started in edit mode */
+    bool has_ended;            /* by its own doing, or with its replay */
     bool quit_when_alone;
     bool discards_on_quit; /* unsaved edits, which otherwise stay in the journals */
     volatile sig_atomic_t quitting;
@@ -112,11 +114,3 @@ bool tp_game_recover(TpGame *game);
 
 /* Gives a headless game a window, for which its graphics start again; or hides the window. */
 bool tp_game_show_window(TpGame *game, bool shown, GError **error);
-
-/* The loop (loop.c) */
-
-/* Runs frames until the game is told to quit, or fails. */
-bool tp_game_run(TpGame *game, GError **error);
-
-/* Runs `frames` steps as fast as it can, without drawing. Tools are still answered. */
-bool tp_game_run_frames(TpGame *game, uint64_t frames, GError **error);

@@ -1,11 +1,9 @@
-/* The frame loop: commands, input, fixed steps, pictures, and then sleep until there is more to do.
- * A window that plays gets a picture for each refresh of its display, between the last two steps.
- * A game that is neither playing nor showing a window sleeps until a tool wakes it. */
+#include "app/loop.h"
+
 #include "app/brush.h"
 #include "app/game.h"
 #include "app/input.h"
 #include "app/meter.h"
-#include "app/pacer.h"
 #include "app/reload.h"
 #include "app/scripting.h"
 #include "app/workbench.h"
@@ -86,33 +84,92 @@ static bool is_paced(const TpGame *game)
            tp_platform_visible(game->platform);
 }
 
-/* A replay's frames have their own lengths. */
-static bool replay_until(TpGame *game, int64_t time_us, GError **error)
+static void look(TpLoop *loop)
 {
-    TpPlay *play = &game->play;
-    while (game->replay && play->next_step_us <= time_us && !game->has_ended) {
-        if (!tp_game_step(game, error))
-            return false;
-        play->next_step_us += (int64_t)(play->dt * G_USEC_PER_SEC);
-    }
-    return true;
+    TpGame *game = loop->game;
+    tp_server_drain(game->server, COMMAND_BUDGET_US);
+    tp_store_collect(game->store, false);
+    tp_game_recover(game);
+    take_changed_files(game);
+    take_input(game);
+    if (!loop->hurries)
+        steer_audio(game);
+    tp_workbench_update(game);
 }
 
-/* A window that is paced gets a frame even if no step is due. */
-static bool run_frame_at(TpGame *game, int64_t time_us, bool paced, GError **error)
+static void begin_turn(TpLoop *loop)
 {
+    TpGame *game = loop->game;
+    loop->turn = loop->hurries                ? TP_TURN_HURRIED
+                 : is_paced(game)             ? TP_TURN_PACED
+                 : game->play.steppers.length ? TP_TURN_QUEUED
+                                              : TP_TURN_FREE;
+    loop->frames = 0;
+    loop->first_frame = game->play.frame;
+    loop->has_drawn = false;
+    loop->time_us = g_get_monotonic_time();
+    if (loop->turn != TP_TURN_PACED) {
+        tp_motion_clear(&game->play.motion);
+        return;
+    }
+    double refresh_us = tp_platform_refresh_us(game->platform);
+    bool is_due = loop->time_us >= tp_pacer_next(&loop->pacer, refresh_us);
+    loop->time_us = is_due ? tp_pacer_frame(&loop->pacer, loop->time_us, refresh_us) : 0;
+}
+
+/* Handing out frames */
+
+/* A window that is paced gets a frame even if no step is due. */
+static bool take_timed_frame(TpLoop *loop, TpDueFrame *due)
+{
+    TpGame *game = loop->game;
     TpPlay *play = &game->play;
-    play->next_step_us = MAX(play->next_step_us, time_us - (MAX_STEPS_A_FRAME - 1) * STEP_US);
-    if (game->replay)
-        return replay_until(game, time_us, error);
+    int64_t time_us = loop->time_us;
+    if (!time_us || tp_game_mode(game) != TP_MODE_PLAYING)
+        return false;
+    if (loop->frames == 0)
+        play->next_step_us = MAX(play->next_step_us, time_us - (MAX_STEPS_A_FRAME - 1) * STEP_US);
+    if (game->replay) {
+        /* Its frames have their own lengths. */
+        play->next_step_us += loop->frames ? (int64_t)(play->dt * G_USEC_PER_SEC) : 0;
+        return play->next_step_us <= time_us && !game->has_ended;
+    }
+    if (loop->frames > 0)
+        return false;
+
     uint32_t ticks = 0;
     for (; play->next_step_us <= time_us; play->next_step_us += STEP_US)
         ticks++;
     int64_t passed_us = CLAMP(time_us - play->last_frame_us, 0, MAX_STEPS_A_FRAME * STEP_US);
     play->last_frame_us = time_us;
-    float dt = paced ? (float)passed_us / G_USEC_PER_SEC : (float)ticks * TP_STEP;
-    return (!paced && ticks == 0) || tp_game_run_frame(game, ticks, dt, paced, error);
+    bool paced = loop->turn == TP_TURN_PACED;
+    *due = (TpDueFrame){ticks, paced ? (float)passed_us / G_USEC_PER_SEC : (float)ticks * TP_STEP,
+                        paced};
+    return paced || ticks > 0;
 }
+
+static bool has_reached_limit(const TpLoop *loop)
+{
+    const TpGame *game = loop->game;
+    return !game->play.stage || game->play.frame >= loop->frame_limit || game->has_ended;
+}
+
+static bool take_frame(TpLoop *loop, TpDueFrame *due)
+{
+    *due = (TpDueFrame){1, TP_STEP};
+    if (loop->turn == TP_TURN_NONE)
+        return false;
+    if (loop->turn == TP_TURN_PACED || loop->turn == TP_TURN_FREE)
+        return take_timed_frame(loop, due);
+    if (loop->frames > 0)
+        tp_meter_frame(loop->game);
+    bool has_time = g_get_monotonic_time() <= loop->time_us + HURRY_US;
+    if (loop->turn == TP_TURN_QUEUED)
+        return tp_game_take_queued_step(loop->game, has_time);
+    return has_time && !has_reached_limit(loop) && !loop->game->quitting;
+}
+
+/* Drawing */
 
 /* How far the moment to show lies before the last step, in steps. */
 static float lag_at(const TpGame *game, int64_t time_us)
@@ -123,14 +180,6 @@ static float lag_at(const TpGame *game, int64_t time_us)
     double into_tick = 1 - (double)(play->next_step_us - time_us) * 60 / G_USEC_PER_SEC;
     double lag = 1 - play->stage->owed_steps - into_tick * MIN(play->stage->time_scale, 1);
     return play->stage->time_scale > 0 ? (float)CLAMP(lag, 0, 1) : 0;
-}
-
-static bool run_due_steps(TpGame *game, GError **error)
-{
-    if (!g_queue_is_empty(&game->play.steppers))
-        return tp_game_run_queued_steps(game, HURRY_US, error);
-    return tp_game_mode(game) != TP_MODE_PLAYING ||
-           run_frame_at(game, g_get_monotonic_time(), false, error);
 }
 
 static bool draw(TpGame *game, GError **error)
@@ -149,6 +198,41 @@ static bool draw(TpGame *game, GError **error)
     return tp_graphics_present(game->graphics, stage, shown_moment(game), error);
 }
 
+static bool wants_picture(const TpLoop *loop)
+{
+    const TpPlay *play = &loop->game->play;
+    if (loop->has_drawn || loop->error || loop->hurries)
+        return false;
+    if (loop->turn == TP_TURN_PACED)
+        return loop->time_us != 0;
+    /* A tool that sends commands back to back must not pay for a picture after each. */
+    bool stepped_on_time = play->frame != loop->first_frame && !play->paused;
+    return stepped_on_time || g_get_monotonic_time() >= loop->next_picture_us;
+}
+
+static void draw_picture(TpLoop *loop)
+{
+    TpGame *game = loop->game;
+    if (!wants_picture(loop))
+        return;
+    bool paced = loop->turn == TP_TURN_PACED;
+    loop->has_drawn = true;
+    loop->next_picture_us = paced ? 0 : g_get_monotonic_time() + STEP_US;
+    game->play.lag = paced ? lag_at(game, loop->time_us) : 0;
+    game->window_stale |= paced;
+    GError *error = NULL;
+    if (!draw(game, &error))
+        tp_loop_fail(loop, error);
+}
+
+void tp_loop_draw(TpLoop *loop)
+{
+    if (loop->turn != TP_TURN_QUEUED && !loop->game->replay)
+        draw_picture(loop);
+}
+
+/* Sleeping */
+
 static int64_t time_to_sleep(TpGame *game)
 {
     if (!g_queue_is_empty(&game->play.steppers))
@@ -158,98 +242,84 @@ static int64_t time_to_sleep(TpGame *game)
     return tp_platform_has_window(game->platform) ? STEP_US : TP_FOREVER;
 }
 
-static bool should_end(TpGame *game)
+/* It waits for the next time, or for a tool. */
+static void end_turn(TpLoop *loop)
 {
-    return game->quitting || (game->quit_when_alone && tp_server_tool_count(game->server) == 0 &&
-                              !tp_documents_unsaved(game->documents));
-}
-
-/* These two do what is due, and wait for the next time or for a tool. */
-
-static bool run_paced_frame(TpGame *game, TpPacer *pacer, GError **error)
-{
-    TpPlay *play = &game->play;
-    double refresh_us = tp_platform_refresh_us(game->platform);
-    if (g_get_monotonic_time() >= tp_pacer_next(pacer, refresh_us)) {
-        int64_t shown_us = tp_pacer_frame(pacer, g_get_monotonic_time(), refresh_us);
-        if (!run_frame_at(game, shown_us, true, error))
-            return false;
-        play->lag = lag_at(game, shown_us);
-        game->window_stale = true;
-        if (!draw(game, error))
-            return false;
-    }
+    TpGame *game = loop->game;
+    if (loop->turn == TP_TURN_NONE || loop->turn == TP_TURN_HURRIED)
+        return;
+    draw_picture(loop);
     tp_meter_frame(game);
-    int64_t sleep_us = tp_pacer_next(pacer, refresh_us) - g_get_monotonic_time();
-    tp_server_wait(game->server, MAX(sleep_us, 0));
-    return true;
-}
-
-static bool run_free_frame(TpGame *game, int64_t *next_picture_us, GError **error)
-{
-    tp_motion_clear(&game->play.motion);
-    uint64_t frame = game->play.frame;
-    if (!run_due_steps(game, error))
-        return false;
-
-    /* A tool that sends commands back to back must not pay for a picture after each. */
-    int64_t sleep_us = *next_picture_us - g_get_monotonic_time();
-    bool stepped_on_time = game->play.frame != frame && !game->play.paused;
-    if (sleep_us <= 0 || stepped_on_time) {
-        *next_picture_us = g_get_monotonic_time() + STEP_US;
-        game->play.lag = 0;
-        if (!draw(game, error))
-            return false;
-        sleep_us = TP_FOREVER;
+    int64_t now_us = g_get_monotonic_time();
+    if (loop->error || game->quitting)
+        return;
+    if (loop->turn == TP_TURN_PACED) {
+        int64_t next_us = tp_pacer_next(&loop->pacer, tp_platform_refresh_us(game->platform));
+        tp_server_wait(game->server, MAX(next_us - now_us, 0));
+        return;
     }
-    tp_meter_frame(game);
+    int64_t sleep_us = loop->has_drawn ? TP_FOREVER : MAX(loop->next_picture_us - now_us, 0);
     sleep_us = tp_workbench_limit_sleep(game, sleep_us);
     /* As unsigned, "for ever" is the longest time. */
     tp_server_wait(game->server, (int64_t)MIN((uint64_t)sleep_us, (uint64_t)time_to_sleep(game)));
-    return true;
 }
 
-bool tp_game_run(TpGame *game, GError **error)
+static bool should_end(TpLoop *loop)
 {
-    TpPacer pacer = {0};
-    int64_t next_picture_us = 0;
-    for (;;) {
-        tp_server_drain(game->server, COMMAND_BUDGET_US);
-        tp_store_collect(game->store, false);
-        tp_game_recover(game);
-        take_changed_files(game);
-        take_input(game);
-        steer_audio(game);
-        tp_workbench_update(game);
-        if (should_end(game))
-            return true;
-        bool ran = is_paced(game) ? run_paced_frame(game, &pacer, error)
-                                  : run_free_frame(game, &next_picture_us, error);
-        if (!ran && !tp_game_recover(game))
-            return false;
-        g_clear_error(error);
-    }
+    TpGame *game = loop->game;
+    if (loop->error || (loop->hurries && has_reached_limit(loop)))
+        return true;
+    if (loop->hurries && game->quitting)
+        tp_fail(&loop->error, TP_ERROR_STATE,
+                "told to quit after %" G_GUINT64_FORMAT " of %" G_GUINT64_FORMAT " frames",
+                game->play.frame, loop->frame_limit);
+    return game->quitting ||
+           (!loop->hurries && game->quit_when_alone && tp_server_tool_count(game->server) == 0 &&
+            !tp_documents_unsaved(game->documents));
 }
 
-bool tp_game_run_frames(TpGame *game, uint64_t frames, GError **error)
+bool tp_loop_next(TpLoop *loop, TpDueFrame *due)
 {
-    int64_t next_look_us = g_get_monotonic_time() + HURRY_US;
-    while (game->play.stage && game->play.frame < frames && !game->has_ended) {
-        if (game->quitting)
-            return tp_fail(error, TP_ERROR_STATE,
-                           "told to quit after %" G_GUINT64_FORMAT " of %" G_GUINT64_FORMAT
-                           " frames",
-                           game->play.frame, frames);
-        if (!tp_game_step(game, error))
+    while (!loop->error && !take_frame(loop, due)) {
+        end_turn(loop);
+        loop->turn = TP_TURN_NONE;
+        look(loop);
+        if (should_end(loop))
             return false;
-        tp_meter_frame(game);
-        if (g_get_monotonic_time() < next_look_us)
-            continue;
-        tp_server_drain(game->server, COMMAND_BUDGET_US);
-        take_changed_files(game);
-        if (tp_game_poll_input(game)->quit)
-            tp_game_quit(game);
-        next_look_us = g_get_monotonic_time() + HURRY_US;
+        begin_turn(loop);
     }
-    return true;
+    loop->frames++;
+    return !loop->error;
+}
+
+void tp_loop_force(TpLoop *loop, TpDueFrame *due)
+{
+    look(loop);
+    tp_motion_clear(&loop->game->play.motion);
+    loop->turn = TP_TURN_NONE;
+    loop->first_frame = loop->game->play.frame;
+    loop->has_drawn = false;
+    *due = (TpDueFrame){1, TP_STEP};
+}
+
+void tp_loop_fail(TpLoop *loop, GError *error)
+{
+    loop->turn = TP_TURN_NONE;
+    if (loop->error || (!loop->hurries && tp_game_recover(loop->game)))
+        g_error_free(error);
+    else
+        loop->error = error;
+}
+
+bool tp_loop_run(TpLoop *loop, GError **error)
+{
+    for (TpDueFrame due; tp_loop_next(loop, &due);) {
+        GError *failure = NULL;
+        if (!tp_game_run_frame(loop->game, &due, &failure))
+            tp_loop_fail(loop, failure);
+    }
+    if (!loop->error)
+        return true;
+    g_propagate_error(error, g_steal_pointer(&loop->error));
+    return false;
 }

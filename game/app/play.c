@@ -3,7 +3,6 @@
 #include "app/game.h"
 
 #include "app/input.h"
-#include "app/meter.h"
 #include "app/recording.h"
 #include "app/saves.h"
 #include "audio/audio.h"
@@ -85,22 +84,16 @@ void tp_game_queue_steps(TpGame *game, TpRequest *request, uint32_t frames)
                       g_memdup2(&(Stepper){request, frames}, sizeof(Stepper)));
 }
 
-bool tp_game_run_queued_steps(TpGame *game, int64_t budget_us, GError **error)
+bool tp_game_take_queued_step(TpGame *game, bool has_time)
 {
     GQueue *steppers = &game->play.steppers;
-    int64_t deadline = g_get_monotonic_time() + budget_us;
     for (Stepper *stepper; (stepper = g_queue_peek_head(steppers));) {
-        if (stepper->frames_left == 0 || game->has_ended) {
-            tp_request_reply(stepper->request, NULL);
-            g_free(g_queue_pop_head(steppers));
-        } else if (g_get_monotonic_time() > deadline) {
-            break;
-        } else {
-            stepper->frames_left--; /* first, since the step may end play */
-            if (!tp_game_step(game, error))
-                return false;
-            tp_meter_frame(game);
+        if (stepper->frames_left > 0 && !game->has_ended) {
+            stepper->frames_left -= has_time;
+            return has_time;
         }
+        tp_request_reply(stepper->request, NULL);
+        g_free(g_queue_pop_head(steppers));
     }
-    return true;
+    return false;
 }

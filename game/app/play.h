@@ -1,6 +1,7 @@
 /* Everything that lasts from `play` to `stop`, and what the game does with it. */
 #pragma once
 
+#include "app/loop.h"
 #include "app/stage.h"
 #include "render/motion.h"
 #include <tephra/game.h>
@@ -38,8 +39,9 @@ void tp_game_stop(TpGame *game);
 /* Has the loop run `frames` steps as fast as it can, and then answer `request`. */
 void tp_game_queue_steps(TpGame *game, TpRequest *request, uint32_t frames);
 
-/* Runs queued steps for about `budget_us`. */
-bool tp_game_run_queued_steps(TpGame *game, int64_t budget_us, GError **error);
+/* Answers the requests whose steps are done. Then, if `has_time`, it counts one more step as taken,
+ * and returns whether there was one. */
+bool tp_game_take_queued_step(TpGame *game, bool has_time);
 
 /* Frames (frame.c) */
 
@@ -51,9 +53,19 @@ typedef struct {
 } TpFrameInput;
 
 /* One frame of play, with the input since the last one; or in a replay, the next recorded frame.
- * With `keeps_motion`, a picture can show a moment before its last step. Play may have ended
- * afterwards. */
-bool tp_game_run_frame(TpGame *game, uint32_t ticks, float dt, bool keeps_motion, GError **error);
+ * Play may have ended afterwards. */
+bool tp_game_run_frame(TpGame *game, const TpDueFrame *due, GError **error);
+
+/* The same in its three parts, between which a program's own code runs. */
+typedef struct {
+    TpFrameInput given;
+    bool keeps_motion;
+    bool transforms_are_stale;
+} TpFrameRun;
+
+bool tp_game_begin_frame(TpGame *game, const TpDueFrame *due, TpFrameRun *run, GError **error);
+bool tp_game_update_frame(TpGame *game, TpFrameRun *run, GError **error);
+bool tp_game_end_frame(TpGame *game, const TpFrameRun *run, GError **error);
 
 /* A frame of one tick. */
 bool tp_game_step(TpGame *game, GError **error);

@@ -39,12 +39,14 @@ bool tp_game_recover(TpGame *game)
 {
     if (!tp_platform_lost(game->platform))
         return false;
-    g_autoptr(GError) loss = g_error_copy(tp_platform_lost(game->platform));
-    tp_log_error("%s; all edits are safe, and can be saved", loss->message);
-
     bool replay = false;
     for (const TpStage *stage = game->play.stage; stage; stage = stage->beneath)
         replay |= stage->sand && tp_sand_backend(stage->sand) == TP_SAND_GPU;
+    if (replay && game->program)
+        return false; /* only its main could make the world again */
+
+    g_autoptr(GError) loss = g_error_copy(tp_platform_lost(game->platform));
+    tp_log_error("%s; all edits are safe, and can be saved", loss->message);
     bool paused = game->play.paused;
     if (replay) {
         tp_log_warning("the sand in play was on that device: play starts again, with CPU sand");

@@ -202,7 +202,8 @@ static void wake(void *game)
 void tp_game_load_scripts(TpGame *game)
 {
     game->scripting = g_new0(struct TpScripting, 1);
-    game->scripts = tp_scripts_new(&(TpScriptsDesc){game->project->folder, install, wake, game});
+    const char *folder = game->project->is_assumed ? NULL : game->project->folder;
+    game->scripts = tp_scripts_new(&(TpScriptsDesc){folder, install, wake, game});
 }
 
 void tp_game_watch_scripts(TpGame *game)

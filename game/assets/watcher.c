@@ -5,12 +5,14 @@
 #include <string.h>
 #include <tephra/files.h>
 #include <tephra/log.h>
+#include <tephra/reflect.h>
 
 /* Editors save in several steps. Changes are held until there has been none for this long. */
 #define SETTLE_MS 15
 
 struct TpWatcher {
     char *folder;
+    const char *only;
     void (*wake)(void *context);
     void *context;
     GMainContext *loop;
@@ -97,8 +99,11 @@ static bool watch_folder(TpWatcher *watcher, const char *path)
 }
 
 /* A link that leads to a folder above it would have no end. */
-static bool is_folder_to_enter(const char *path)
+static bool is_folder_to_enter(const TpWatcher *watcher, const char *path)
 {
+    const char *name = watcher->only ? path_under(watcher->folder, path) : NULL;
+    if (name && !strchr(name, '/') && tp_names_find(watcher->only, name) < 0)
+        return false;
     if (!g_file_test(path, G_FILE_TEST_IS_DIR) || strrchr(path, '/')[1] == '.')
         return false;
     if (!g_file_test(path, G_FILE_TEST_IS_SYMLINK))
@@ -115,7 +120,7 @@ static void watch_tree(TpWatcher *watcher, const char *path, bool is_new)
     g_autoptr(GDir) folder = watch_folder(watcher, path) ? g_dir_open(path, 0, NULL) : NULL;
     for (const char *name; folder && (name = g_dir_read_name(folder));) {
         g_autofree char *child = g_build_filename(path, name, NULL);
-        if (is_folder_to_enter(child))
+        if (is_folder_to_enter(watcher, child))
             watch_tree(watcher, child, is_new);
         else if (is_new)
             note(watcher, child);
@@ -138,7 +143,7 @@ static void note_departure(TpWatcher *watcher, GFile *file)
 static void note_arrival(TpWatcher *watcher, GFile *file, bool is_whole)
 {
     const char *path = g_file_peek_path(file);
-    if (path_under(watcher->folder, path) && is_folder_to_enter(path))
+    if (path_under(watcher->folder, path) && is_folder_to_enter(watcher, path))
         watch_tree(watcher, path, true);
     else if (is_whole && !g_file_test(path, G_FILE_TEST_IS_DIR))
         note(watcher, path);
@@ -176,10 +181,12 @@ static void *listen_for_changes(void *context)
     return NULL;
 }
 
-TpWatcher *tp_watcher_new(const char *folder, void (*wake)(void *context), void *context)
+TpWatcher *tp_watcher_new(const char *folder, const char *only, void (*wake)(void *context),
+                          void *context)
 {
     TpWatcher *watcher = g_new0(TpWatcher, 1);
     watcher->folder = g_canonicalize_filename(folder, NULL);
+    watcher->only = only;
     watcher->wake = wake;
     watcher->context = context;
     watcher->loop = g_main_context_new();

@@ -9,9 +9,11 @@
 
 typedef struct TpWatcher TpWatcher;
 
-/* Watches `folder`, which is absolute, at any depth. `wake` is called on the watcher's thread when
- * there is something to take. */
-TpWatcher *tp_watcher_new(const char *folder, void (*wake)(void *context), void *context);
+/* Watches `folder`, which is absolute, at any depth; of the folders right under it, `only` those
+ * between '|', unless that is NULL. `wake` is called on the watcher's thread when there is
+ * something to take. */
+TpWatcher *tp_watcher_new(const char *folder, const char *only, void (*wake)(void *context),
+                          void *context);
 void tp_watcher_free(TpWatcher *watcher);
 
 /* Also watches the files directly in a folder elsewhere. Their paths are reported in full. */

@@ -80,6 +80,9 @@ static bool command_step(TpCall *call, GError **error)
 
 static bool command_stop(TpCall *call, GError **error)
 {
+    if (call->game->program)
+        return tp_fail(error, TP_ERROR_STATE,
+                       "this program makes its world in code, and has no edit mode; pause it");
     tp_game_stop(call->game);
     return true;
 }
@@ -113,7 +116,8 @@ static bool command_graphics_lose(TpCall *call, GError **error)
     if (!device)
         return false;
     tp_device_lose(device, "a tool asked for that");
-    return tp_game_recover(call->game);
+    tp_game_recover(call->game);
+    return true;
 }
 
 static const TpCommand commands[] = {

@@ -128,6 +128,11 @@ TpSceneDocument *tp_scene_document_load(TpStore *store, const TpProject *project
     return new_document(tp_scene_load(store, project, path, diagnostics), project, checksum);
 }
 
+TpSceneDocument *tp_scene_document_new(TpScene *scene, const TpProject *project)
+{
+    return new_document(scene, project, NULL);
+}
+
 TpSceneDocument *tp_prefab_document_load(TpStore *store, const TpProject *project, const char *path,
                                          TpDiagnostics *diagnostics)
 {

@@ -36,6 +36,9 @@ typedef struct {
 TpSceneDocument *tp_scene_document_load(TpStore *store, const TpProject *project, const char *path,
                                         TpDiagnostics *diagnostics);
 
+/* The same for a scene that has no file. It takes the scene, which may be NULL. */
+TpSceneDocument *tp_scene_document_new(TpScene *scene, const TpProject *project);
+
 /* The same for a prefab, which is then saved as one. */
 TpSceneDocument *tp_prefab_document_load(TpStore *store, const TpProject *project, const char *path,
                                          TpDiagnostics *diagnostics);

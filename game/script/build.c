@@ -283,8 +283,9 @@ TpBuild *tp_build_scripts(const char *folder, bool afresh, GCancellable *cancell
     TpBuild *build = g_new0(TpBuild, 1);
     build->diagnostics = tp_diagnostics_new();
     build->inputs = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    g_autoptr(GPtrArray) sources = tp_files_under(folder, "scripts", "c", build->diagnostics);
-    if (sources->len == 0)
+    g_autoptr(GPtrArray) sources =
+        folder ? tp_files_under(folder, "scripts", "c", build->diagnostics) : NULL;
+    if (!sources || sources->len == 0)
         return build;
 
     g_autoptr(GError) error = NULL;

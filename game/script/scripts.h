@@ -15,7 +15,7 @@ typedef enum {
 } TpScriptsState;
 
 typedef struct {
-    const char *folder; /* the project's; it outlives the scripts */
+    const char *folder; /* the project's, which outlives the scripts; NULL builds nothing */
 
     /* Makes `module` the one that runs, or adds an error and leaves the old one running. */
     bool (*install)(void *context, TpModule *module, TpDiagnostics *diagnostics);

@@ -72,15 +72,20 @@ static char *find_folder(const char *given, GError **error)
     return g_steal_pointer(&absolute);
 }
 
-TpProject *tp_project_load(const char *folder, TpDiagnostics *diagnostics)
+static TpProject *new_project(void)
 {
-    g_autoptr(TpProject) project = g_new(TpProject, 1);
+    TpProject *project = g_new0(TpProject, 1);
     tp_settings_init(TP_TYPE(TpProject), project);
     tp_settings_init(TP_TYPE(TpProjectWindow), &project->window);
     project->good_prefabs = tp_prefab_sources_new();
     project->unknown = g_string_new(NULL);
     project->unknown_in_window = g_string_new(NULL);
+    return project;
+}
 
+TpProject *tp_project_load(const char *folder, TpDiagnostics *diagnostics)
+{
+    g_autoptr(TpProject) project = new_project();
     g_autoptr(GError) error = NULL;
     project->folder = find_folder(folder, &error);
     if (!project->folder) {
@@ -94,6 +99,20 @@ TpProject *tp_project_load(const char *folder, TpDiagnostics *diagnostics)
     if (!json || !read_project(project, &reading, tp_json_root(json)))
         return NULL;
     return g_steal_pointer(&project);
+}
+
+TpProject *tp_project_load_or_assume(const char *folder, const char *name,
+                                     TpDiagnostics *diagnostics)
+{
+    g_autofree char *file = g_build_filename(folder, PROJECT_FILE, NULL);
+    if (g_file_test(file, G_FILE_TEST_EXISTS) || !g_file_test(folder, G_FILE_TEST_IS_DIR))
+        return tp_project_load(folder, diagnostics);
+    TpProject *project = new_project();
+    project->folder = realpath(folder, NULL) ?: g_canonicalize_filename(folder, NULL);
+    g_free(project->name);
+    project->name = g_utf8_make_valid(name, -1);
+    project->is_assumed = true;
+    return project;
 }
 
 bool tp_project_set(TpProject *project, JsonNode *changes, GError **error)

@@ -51,7 +51,7 @@ static void measure_scene(const char *project, const char *scene)
     g_autoptr(GError) error = NULL;
     TpGameOptions options = {project, scene, .mode = TP_MODE_PAUSED, .headless = true};
     g_autoptr(TpGame) game = tp_game_new(&options, &error);
-    check(game && tp_game_run_frames(game, WARM_UP_STEPS, &error), &error);
+    check(game && tp_loop_run(&(TpLoop){game, true, WARM_UP_STEPS}, &error), &error);
     printf("%s, on %s\n", game->scene->scene->path, game->device_name ?: "no device");
 
     g_auto(GStrv) names = g_strsplit(TP_EFFECTS_LEVELS, "|", -1);

@@ -19,6 +19,7 @@
 #include <tephra/particles.h>
 #include <tephra/pixel-body.h>
 #include <tephra/profile.h>
+#include <tephra/program.h>
 #include <tephra/properties.h>
 #include <tephra/saves.h>
 #include <tephra/script.h>

@@ -32,6 +32,7 @@ typedef struct {
     uint32_t backend; /* TpProjectBackend */
     uint32_t effects; /* TpEffectsLevel */
     TpProjectWindow window;
+    bool is_assumed; /* the folder has no project.json */
 
     /* The game may set this to vet each asset that a scene, prefab or command names. `sort` is the
      * field's `.asset`. To object, it sets `error` and `severity` and returns false. */
@@ -52,6 +53,11 @@ typedef struct {
 /* `folder` may also be the path of the project.json itself. Returns NULL after adding at least one
  * error to `diagnostics`. */
 TpProject *tp_project_load(const char *folder, TpDiagnostics *diagnostics);
+
+/* The same, but a folder with no project.json is taken for a project of that `name`, with the
+ * default settings. */
+TpProject *tp_project_load_or_assume(const char *folder, const char *name,
+                                     TpDiagnostics *diagnostics);
 
 /* The declarations of their settings. */
 TP_EXTERN_TYPE(TpProject);
