@@ -34,20 +34,30 @@ tephra = declare_dependency(
   include_directories: [game_headers, world_headers],
   dependencies: [world_dependencies, game_dependencies])
 
-# Outside /usr, a program is told where the library is. The second file is for the build tree:
-# PKG_CONFIG_PATH=build/meson-uninstalled.
-library_path = get_option('prefix') == '/usr' ? [] : ['-Wl,-rpath,${libdir}']
-import('pkgconfig').generate(
-  name: 'tephra',
-  description: 'The Tephra game engine',
-  libraries: ['-L${libdir}', library_path, '-ltephra', '-lm'],
-  extra_cflags: ['-I${game_includedir}', '-I${world_includedir}'],
-  variables: {'libdir': '${prefix}' / get_option('libdir'),
-              'game_includedir': '${includedir}', 'world_includedir': '${includedir}'},
-  uninstalled_variables: {'libdir': meson.current_build_dir(),
-                          'game_includedir': meson.current_source_dir() / 'include',
-                          'world_includedir': meson.project_source_root() / 'libworld/include'},
-  requires: json_glib)
+# With PKG_CONFIG_PATH=build/game, pkg-config takes the first of these, which needs no installing.
+pkg_config_files = {
+  'tephra-uninstalled.pc': [meson.current_build_dir(), meson.current_source_dir() / 'include',
+                            meson.project_source_root() / 'libworld/include'],
+  'tephra.pc': [get_option('prefix') / get_option('libdir'),
+                get_option('prefix') / get_option('includedir')],
+}
+foreach pc_name, pc_folders : pkg_config_files
+  pc_escaped = []
+  foreach folder : pc_folders
+    pc_escaped += folder.replace(' ', '\\ ')
+  endforeach
+  pc_includes = pc_escaped.length() > 2 ? ' -I' + pc_escaped[2] : ''
+  configure_file(input: 'tephra.pc.in', output: pc_name,
+    configuration: {
+      'VERSION': meson.project_version(),
+      'LIBDIR': pc_escaped[0],
+      'INCLUDEDIR': pc_escaped[1],
+      'MORE_CFLAGS': pc_includes,
+      'RPATH': pc_folders[0].startswith('/usr/lib') ? '' : '-Wl,-rpath,${libdir} ',
+    },
+    install: pc_name == 'tephra.pc',
+    install_dir: get_option('libdir') / 'pkgconfig')
+endforeach
 
 executable('tephra', files('cli/ctl.c', 'cli/main.c', 'cli/new.c', 'cli/run.c'),
   custom_target('templates', output: 'templates.c', depfile: 'templates.d',
