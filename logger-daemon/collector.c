@@ -39,7 +39,7 @@ bool tp_ring_file_open(TpRingFile *file, const char *path, GError **error)
 void tp_ring_file_close(TpRingFile *file)
 {
     munmap(file->ring, file->size);
-    tp_close(&file->fd);
+    tp_close_fd(&file->fd);
 }
 
 TpLogProgress tp_ring_file_progress(const TpRingFile *file)

@@ -16,7 +16,7 @@ int tp_watch_folder(const char *folder)
     int watch = inotify_init1(IN_NONBLOCK | IN_CLOEXEC);
     uint32_t events = IN_MODIFY | IN_ATTRIB | IN_CLOSE_WRITE | IN_MOVED_TO | IN_DELETE;
     if (watch >= 0 && inotify_add_watch(watch, folder, events) < 0)
-        tp_close(&watch);
+        tp_close_fd(&watch);
     return watch;
 }
 

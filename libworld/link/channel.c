@@ -27,7 +27,7 @@ void tp_channel_clear(TpChannel *channel)
     while (!g_queue_is_empty(&channel->descriptors))
         close(GPOINTER_TO_INT(g_queue_pop_head(&channel->descriptors)));
     munmap(channel->memory, sizeof *channel->memory);
-    tp_close(&channel->socket);
+    tp_close_fd(&channel->socket);
 }
 
 void tp_channel_ring(TpChannel *channel)
@@ -51,7 +51,7 @@ void tp_channel_answer(TpChannel *channel)
             if (more)
                 g_queue_push_tail(&channel->descriptors, GINT_TO_POINTER(fds[i]));
             else
-                tp_close(&fds[i]);
+                tp_close_fd(&fds[i]);
         }
     }
     atomic_store(&channel->memory->rung[channel->side], 0);

@@ -36,7 +36,7 @@ static void call_free(void *data)
     g_clear_error(&call->error);
     g_clear_pointer(&call->frames, tp_frame_reader_free);
     if (call->memory)
-        tp_close(call->memory);
+        tp_close_fd(call->memory);
     g_free(call->memory);
     g_clear_object(&call->cancellable);
     g_free(call);
@@ -79,7 +79,7 @@ static void receive_descriptors(TpChannel *channel, Call *call)
         call->frames = tp_frame_reader_new(fds, &call->error);
     } else {
         call->memory = g_memdup2(fds, sizeof *fds);
-        tp_close(&fds[1]);
+        tp_close_fd(&fds[1]);
     }
 }
 
@@ -297,7 +297,7 @@ void tp_client_free(TpClient *client)
         complete(call);
     g_queue_clear_full(&client->due, call_free);
     tp_channel_clear(&client->channel);
-    tp_close(&client->arena_fd);
+    tp_close_fd(&client->arena_fd);
     tp_game_info_free(client->game);
     g_free(client);
 }

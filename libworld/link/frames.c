@@ -93,9 +93,9 @@ TpFrameWriter *tp_frame_writer_new(GError **error)
 void tp_frame_writer_free(TpFrameWriter *writer)
 {
     unmap(writer->memory);
-    tp_close(&writer->bell);
-    tp_close(&writer->tool_fds[0]);
-    tp_close(&writer->tool_fds[1]);
+    tp_close_fd(&writer->bell);
+    tp_close_fd(&writer->tool_fds[0]);
+    tp_close_fd(&writer->tool_fds[1]);
     g_free(writer);
 }
 
@@ -147,7 +147,7 @@ void tp_frame_reader_free(TpFrameReader *reader)
         g_source_unref(reader->source);
     }
     g_bytes_unref(reader->mapping);
-    tp_close(&reader->bell);
+    tp_close_fd(&reader->bell);
     g_free(reader);
 }
 

@@ -249,8 +249,8 @@ void tp_claim_free(TpClaim *claim)
 {
     if (claim->record_fd >= 0)
         remove_files(claim->stem);
-    tp_close(&claim->listener);
-    tp_close(&claim->record_fd);
+    tp_close_fd(&claim->listener);
+    tp_close_fd(&claim->record_fd);
     g_free(claim->name);
     g_free(claim->stem);
     g_free(claim);

@@ -56,7 +56,7 @@ bool tp_lock_is_held_at(const char *path, int byte)
     return fd >= 0 && tp_lock_is_held(fd, byte);
 }
 
-void tp_close(int *fd)
+void tp_close_fd(int *fd)
 {
     if (*fd >= 0)
         close(*fd);

@@ -17,5 +17,5 @@ bool tp_lock_is_held(int fd, int byte);
 bool tp_lock_is_held_at(const char *path, int byte);
 
 /* `TP_AUTO_CLOSE int fd = open(...)` is closed at the end of its scope, unless it is negative. */
-#define TP_AUTO_CLOSE __attribute__((cleanup(tp_close)))
-void tp_close(int *fd);
+#define TP_AUTO_CLOSE __attribute__((cleanup(tp_close_fd)))
+void tp_close_fd(int *fd);

@@ -283,8 +283,8 @@ void tp_request_reply_frames(TpRequest *request, const char *json, TpFrameWriter
         answer(request, TP_MESSAGE_FRAMES, 0, json ? json : "{}");
     else
         answer(request, TP_MESSAGE_ERROR, TP_ERROR_SYSTEM, "cannot hand over the view's frames");
-    tp_close(&fds[0]);
-    tp_close(&fds[1]);
+    tp_close_fd(&fds[0]);
+    tp_close_fd(&fds[1]);
 }
 
 const char *tp_request_command(const TpRequest *request)
@@ -398,8 +398,8 @@ void tp_server_free(TpServer *server)
     g_clear_pointer(&server->claim, tp_claim_free);
     g_queue_clear_full(&server->tools, tool_free);
     g_queue_clear_full(&server->requests, request_free);
-    tp_close(&server->wake_fd);
-    tp_close(&server->epoll);
+    tp_close_fd(&server->wake_fd);
+    tp_close_fd(&server->epoll);
     g_free(server);
 }
 

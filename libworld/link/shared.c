@@ -118,7 +118,7 @@ ssize_t tp_receive_descriptors(int socket, char *bytes, size_t size, int fds[2])
     if (count > 0 && CMSG_FIRSTHDR(&message) && control.header.cmsg_type == SCM_RIGHTS)
         memcpy(fds, control.bytes + CMSG_LEN(0), control.header.cmsg_len - CMSG_LEN(0));
     if (fds[1] < 0)
-        tp_close(&fds[0]);
+        tp_close_fd(&fds[0]);
     return count;
 }
 

@@ -205,7 +205,7 @@ void tp_log_close(void)
     give_back(ring, ring->paths, sizeof ring->paths, ring->path_bytes);
     give_back(ring, (const void *)ring->words, sizeof ring->words, ring->head * 8);
     munmap(ring, sink.size);
-    tp_close(&sink.fd);
+    tp_close_fd(&sink.fd);
     g_clear_pointer(&sink.path, g_free);
     tp_log_print_without_waiting(false);
 }

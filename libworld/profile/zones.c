@@ -323,7 +323,7 @@ void tp_profile_close(void)
     profiler.on = false;
     munmap(g_steal_pointer(&profiler.ring), sizeof(TpProfileRing));
     g_array_unref(profiler.gpu);
-    tp_close(&profiler.fd);
+    tp_close_fd(&profiler.fd);
     for (unsigned id = 0; id < TP_PROFILE_MAX_NAMES; id++)
         STORE(profiler.counter_set[id], false);
 }
