@@ -36,28 +36,37 @@ static JsonNode *list_of(JsonNode *item)
     return json_node_init_array(json_node_alloc(), list);
 }
 
-static void set_key(TpGameInput *self, guint code, bool down)
+/* A key that repeats types its character again, but is pressed only once. */
+static void set_key(TpGameInput *self, guint code, bool down, gunichar character)
 {
     unsigned key = tp_usb_key_code(code);
-    if (!key || self->held[key] == down)
-        return;
-    self->held[key] = down;
-    JsonNode *usb = json_node_init_int(json_node_alloc(), key);
-    forward(self, tp_object(down ? "down" : "up", list_of(usb), NULL));
+    g_autoptr(JsonObject) arguments = json_object_new();
+    if (key && self->held[key] != down) {
+        self->held[key] = down;
+        JsonNode *usb = json_node_init_int(json_node_alloc(), key);
+        json_object_set_member(arguments, down ? "down" : "up", list_of(usb));
+    }
+    if (g_unichar_isprint(character)) {
+        char typed[8] = "";
+        g_unichar_to_utf8(character, typed);
+        json_object_set_string_member(arguments, "typed", typed);
+    }
+    if (json_object_get_size(arguments) > 0)
+        forward(self, g_steal_pointer(&arguments));
 }
 
 static gboolean on_key_pressed(TpGameInput *self, guint key, guint code, GdkModifierType state)
 {
     if (!in_play(self))
         return FALSE;
-    set_key(self, code, true);
+    set_key(self, code, true, state & GDK_CONTROL_MASK ? 0 : gdk_keyval_to_unicode(key));
     /* The editor's own keys go on working, and Ctrl+Tab leads out. */
     return !(state & GDK_CONTROL_MASK) && !(key >= GDK_KEY_F1 && key <= GDK_KEY_F12);
 }
 
 static void on_key_released(TpGameInput *self, guint key, guint code)
 {
-    set_key(self, code, false);
+    set_key(self, code, false, 0);
 }
 
 static JsonObject *pointer_at(TpGameInput *self, double x, double y)

@@ -26,6 +26,11 @@ void tp_voice_set(TpGame *game, TpVoice voice, float volume, float pan)
     tp_audio_adjust(game->audio, voice, volume, pan);
 }
 
+void tp_voice_set_pitch(TpGame *game, TpVoice voice, float pitch)
+{
+    tp_audio_set_pitch(game->audio, voice, pitch);
+}
+
 void tp_voice_stop(TpGame *game, TpVoice voice)
 {
     tp_audio_stop(game->audio, voice);

@@ -1,8 +1,11 @@
 /* The API of <tephra/assets.h>. */
 #include "app/game.h"
 
+#include "app/reports.h"
 #include "render/textures.h"
+#include <string.h>
 #include <tephra/assets.h>
+#include <tephra/fields.h>
 
 static const TpAsset *data_asset(TpGame *game, const char *path)
 {
@@ -47,6 +50,47 @@ double tp_data_number(TpGame *game, const char *path, const char *key, double ot
 const char *tp_data_text(TpGame *game, const char *path, const char *key, const char *otherwise)
 {
     return tp_json_string(find_value(game, path, key)) ?: otherwise;
+}
+
+static bool refuse_entity(const TpReading *reading, JsonNode *node, const char *id,
+                          TpEntity *entity)
+{
+    return tp_reading_fail(reading, node, "a data file cannot refer to an entity");
+}
+
+/* What was read into one would have no owner. */
+static const TpField *find_c_string(const TpType *type)
+{
+    for (const TpField *field = type->fields; field < type->fields + type->field_count; field++) {
+        if (field->kind == TP_KIND_STRING)
+            return field;
+    }
+    return NULL;
+}
+
+bool tp_data_read_type(TpGame *game, const char *path, const char *key, const TpType *type,
+                       void *value)
+{
+    TpJson *json = data_asset(game, path)->json;
+    JsonNode *object = find_value(game, path, key);
+    if (!json || !value)
+        return false;
+    g_autoptr(TpDiagnostics) diagnostics = tp_diagnostics_new();
+    TpReading reading = {diagnostics, json, .store = game->store, .find_entity = refuse_entity};
+    g_autofree void *copy = g_memdup2(value, type->size);
+    const TpField *field = find_c_string(type);
+    bool read = false;
+    if (!object)
+        tp_reading_fail(&reading, tp_json_root(json), "there is no '%s'", key);
+    else if (field)
+        tp_reading_fail(&reading, object, "%s.%s is a C string; make it a TpText", type->name,
+                        field->name);
+    else
+        read = tp_fields_read(&reading, type, object, copy, NULL, NULL);
+    if (read && copy)
+        memcpy(value, copy, type->size);
+    tp_log_diagnostics(diagnostics);
+    return read;
 }
 
 unsigned tp_data_count(TpGame *game, const char *path, const char *key)

@@ -3,6 +3,7 @@
 #include "app/game.h"
 #include <string.h>
 #include <tephra/log.h>
+#include <tephra/ui.h>
 
 #define BINDINGS_FILE "bindings.json"
 
@@ -52,6 +53,8 @@ const TpInput *tp_game_poll_input(TpGame *game)
 {
     tp_platform_want_gamepads(game->platform,
                               tp_input_sources_gamepads_wanted(game->input_sources));
+    const TpStage *stage = game->play.stage;
+    tp_platform_want_text(game->platform, stage && tp_has(stage->world, stage->ui.focus, UiEntry));
     const TpInput *input = tp_platform_poll(game->platform);
     tp_input_sources_add_window(game->input_sources, input, tp_game_mode(game) == TP_MODE_PLAYING);
     return input;

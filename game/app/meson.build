@@ -15,6 +15,7 @@ game_sources += files(
   'matter.c',
   'meter.c',
   'pacer.c',
+  'persistent.c',
   'play.c',
   'program.c',
   'properties.c',

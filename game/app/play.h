@@ -108,3 +108,6 @@ unsigned tp_game_depth(const TpGame *game);
 
 /* Ends all scenes, and drops the changes that wait. */
 void tp_game_clear_scenes(TpGame *game);
+
+/* Copies the Persistent entities to a stage that has not started yet (persistent.c). */
+void tp_stage_hand_on(const TpStage *from, TpStage *to);

@@ -1,6 +1,7 @@
 #include "app/game.h"
 #include "app/recording.h"
 
+#include "platform/input.h"
 #include <inttypes.h>
 
 /* A run of four-byte values in a TpInput. A recording knows it by name, so the struct can grow. */
@@ -40,7 +41,7 @@ static const Run runs[] = {
 
 _Static_assert(TP_MAX_PADS == 4 && sizeof(TpSwitch) == 4 &&
                    sizeof(TpInput) == 7 * 4 + (TP_BUTTON_COUNT + TP_KEY_COUNT) * sizeof(TpSwitch) +
-                                          TP_MAX_PADS * sizeof(TpPad) + 4,
+                                          TP_MAX_PADS * sizeof(TpPad) + TP_TYPED_BYTES + 4,
                "a recording has to hold all of a TpInput");
 
 static void write_value(const Run *run, const void *value, GString *out)
@@ -71,6 +72,10 @@ void tp_input_write_changes(const TpInput *before, const TpInput *now, GString *
             has_begun = true;
         }
         g_string_append(out, has_begun ? "]" : "");
+    }
+    if (now->typed[0]) {
+        tp_json_write_key(out, "typed");
+        tp_json_write_string(out, now->typed);
     }
     if (now->moved) {
         tp_json_write_key(out, "moved");
@@ -122,7 +127,10 @@ bool tp_input_read_changes(JsonNode *changes, TpInput *input, GError **error)
         }
     }
     input->moved = tp_json_member(changes, "moved") != NULL;
-    return true;
+    JsonNode *typed = tp_json_member(changes, "typed");
+    memset(input->typed, 0, sizeof input->typed);
+    return !typed || (tp_json_string(typed) && tp_input_type(input, tp_json_string(typed))) ||
+           tp_json_expected(typed, "a short text", error);
 }
 
 void tp_game_hash_state(TpGame *game, TpHashText text)

@@ -97,13 +97,16 @@ static void free_change(void *data)
     g_free(change);
 }
 
-static void pop(TpGame *game)
+/* `heir` is the stage that replaces it, or NULL. */
+static void pop(TpGame *game, TpStage *heir)
 {
     TpStage *stage = game->play.stage;
     tp_game_enter(game, stage);
     tp_runner_shut_down(stage->runner);
     game->play.stage = stage->beneath;
     tp_game_leave(game, stage);
+    if (heir)
+        tp_stage_hand_on(stage, heir);
     tp_stage_free(stage);
 }
 
@@ -134,7 +137,7 @@ static void apply(TpGame *game, TpSceneChange *change)
     }
     for (unsigned i = 0; i < change->pops; i++) {
         game->play.depth_change++;
-        pop(game);
+        pop(game, change->resumes ? NULL : change->stage);
     }
     for (const TpStage *each = change->stage; each; each = each->beneath)
         game->play.depth_change--;
@@ -163,7 +166,7 @@ bool tp_game_apply_scene_changes(TpGame *game)
 void tp_game_clear_scenes(TpGame *game)
 {
     while (game->play.stage)
-        pop(game);
+        pop(game, NULL);
     g_queue_clear_full(&game->play.scene_changes, free_change);
 }
 

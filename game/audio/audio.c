@@ -44,6 +44,8 @@ void tp_voices_end(TpAudio *audio, TpVoiceState *voice)
     /* The device is a little behind the game, so one that is over is left to finish by itself. */
     if (voice->id && (!tp_voice_is_over(voice) || audio->paused))
         tp_mixer_stop(audio->mixer, voice->channel);
+    else if (voice->id)
+        tp_mixer_let_finish(audio->mixer, voice->channel);
     release(voice);
 }
 
@@ -57,6 +59,7 @@ static void mix_voice(TpAudio *audio, TpVoiceState *voice)
 {
     TpLevels levels = tp_audio_levels(audio, voice->bus, voice->volume, voice->pan);
     levels.paused |= voice->is_frozen;
+    levels.pitch = voice->pitch;
     if (voice->is_mixed)
         tp_mixer_adjust(audio->mixer, voice->channel, levels);
     else
@@ -130,6 +133,7 @@ TpVoiceState *tp_voices_start(TpAudio *audio, const TpWorld *world, const TpSoun
         .bus = tp_audio_bus(audio, sound->bus),
         .volume = sound->volume,
         .pan = sound->pan,
+        .pitch = tp_audio_pitch(sound->pitch),
         .priority = sound->priority,
         .loop = sound->loop,
         .world = tp_world_id(world),
@@ -174,6 +178,13 @@ void tp_audio_adjust(TpAudio *audio, TpVoice voice, float volume, float pan)
         found->volume = volume;
         found->pan = pan;
     }
+}
+
+void tp_audio_set_pitch(TpAudio *audio, TpVoice voice, float pitch)
+{
+    TpVoiceState *found = find_voice(audio, voice);
+    if (found)
+        found->pitch = tp_audio_pitch(pitch);
 }
 
 void tp_audio_stop(TpAudio *audio, TpVoice voice)
@@ -237,7 +248,7 @@ void tp_audio_update(TpAudio *audio, TpWorld *world, const TpCamera *camera, flo
         if (!voice->id || voice->is_frozen || voice->bus->paused ||
             audio->buses[TP_BUS_MASTER].paused)
             continue;
-        voice->played += seconds;
+        voice->played += (double)seconds * voice->pitch;
         if (tp_voice_is_over(voice)) {
             tp_sound_source_ended(audio, voice);
             tp_voices_end(audio, voice);
@@ -306,6 +317,7 @@ void tp_audio_write_status(const TpAudio *audio, GString *out)
         write_text(out, "bus", voice->bus->name);
         tp_json_write_float(g_string_append(out, ", \"volume\": "), levels.volume);
         tp_json_write_float(g_string_append(out, ", \"pan\": "), levels.pan);
+        tp_json_write_float(g_string_append(out, ", \"pitch\": "), voice->pitch);
         g_string_append_printf(out, ", \"paused\": %s}",
                                levels.paused || voice->is_frozen ? "true" : "false");
     }

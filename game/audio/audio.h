@@ -28,6 +28,7 @@ void tp_audio_update(TpAudio *audio, TpWorld *world, const TpCamera *camera, flo
 TpVoice tp_audio_play(TpAudio *audio, const TpWorld *world, const TpSound *sound);
 bool tp_audio_is_playing(TpAudio *audio, TpVoice voice);
 void tp_audio_adjust(TpAudio *audio, TpVoice voice, float volume, float pan);
+void tp_audio_set_pitch(TpAudio *audio, TpVoice voice, float pitch);
 void tp_audio_stop(TpAudio *audio, TpVoice voice);
 
 /* No name stops it. */

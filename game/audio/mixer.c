@@ -9,12 +9,16 @@
 
 /* 11 ms: short enough for a shot to sound at once. */
 #define BUFFER_FRAMES 512
+#define FINISH_MILLISECONDS 1000 /* more than any device is behind the game */
 #define SILENT_DRIVER "dummy"
 
 typedef struct {
     GBytes *samples;
     Mix_Chunk chunk;
     TpLevels levels;
+    bool loop;
+    double position;     /* in frames; the device's thread has it while the channel plays */
+    _Atomic float pitch; /* read by that thread */
 } Channel;
 
 struct TpMixer {
@@ -239,6 +243,28 @@ static void set_pan(int channel, float pan)
     Mix_SetPanning(channel, steps_of(1 - pan, UINT8_MAX), steps_of(1 + pan, UINT8_MAX));
 }
 
+/* The library has no pitch. So each channel loops for ever, and this replaces what it read. */
+static void resample(int channel, void *stream, int bytes, void *context)
+{
+    Channel *own = context;
+    const int16_t(*frames)[2] = (const void *)own->chunk.abuf;
+    size_t count = own->chunk.alen / TP_MIXER_FRAME_BYTES;
+    int16_t(*out)[2] = stream;
+    double pitch = own->pitch;
+    memset(stream, 0, bytes);
+    for (int i = 0; i < bytes / TP_MIXER_FRAME_BYTES && own->position < (double)count; i++) {
+        size_t at = (size_t)own->position;
+        size_t next = at + 1 < count ? at + 1 : own->loop ? 0 : at;
+        double share = own->position - (double)at;
+        for (int side = 0; side < 2; side++)
+            out[i][side] =
+                (int16_t)(frames[at][side] + (frames[next][side] - frames[at][side]) * share);
+        own->position += pitch;
+        if (own->loop && own->position >= (double)count)
+            own->position = fmod(own->position, (double)count);
+    }
+}
+
 void tp_mixer_play(TpMixer *mixer, int channel, GBytes *samples, bool loop, double seconds,
                    TpLevels levels)
 {
@@ -251,11 +277,14 @@ void tp_mixer_play(TpMixer *mixer, int channel, GBytes *samples, bool loop, doub
     Channel *own = &mixer->channels[channel];
     *own = (Channel){g_bytes_ref(samples),
                      {0, (uint8_t *)bytes + skipped, size - skipped, MIX_MAX_VOLUME},
-                     levels};
+                     levels,
+                     loop,
+                     .pitch = levels.pitch};
     /* Before it starts, or its first buffer would be mixed without them. */
+    Mix_RegisterEffect(channel, resample, NULL, own);
     Mix_Volume(channel, steps_of(levels.volume, MIX_MAX_VOLUME));
     set_pan(channel, levels.pan);
-    Mix_PlayChannel(channel, &own->chunk, loop ? -1 : 0);
+    Mix_PlayChannel(channel, &own->chunk, -1);
 }
 
 void tp_mixer_adjust(TpMixer *mixer, int channel, TpLevels levels)
@@ -270,6 +299,13 @@ void tp_mixer_adjust(TpMixer *mixer, int channel, TpLevels levels)
     if (levels.paused != own->levels.paused)
         (levels.paused ? Mix_Pause : Mix_Resume)(channel);
     own->levels = levels;
+    own->pitch = levels.pitch;
+}
+
+void tp_mixer_let_finish(TpMixer *mixer, int channel)
+{
+    if (mixer->channels[channel].samples)
+        Mix_ExpireChannel(channel, FINISH_MILLISECONDS);
 }
 
 void tp_mixer_stop(TpMixer *mixer, int channel)

@@ -31,6 +31,7 @@ typedef struct {
     float volume;
     float pan;
     bool paused;
+    float pitch; /* of a channel */
 } TpLevels;
 
 /* Replaces what the channel played. A sound that does not loop starts `seconds` in. */
@@ -38,6 +39,9 @@ void tp_mixer_play(TpMixer *mixer, int channel, GBytes *samples, bool loop, doub
                    TpLevels levels);
 void tp_mixer_adjust(TpMixer *mixer, int channel, TpLevels levels);
 void tp_mixer_stop(TpMixer *mixer, int channel);
+
+/* For a sound that is about to end: a channel plays silence until it is told. */
+void tp_mixer_let_finish(TpMixer *mixer, int channel);
 
 /* A NULL file stops it. Returns the music's length in seconds. */
 double tp_mixer_play_music(TpMixer *mixer, GBytes *file, bool loop, double seconds,

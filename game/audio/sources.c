@@ -10,6 +10,8 @@
 TP_COMPONENT(SoundSource,
              TP_FIELD(sound, .asset = "sound", .help = "A path, or a file's name under assets/"),
              TP_FIELD(volume, .initial = 1, .min = 0, .max = 1),
+             TP_FIELD(pitch, .initial = 1, .min = TP_MIN_PITCH, .max = TP_MAX_PITCH,
+                      .help = "2 is an octave up, and twice as fast"),
              TP_FIELD(bus, .initial_text = "effects"),
              TP_FIELD(playing, .initial = 1, .help = "Cleared when the sound has ended"),
              TP_FIELD(loop),
@@ -81,6 +83,7 @@ static void update_source(TpAudio *audio, TpWorld *world, const TpCamera *camera
     voice->bus = tp_audio_bus(audio, sound.bus);
     voice->volume = sound.volume;
     voice->pan = sound.pan;
+    voice->pitch = tp_audio_pitch(source->pitch);
 }
 
 void tp_sound_sources_update(TpAudio *audio, TpWorld *world, const TpCamera *camera)

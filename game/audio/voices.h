@@ -18,9 +18,10 @@ typedef struct {
     TpBus *bus;
     float volume;
     float pan;
+    float pitch;
     int priority;
     bool loop;
-    double played; /* seconds */
+    double played; /* seconds of the samples */
 
     uint32_t world;
     TpEntity source; /* the SoundSource's, or 0 */
@@ -71,6 +72,12 @@ struct TpAudio {
 static inline float tp_audio_clamp(float value, float least)
 {
     return value > least ? fminf(value, 1) : value <= least ? least : 0;
+}
+
+/* 1 for what is no pitch. */
+static inline float tp_audio_pitch(float pitch)
+{
+    return pitch > 0 ? fminf(fmaxf(pitch, TP_MIN_PITCH), TP_MAX_PITCH) : 1;
 }
 
 TpLevels tp_audio_levels(const TpAudio *audio, const TpBus *bus, float volume, float pan);

@@ -41,9 +41,11 @@ static bool command_ui_list(TpCall *call, GError **error)
         tp_json_write_string(out, tp_id(stage->world, node->entity, buffer));
         tp_json_write_string(g_string_append(out, ", \"name\": "),
                              tp_name(stage->world, node->entity));
-        if (node->label)
+        if (node->label || node->entry)
             tp_json_write_string(g_string_append(out, ", \"text\": "),
-                                 tp_text_string(call->game->store, node->label->text));
+                                 tp_text_string(call->game->store, node->entry
+                                                                       ? node->entry->text
+                                                                       : node->label->text));
         write_rect(g_string_append(out, ", \"rect\": "), layout, node->rect);
         g_string_append_printf(out, ", \"visible\": %s, \"focused\": %s}",
                                tp_rect_overlap(node->rect, node->clip).height > 0 ? "true"

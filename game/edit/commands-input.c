@@ -27,6 +27,7 @@ static const TpJsonArgument json_arguments[] = {
     {"down", "controls to press: \"key:Space\", \"mouse:left\", \"pad:a\", or a key's scancode"},
     {"tap", "controls to press and release"},
     {"up", "controls to release"},
+    {"typed", "text for the UiEntry that has the focus"},
     {"pad", "{\"number\", \"leftStick\", \"rightStick\", \"leftTrigger\", \"rightTrigger\"}"},
     {"actions", "{\"jump\": [\"key:Space\", \"pad:a\"], ...}: all of the project's"},
     {"deadZone", "0 to 0.9 of the way of a stick or trigger"},
@@ -131,6 +132,11 @@ static bool command_input_send(TpCall *call, GError **error)
         !send_controls(call->json, "up", &input, error))
         return false;
 
+    JsonNode *typed = tp_json_member(call->json, "typed");
+    if (typed && !(tp_json_string(typed) && tp_input_type(&input, tp_json_string(typed))))
+        return tp_fail(error, TP_ERROR_INVALID, "typed: expected a text of under %d bytes",
+                       TP_TYPED_BYTES);
+
     *tp_input_sources_edit(game->input_sources, tool) = input;
     tp_input_sources_commit(game->input_sources, tool);
     if (tp_call_has(call, "gamepads"))
@@ -202,7 +208,7 @@ static bool command_input_set(TpCall *call, GError **error)
 
 static const TpCommand commands[] = {
     {"input.send", command_input_send, 0, NULL,
-     "releaseAll|view|pointer|wheel|pad|down|tap|up|gamepads",
+     "releaseAll|view|pointer|wheel|pad|down|tap|up|typed|gamepads",
      "Plays the game; what a tool holds is released when it goes"},
     {"input.state", command_input_state, 0, NULL, NULL,
      "The actions, pointer and gamepads as the last frame saw them"},

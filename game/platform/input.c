@@ -52,10 +52,20 @@ void tp_input_next_frame(TpInput *input)
         *state = (TpSwitch){state->down, more, more, state->again - more};
     }
     input->wheel = (TpVec2){0};
+    memset(input->typed, 0, sizeof input->typed);
     input->moved = false;
     input->quit = false;
     input->exposed = false;
     input->resized = false;
+}
+
+bool tp_input_type(TpInput *input, const char *text)
+{
+    if (strlen(input->typed) + strlen(text) >= sizeof input->typed ||
+        !g_utf8_validate(text, -1, NULL))
+        return false;
+    g_strlcat(input->typed, text, sizeof input->typed);
+    return true;
 }
 
 void tp_switch_add_changes(TpSwitch *state, TpSwitch later)

@@ -6,6 +6,9 @@
 /* Forgets what happened in the last frame, and keeps what is held and where the pointer is. */
 void tp_input_next_frame(TpInput *input);
 
+/* Adds to what was typed, unless it is no UTF-8 or does not fit. */
+bool tp_input_type(TpInput *input, const char *text);
+
 /* Releases every key and button, and centres the sticks. */
 void tp_input_release_all(TpInput *input);
 void tp_pad_release_all(TpPad *pad);

@@ -328,6 +328,9 @@ static void take_event(TpPlatform *platform, const SDL_Event *event)
     case SDL_KEYUP:
         take_key(platform, &event->key);
         break;
+    case SDL_TEXTINPUT:
+        tp_input_type(input, event->text.text);
+        break;
     case SDL_MOUSEMOTION:
         move_pointer(platform, event->motion.x, event->motion.y);
         break;
@@ -357,6 +360,12 @@ void tp_platform_want_gamepads(TpPlatform *platform, bool wanted)
     SDL_SetHint(SDL_HINT_JOYSTICK_ALLOW_BACKGROUND_EVENTS, wanted ? "1" : "0");
     if (wanted)
         tp_gamepads_start(&platform->gamepads);
+}
+
+void tp_platform_want_text(TpPlatform *platform, bool wanted)
+{
+    if (platform->surface.window && wanted != (bool)SDL_IsTextInputActive())
+        (wanted ? SDL_StartTextInput : SDL_StopTextInput)();
 }
 
 const TpInput *tp_platform_poll(TpPlatform *platform)

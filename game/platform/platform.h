@@ -73,6 +73,9 @@ bool tp_platform_fullscreen(const TpPlatform *platform);
 /* Gamepads are read while the window has the focus. This has them read without it, or headless. */
 void tp_platform_want_gamepads(TpPlatform *platform, bool wanted);
 
+/* Whether keys also give text. An input method may then keep some to itself. */
+void tp_platform_want_text(TpPlatform *platform, bool wanted);
+
 /* Gathers what has happened since the last call, without waiting. The result is the platform's, and
  * changes with the next call. Headless, only gamepads ever do anything. */
 const TpInput *tp_platform_poll(TpPlatform *platform);

@@ -105,9 +105,10 @@ static void merge(TpInputSources *sources, const TpInput *input, bool with_chang
     for (int i = 0; i < TP_MAX_PADS * 2; i++)
         merge_axes(sources, i / 2, i % 2);
     merge_pointer(sources, input);
-    if (with_changes)
-        merged->wheel =
-            (TpVec2){merged->wheel.x + input->wheel.x, merged->wheel.y + input->wheel.y};
+    if (!with_changes)
+        return;
+    merged->wheel = (TpVec2){merged->wheel.x + input->wheel.x, merged->wheel.y + input->wheel.y};
+    tp_input_type(merged, input->typed);
 }
 
 void tp_input_sources_add_window(TpInputSources *sources, const TpInput *polled, bool listens)

@@ -41,7 +41,7 @@ typedef struct {
     TpVec2 eye; /* the centre of the game's own view, which parallax follows in every view */
     const TpSwarms *particles;
     const TpDrawList *overlays[3]; /* the step's, the frame's and the view's */
-    bool is_over; /* what the canvas shows stays, as the background; there are then no effects */
+    bool is_over; /* what the canvas shows stays, as the background, in its own light */
     TpLook look;
     const TpScreenHook *screen;
     uint64_t milliseconds;      /* that the world has played, for animated tiles */

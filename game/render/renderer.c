@@ -62,10 +62,12 @@ static bool record_effects(TpRenderer *renderer, TpPassDesc pass, const TpEffect
         !tp_quad_pass_light(renderer->quads, scene->camera, tp_effects_light_map(effects), error))
         return false;
 
-    pass.keep = !scene->has_backdrop; /* the sand's layer replaces every pixel */
+    bool is_over = pass.keep;
+    pass.keep |= !scene->has_backdrop; /* the sand's layer then replaces every pixel */
     TP_GPU_ZONE(commands, "scene");
     tp_commands_begin_pass(commands, &pass);
-    tp_effects_draw_background(effects);
+    if (!is_over)
+        tp_effects_draw_background(effects);
     tp_quad_pass_draw(renderer->quads, commands, TP_BEHIND_SAND);
     tp_effects_draw_cells(effects);
     tp_quad_pass_draw(renderer->quads, commands, TP_BEFORE_SAND);
@@ -105,12 +107,12 @@ static bool record(TpRenderer *renderer, TpCanvas *canvas, const TpPicture *pict
         .placing = tp_placing(picture->world, picture->moment, picture->eye),
         .look = picture->look,
         .background = pass.clear,
-        .has_backdrop = tp_quad_pass_has(renderer->quads, TP_BEHIND_SAND),
+        .has_backdrop = picture->is_over || tp_quad_pass_has(renderer->quads, TP_BEHIND_SAND),
         .cells = picture->hook ? picture->hook->cells : NULL,
         .cells_context = picture->hook ? picture->hook->context : NULL,
     };
     tp_scratch_begin(scene.scratch);
-    return !picture->is_over && tp_effects_wanted(renderer->effects, &scene)
+    return tp_effects_wanted(renderer->effects, &scene)
                ? record_effects(renderer, pass, &scene, error)
                : record_plain(renderer, &pass, picture, error);
 }

@@ -6,7 +6,8 @@
 typedef struct {
     TpEntity entity;
     TpTypeId type;
-    void *value; /* of a component that is gone already */
+    void *value;  /* of a component that is gone already */
+    bool goes_on; /* it started in an earlier scene */
 } Note;
 
 /* Taken from the front, and emptied when that reaches the end. */
@@ -21,6 +22,8 @@ struct TpRunner {
     char *scene_path;
     const TpModule *module; /* NULL until the scene starts, and after it has ended */
     TpCoroutines *coroutines;
+
+    GHashTable *carried; /* slots, until the scene has started */
 
     Notes births, doomed, departed;
     GQueue events;
@@ -69,6 +72,7 @@ TpRunner *tp_runner_new(TpGame *game, TpWorld *world, const char *scene_path)
         .world = world,
         .scene_path = g_strdup(scene_path),
         .coroutines = tp_coroutines_new(game, world, runner),
+        .carried = g_hash_table_new(NULL, NULL),
         .births = new_notes(),
         .doomed = new_notes(),
         .departed = new_notes(),
@@ -91,6 +95,7 @@ void tp_runner_free(TpRunner *runner)
                         runner->visited, runner->addressed};
     for (size_t i = 0; i < G_N_ELEMENTS(arrays); i++)
         g_array_unref(arrays[i]);
+    g_hash_table_unref(runner->carried);
     g_free(runner->scene_path);
     g_free(runner);
 }
@@ -201,6 +206,12 @@ void tp_runner_note_removed(TpRunner *runner, TpEntity entity, TpTypeId type, co
 
 /* Settling */
 
+static void flush(TpRunner *runner)
+{
+    if (!tp_world_flush(runner->world))
+        tp_log_error("the arena is full: some deferred changes were dropped");
+}
+
 static void announce_birth(TpRunner *runner, Note note)
 {
     if (note.type == TP_ID(Coroutine))
@@ -208,11 +219,13 @@ static void announce_birth(TpRunner *runner, Note note)
     FOR_BEHAVIOURS(each, runner)
     {
         const TpScript *script = each->declared->script;
-        void *own = script && script->start && each->declared->type->id == note.type
-                        ? own_component(runner, each, note.entity)
-                        : NULL;
+        if (!script || each->declared->type->id != note.type)
+            continue;
+        void (*callback)(TpGame *, TpEntity, void *) =
+            note.goes_on ? script->reloaded : script->start;
+        void *own = callback ? own_component(runner, each, note.entity) : NULL;
         if (own)
-            script->start(runner->game, note.entity, own);
+            callback(runner->game, note.entity, own);
     }
 }
 
@@ -247,6 +260,7 @@ static void carry_out(TpRunner *runner, Note note)
         if (above)
             announce_removal(runner, (Note){each, note.type});
     }
+    flush(runner);
     runner->is_removing = true;
     if (note.type)
         tp_remove_id(world, note.entity, note.type);
@@ -302,12 +316,6 @@ static bool settle_one(TpRunner *runner)
         return false;
     }
     return true;
-}
-
-static void flush(TpRunner *runner)
-{
-    if (!tp_world_flush(runner->world))
-        tp_log_error("the arena is full: some deferred changes were dropped");
 }
 
 void tp_runner_settle(TpRunner *runner)
@@ -424,11 +432,18 @@ void tp_runner_report_touches(TpRunner *runner, TpPhysics *physics)
 
 /* Beginnings and ends */
 
+void tp_runner_note_carried(TpRunner *runner, TpEntity entity)
+{
+    g_hash_table_add(runner->carried, GUINT_TO_POINTER((uint32_t)entity));
+}
+
 static void note_all(TpRunner *runner, TpTypeId type)
 {
     const TpEntity *all = list_entities(runner, type, runner->visited);
-    for (guint i = 0; i < runner->visited->len; i++)
-        add_note(runner, &runner->births, (Note){all[i], type});
+    for (guint i = 0; i < runner->visited->len; i++) {
+        bool goes_on = g_hash_table_contains(runner->carried, GUINT_TO_POINTER((uint32_t)all[i]));
+        add_note(runner, &runner->births, (Note){all[i], type, .goes_on = goes_on});
+    }
 }
 
 /* What `before` had goes on, and is told that it was reloaded; all else starts. */
@@ -445,6 +460,7 @@ static void begin(TpRunner *runner, const TpModule *module, const TpModule *befo
             note_all(runner, type);
     }
     note_all(runner, TP_ID(Coroutine));
+    g_hash_table_remove_all(runner->carried);
 
     runner->is_settling = true; /* births wait until every system is ready */
     FOR_BEHAVIOURS(each, runner)

@@ -16,6 +16,9 @@ void tp_runner_free(TpRunner *runner);
 void tp_runner_start(TpRunner *runner, const TpModule *module, bool resumes);
 void tp_runner_shut_down(TpRunner *runner);
 
+/* Before the start: the entity has started in the scene that this one replaces. */
+void tp_runner_note_carried(TpRunner *runner, TpEntity entity);
+
 /* Before and after the adoption of the next module's types. */
 void tp_runner_leave_module(TpRunner *runner, const TpModule *next);
 void tp_runner_enter_module(TpRunner *runner, const TpModule *module);

@@ -43,6 +43,10 @@ TP_COMPONENT(UiButton, TP_FIELD(color, .initial = {66, 72, 92, 255}),
 TP_COMPONENT(UiSlider, TP_FIELD(value), TP_FIELD(min), TP_FIELD(max, .initial = 1),
              TP_FIELD(step, .min = 0, .help = "0 for any value"), TP_FIELD(color, ACCENT));
 
+TP_COMPONENT(UiEntry, TP_FIELD(text), TP_FIELD(hint, .help = "Shown faintly while it is empty"),
+             TP_FIELD(max_length, .initial = 32, .min = 1, .max = 1000, .help = "In characters"),
+             TP_FIELD(color, .initial = {18, 20, 28, 255}));
+
 TP_COMPONENT(UiTabs,
              TP_FIELD(titles, .element = TP_KIND_TEXT, .help = "With none, the children's names"),
              TP_FIELD(selected, .help = "From 0"), TP_FIELD(color, ACCENT));

@@ -6,6 +6,8 @@
 #define RING_WIDTH 2
 #define TRACK_HEIGHT 6
 #define UNDERLINE_HEIGHT 3
+#define ENTRY_RADIUS 6
+#define CARET_WIDTH 2
 
 static const TpColor white = {255, 255, 255, 255};
 static const TpColor faint = {255, 255, 255, 36};
@@ -67,10 +69,15 @@ static void paint_box(const Painter *painter, TpRect rect, float radius, TpColor
     tp_quads_add(painter->gatherer->quads, &quad, TP_NO_SHEET, 0);
 }
 
+/* Glyphs are sharp at whole sizes only. The next below fits the room that was measured. */
+static float whole_size(const Painter *painter, float size)
+{
+    return fmaxf(floorf(size * painter->layout->scale + 0.01f), 1);
+}
+
 static void paint_text(const Painter *painter, Text style, const char *string, TpRect rect)
 {
-    /* Glyphs are sharp at whole sizes only. The next below fits the room that was measured. */
-    float size = fmaxf(floorf(style.size * painter->layout->scale + 0.01f), 1);
+    float size = whole_size(painter, style.size);
     if (!(style.size > 0))
         return;
     style.wrap_width *= size / style.size;
@@ -174,6 +181,31 @@ static void paint_tabs(const Painter *painter)
     }
 }
 
+/* The text moves left as far as it takes to keep the caret in sight. */
+static void paint_entry(const Painter *painter)
+{
+    const TpNode *node = painter->node;
+    TpStore *store = tp_world_store(painter->layout->world);
+    paint_box(painter, node->rect, ENTRY_RADIUS, node->entry->color, ring_of(painter));
+    Text style = tp_node_text(painter->layout, node);
+    style.align = TP_ALIGN_LEFT;
+    const char *text = tp_text_string(store, node->entry->text);
+    TpRect line = tp_node_inside(node);
+    clip_to(painter, tp_rect_overlap(node->clip, line));
+    if (painter->state->focus == node->entity) {
+        g_autofree char *before = g_strndup(text, tp_entry_caret(painter->state, text));
+        Text set = style;
+        set.text = tp_text(store, before);
+        set.size = whole_size(painter, style.size) / painter->layout->scale;
+        float width = tp_text_bounds(painter->gatherer->fonts, store, node->entity, &set).width;
+        line.x -= fmaxf(width + CARET_WIDTH - line.width, 0);
+        paint_box(painter, (TpRect){line.x + width, line.y, CARET_WIDTH, line.height}, 0,
+                  style.color, clear);
+    }
+    style.color = faded(style.color, *text ? 1 : 0.4f);
+    paint_text(painter, style, *text ? text : tp_text_string(store, node->entry->hint), line);
+}
+
 static void paint_scrollbar(const Painter *painter)
 {
     TpRect thumb = tp_list_thumb(painter->node);
@@ -216,6 +248,8 @@ void tp_ui_draw(const TpLayout *layout, const TpUiState *state, const TpGatherer
             paint_scrollbar(&painter);
         if (node->tabs)
             paint_tabs(&painter);
+        else if (node->entry)
+            paint_entry(&painter);
         else if (node->label)
             paint_label(&painter);
     }

@@ -1,8 +1,6 @@
 /* The focus, and how the keyboard and gamepads move and use it. */
 #include "ui/interact.h"
 
-#define REPEAT_DELAY 0.4f /* seconds */
-#define REPEAT_INTERVAL 0.08f
 #define SCROLL_STEP 48 /* UI units */
 #define SLIDER_STEPS 20
 
@@ -13,7 +11,7 @@ static const char *const way_actions[TP_UI_WAYS] = {"ui-up", "ui-down", "ui-left
 
 static bool is_operated(const TpNode *node)
 {
-    return node->button || node->slider || node->tabs;
+    return node->button || node->slider || node->entry || node->tabs;
 }
 
 /* A list takes the focus only to be scrolled, when nothing in it can. */
@@ -181,6 +179,10 @@ static void go(TpInteraction *ui, const TpNode *focus, TpUiWay way)
 {
     int by = way == TP_UI_WAY_UP || way == TP_UI_WAY_LEFT ? -1 : 1;
     bool sideways = way >= TP_UI_WAY_LEFT;
+    const TpSwitch *keys = tp_controls_whole_input(ui->controls)->keys;
+    TpSwitch arrow = keys[by < 0 ? TP_KEY_LEFT : TP_KEY_RIGHT];
+    if (sideways && focus->entry && (arrow.down || arrow.pressed))
+        return; /* it has moved the caret */
     if (sideways && focus->slider) {
         const UiSlider *slider = focus->slider;
         float range = slider->max - slider->min;
@@ -232,7 +234,7 @@ static void follow_ways(TpInteraction *ui, const TpNode *focus)
         if (!take(ui, way_actions[way]))
             continue;
         state->repeated_way = way;
-        state->until_repeat = REPEAT_DELAY;
+        state->until_repeat = TP_UI_REPEAT_DELAY;
         go(ui, tp_layout_find(ui->layout, state->focus), way);
         focus = NULL;
     }
@@ -240,7 +242,7 @@ static void follow_ways(TpInteraction *ui, const TpNode *focus)
         state->until_repeat = 0;
     if (!focus || state->until_repeat == 0 || (state->until_repeat -= ui->seconds) > 0)
         return;
-    state->until_repeat = REPEAT_INTERVAL;
+    state->until_repeat = TP_UI_REPEAT_INTERVAL;
     go(ui, focus, state->repeated_way);
 }
 
@@ -263,6 +265,11 @@ void tp_ui_follow_keys(TpInteraction *ui)
     settle_focus(ui);
     TpUiState *state = ui->state;
     const TpNode *focus = tp_layout_find(ui->layout, state->focus);
+    if (focus && focus->entry) {
+        tp_ui_edit(ui, focus);
+        if (tp_controls_whole_input(ui->controls)->typed[0])
+            return; /* a key that types is no action */
+    }
     if ((focus || ui->modal) && take(ui, "ui-back")) {
         ui->emit(ui->context, "back", focus ? focus->entity : ui->modal->entity, 0);
         if (!ui->modal && !first_to_focus(ui, true))
@@ -280,13 +287,13 @@ void tp_ui_follow_keys(TpInteraction *ui)
         state->until_repeat = 0;
         return;
     }
-    const TpNode *tabs = tabs_for(ui, focus);
+    const TpNode *tabs = focus->entry ? NULL : tabs_for(ui, focus);
     if (tabs && take(ui, "ui-previous-tab"))
         turn_tabs(ui, tabs, -1);
     if (tabs && take(ui, "ui-next-tab"))
         turn_tabs(ui, tabs, 1);
     follow_ways(ui, focus);
     focus = tp_layout_find(ui->layout, state->focus);
-    if (take(ui, "ui-accept") && focus->button)
-        ui->emit(ui->context, "clicked", focus->entity, 0);
+    if (take(ui, "ui-accept") && (focus->button || focus->entry))
+        ui->emit(ui->context, focus->entry ? "submitted" : "clicked", focus->entity, 0);
 }

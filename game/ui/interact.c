@@ -44,8 +44,8 @@ static int tab_at(const TpInteraction *ui, const TpNode *node, TpVec2 point)
 
 static bool takes_clicks(const TpInteraction *ui, const TpNode *node, TpVec2 point)
 {
-    return node->button || node->slider || node->list || (node->panel && node->panel->color.a) ||
-           (node->tabs && tab_at(ui, node, point) >= 0);
+    return node->button || node->slider || node->entry || node->list ||
+           (node->panel && node->panel->color.a) || (node->tabs && tab_at(ui, node, point) >= 0);
 }
 
 static TpNode *node_at(const TpInteraction *ui, TpVec2 point)
@@ -123,6 +123,23 @@ static void follow_wheel(TpInteraction *ui, const TpNode *hovered, float notches
     }
 }
 
+/* A menu's focus follows the pointer; but a click on a HUD leaves the keys to the game. An entry
+ * gets and loses the focus by a click, wherever it is. */
+static void move_focus_by_pointer(TpInteraction *ui, const TpNode *hovered, bool moved,
+                                  bool clicked)
+{
+    TpUiState *state = ui->state;
+    const TpNode *focus = tp_layout_find(ui->layout, state->focus);
+    bool is_editing = focus && focus->entry;
+    if (state->held || !(clicked || (moved && !is_editing)))
+        return;
+    if (tp_ui_can_focus(ui, hovered) &&
+        (hovered->entry ? clicked : focus && (ui->modal || !is_editing)))
+        state->focus = hovered->entity;
+    else if (is_editing && !ui->modal)
+        state->focus = 0;
+}
+
 static void follow_pointer(TpInteraction *ui)
 {
     TpUiState *state = ui->state;
@@ -134,10 +151,7 @@ static void follow_pointer(TpInteraction *ui)
         input->pointer.x != 0 || input->pointer.y != 0 ? node_at(ui, state->pointer) : NULL;
     state->hovered = hovered ? hovered->entity : 0;
 
-    /* A menu's focus follows the pointer; but a click on a HUD leaves the keys to the game. */
-    if (state->focus && (input->moved || button.pressed) && !state->held && hovered &&
-        tp_ui_can_focus(ui, hovered))
-        state->focus = hovered->entity;
+    move_focus_by_pointer(ui, hovered, input->moved, button.pressed);
     follow_button(ui, hovered, button);
     follow_wheel(ui, hovered, input->wheel.y);
 
@@ -164,8 +178,10 @@ void tp_ui_interact(TpInteraction *ui)
 
     TpUiState *state = ui->state;
     const TpNode *focus = tp_layout_find(layout, state->focus);
-    if (focus && state->focus != state->announced)
+    if (focus && state->focus != state->announced) {
+        state->after_caret = 0;
         ui->emit(ui->context, "focused", state->focus, 0);
+    }
     state->announced = state->focus;
     if (focus) {
         state->focus_centre = tp_rect_centre(focus->rect);

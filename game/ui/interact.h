@@ -5,6 +5,9 @@
 #include "ui/layout.h"
 #include "ui/state.h"
 
+#define TP_UI_REPEAT_DELAY 0.4f /* seconds */
+#define TP_UI_REPEAT_INTERVAL 0.08f
+
 typedef enum {
     TP_UI_WAY_UP,
     TP_UI_WAY_DOWN,
@@ -30,7 +33,7 @@ typedef struct {
     TpNode *end;
 } TpInteraction;
 
-/* Takes from the controls what it uses, and writes to sliders, tabs and lists. */
+/* Takes from the controls what it uses, and writes to sliders, entries, tabs and lists. */
 void tp_ui_interact(TpInteraction *ui);
 
 /* For focus.c */
@@ -42,3 +45,6 @@ void tp_ui_follow_keys(TpInteraction *ui);
 void tp_ui_set_slider(TpInteraction *ui, const TpNode *node, float value);
 void tp_ui_select_tab(TpInteraction *ui, const TpNode *node, unsigned index);
 bool tp_ui_scroll(TpInteraction *ui, const TpNode *node, float scroll);
+
+/* Hands the frame's input to the entry that has the focus, and hides its keys from the game. */
+void tp_ui_edit(TpInteraction *ui, const TpNode *node);

@@ -9,6 +9,7 @@
 #define MEASURED_TEXTS 1024
 #define DEFAULT_LIST_HEIGHT 240
 #define DEFAULT_SLIDER_WIDTH 200
+#define DEFAULT_ENTRY_WIDTH 180
 #define TAB_PADDING ((TpVec2){14, 8})
 #define TAB_GAP 8 /* between the bar and the page */
 
@@ -23,7 +24,7 @@ typedef struct TpMeasuredText {
 
 #define WIDGET_TYPES                                                                           \
     TP_TYPES(TP_ID(UiWidget), TP_ID(UiPanel), TP_ID(UiLabel), TP_ID(UiImage), TP_ID(UiButton), \
-             TP_ID(UiSlider), TP_ID(UiTabs), TP_ID(UiList))
+             TP_ID(UiSlider), TP_ID(UiEntry), TP_ID(UiTabs), TP_ID(UiList))
 
 TpLayout *tp_layout_new(TpAssets *assets, const TpIVec2 *design)
 {
@@ -108,7 +109,8 @@ static void find_roots(TpLayout *layout)
                     g_array_append_val(layout->roots, entity);
             }
         }
-        terms.without[i] = types[i];
+        if (types[i + 1]) /* there is one more type than a query can exclude */
+            terms.without[i] = types[i];
     }
     g_array_sort_with_data(layout->roots, compare_roots, world);
 }
@@ -140,6 +142,7 @@ static void list_tree(TpLayout *layout, TpEntity entity, const TpNode *parent)
         tp_get(world, entity, UiImage),
         tp_get(world, entity, UiButton),
         tp_get(world, entity, UiSlider),
+        tp_get(world, entity, UiEntry),
         tp_get(world, entity, UiTabs),
         tp_get(world, entity, UiList),
     };
@@ -271,7 +274,11 @@ static void measure(TpLayout *layout, TpNode *node)
         node->extra = bar.y;
         size = (TpVec2){fmaxf(size.x, bar.x), bar.y + (node->count > 1 ? TAB_GAP + size.y : 0)};
     }
-    if (node->label && !node->tabs) {
+    if (node->entry) {
+        Text text = tp_node_text(layout, node);
+        text.text = tp_text(tp_world_store(layout->world), " ");
+        size = larger(size, (TpVec2){DEFAULT_ENTRY_WIDTH, measure_text(layout, node, &text).y});
+    } else if (node->label && !node->tabs) {
         Text text = tp_node_text(layout, node);
         node->text_size = measure_text(layout, node, &text);
         size = larger(size, node->text_size);
@@ -420,8 +427,8 @@ TpEntity tp_layout_pick(const TpLayout *layout, TpVec2 frame_point)
     TpVec2 point = tp_layout_point(layout, frame_point);
     TpEntity top = 0;
     for (const TpNode *node = layout->nodes; node < layout->end; node++) {
-        bool shows = node->label || node->image || node->button || node->slider || node->tabs ||
-                     node->list || (node->panel && node->panel->color.a);
+        bool shows = node->label || node->image || node->button || node->slider || node->entry ||
+                     node->tabs || node->list || (node->panel && node->panel->color.a);
         if (shows && tp_rect_holds(tp_rect_overlap(node->rect, node->clip), point))
             top = node->entity;
     }

@@ -4,6 +4,7 @@
 #pragma once
 
 #include "render/fonts.h"
+#include "ui/state.h"
 #include <tephra/camera.h>
 #include <tephra/ui.h>
 
@@ -22,6 +23,7 @@ typedef struct TpNode {
     const UiImage *image;
     const UiButton *button;
     UiSlider *slider;
+    UiEntry *entry;
     UiTabs *tabs;
     UiList *list;
 
@@ -124,6 +126,9 @@ TpRect tp_list_thumb(const TpNode *node);
 
 /* From 0 to 1. */
 float tp_slider_share(const UiSlider *slider);
+
+/* Where the caret is in the text of the entry that has the focus, in bytes. */
+size_t tp_entry_caret(const TpUiState *state, const char *text);
 
 unsigned tp_tabs_count(const TpLayout *layout, const TpNode *node);
 unsigned tp_tabs_selected(const TpLayout *layout, const TpNode *node);

@@ -1,2 +1,2 @@
-game_sources += files('components.c', 'draw.c', 'focus.c', 'interact.c', 'layout.c',
+game_sources += files('components.c', 'draw.c', 'entry.c', 'focus.c', 'interact.c', 'layout.c',
                       'parts.c')

@@ -4,6 +4,7 @@
 #include "render/textures.h"
 
 #define DEFAULT_IMAGE_SIDE 32
+#define ENTRY_PADDING ((TpVec2){10, 8})
 #define LEAST_THUMB_HEIGHT 24
 
 TpRect tp_rect_overlap(TpRect first, TpRect second)
@@ -17,6 +18,8 @@ TpRect tp_rect_overlap(TpRect first, TpRect second)
 
 TpVec2 tp_node_padding(const TpNode *node)
 {
+    if (node->entry)
+        return ENTRY_PADDING;
     return node->button ? node->button->padding : node->panel ? node->panel->padding : (TpVec2){0};
 }
 
@@ -32,7 +35,7 @@ Text tp_node_text(const TpLayout *layout, const TpNode *node)
 {
     const UiLabel *label =
         node->label ?: tp_store_type(tp_world_store(layout->world), TP_ID(UiLabel))->defaults;
-    bool wraps = !node->button && !node->tabs;
+    bool wraps = !node->button && !node->tabs && !node->entry;
     return (Text){
         label->text,
         label->font,
@@ -92,6 +95,12 @@ TpRect tp_list_thumb(const TpNode *node)
 float tp_slider_share(const UiSlider *slider)
 {
     return fminf(fmaxf((slider->value - slider->min) / (slider->max - slider->min), 0), 1);
+}
+
+size_t tp_entry_caret(const TpUiState *state, const char *text)
+{
+    glong before = MAX(g_utf8_strlen(text, -1) - (glong)state->after_caret, 0);
+    return g_utf8_offset_to_pointer(text, before) - text;
 }
 
 static const TpText *titles_of(const TpLayout *layout, const TpNode *node, unsigned *count)

@@ -17,4 +17,8 @@ typedef struct {
     TpEntity before_modal; /* the focus to go back to */
     uint32_t repeated_way; /* TpUiWay */
     float until_repeat;    /* seconds; 0 if no way is held */
+
+    uint32_t after_caret;  /* characters, in the entry that has the focus */
+    uint32_t repeated_key; /* TpKey; 0 if none that edits is held */
+    float until_key_repeat;
 } TpUiState;

@@ -83,11 +83,11 @@ static bool apply(TpWorld *world, const Change *change, const void *value)
 
 bool tp_world_flush(TpWorld *world)
 {
+    bool applied = !world->holds.any || tp_holds_release(world);
     GByteArray *changes = world->deferred.changes;
     if (!changes)
-        return true;
+        return applied;
     /* Hooks may append while this runs, so the array is indexed afresh for each change. */
-    bool applied = true;
     for (guint at = 0; at < changes->len;) {
         Change change;
         memcpy(&change, changes->data + at, sizeof change);

@@ -330,6 +330,10 @@ HOT void destroy(TpWorld *world, TpEntity entity)
     if (!record)
         return;
     begin_change(world);
+    if (TP_IS_HELD(world, entity)) {
+        tp_holds_release(world);
+        record = tp_record_of(world, entity);
+    }
     TpArchetype *archetype = tp_home_of(world, record)->archetype;
     if (G_UNLIKELY(archetype->attended)) {
         take_leave(world, entity);
@@ -381,6 +385,8 @@ void *tp_set_id(TpWorld *world, TpEntity entity, TpTypeId type, const void *valu
     }
 
     begin_change(world);
+    if (TP_IS_HELD(world, entity))
+        return tp_holds_add(world, entity, type, value);
     TpArchetype *to = tp_archetype_toggle(world, from, type);
     if (G_UNLIKELY(!to || !make_room(world, to)))
         return NULL;
@@ -393,6 +399,11 @@ void *tp_set_id(TpWorld *world, TpEntity entity, TpTypeId type, const void *valu
 bool tp_remove_id(TpWorld *world, TpEntity entity, TpTypeId type)
 {
     const TpRecord *record = tp_record_of(world, entity);
+    if (record && TP_IS_HELD(world, entity)) {
+        if (tp_get_id(world, entity, type, world->store->sizes[type]))
+            tp_defer_remove(tp_world_deferred(world), entity, type);
+        return true;
+    }
     TpArchetype *from = record ? tp_home_of(world, record)->archetype : NULL;
     if (!from || !from->offsets[type])
         return true;
@@ -409,6 +420,14 @@ bool tp_remove_id(TpWorld *world, TpEntity entity, TpTypeId type)
 
 bool tp_entity_change(TpWorld *world, TpEntity entity, const TpTypeId *types, bool present)
 {
+    bool is_held = TP_IS_HELD(world, entity);
+    if (is_held && present) {
+        for (; *types; types++)
+            tp_set_id(world, entity, *types, NULL);
+        return true;
+    }
+    if (is_held && !tp_holds_release(world))
+        return false;
     TpArchetype *from = tp_home_of(world, tp_record_of(world, entity))->archetype;
     TpArchetype *to = tp_archetype_change(world, from, types, present);
     if (to == from)

@@ -8,6 +8,7 @@ world_sources += files(
   'entity.c',
   'field-path.c',
   'hash.c',
+  'holding.c',
   'identity.c',
   'listing.c',
   'migrate.c',

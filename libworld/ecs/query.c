@@ -7,16 +7,10 @@
 #define PREFETCHED_BYTES 512
 
 typedef struct {
-    char *block;
-    const uint32_t *columns;
-    uint32_t count;
-} Visit;
-
-typedef struct TpQuery {
     TpTerms terms;
     uint32_t archetypes_seen;
     GPtrArray *matches; /* TpArchetype */
-    GArray *visits;     /* Visit */
+    GArray *visits;     /* TpVisit */
     uint64_t structure; /* the world's, when the visits were listed */
 } TpQuery;
 
@@ -67,7 +61,8 @@ static void review(const TpWorld *world, TpQuery *query)
     for (unsigned i = 0; i < query->matches->len; i++) {
         const TpArchetype *archetype = query->matches->pdata[i];
         TP_FOR_CHUNKS(chunk, world, archetype) {
-            Visit visit = {world->base + chunk->block, archetype->offsets, chunk->count};
+            TpVisit visit = {world->base + chunk->block, archetype->offsets, chunk->count,
+                             chunk->number};
             g_array_append_val(query->visits, visit);
         }
     }
@@ -81,7 +76,8 @@ TpRows tp_query_terms(TpWorld *world, const TpTerms *terms)
     TpQuery *query = g_hash_table_lookup(world->queries, terms);
     if (!query) {
         query = g_new(TpQuery, 1);
-        *query = (TpQuery){*terms, 0, g_ptr_array_new(), g_array_new(false, false, sizeof(Visit))};
+        *query =
+            (TpQuery){*terms, 0, g_ptr_array_new(), g_array_new(false, false, sizeof(TpVisit))};
         g_hash_table_insert(world->queries, &query->terms, query);
         review(world, query);
     } else if (query->structure != world->head.structure) {
@@ -89,13 +85,16 @@ TpRows tp_query_terms(TpWorld *world, const TpTerms *terms)
     }
     return (TpRows){.world = world,
                     .deferred = &world->deferred,
-                    .query = query,
-                    .structure = world->head.structure};
+                    .with = query->terms.with,
+                    .visits = query->visits,
+                    .end_visit = query->visits->len,
+                    .changes = &world->head.structure,
+                    .changes_seen = world->head.structure};
 }
 
 /* The processor finds the stride within a column, but not the way to the next chunk. Inlined, since
  * gcc takes a function that only prefetches to do nothing, and drops the call. */
-__attribute__((always_inline)) static inline void prefetch(const Visit *visit,
+__attribute__((always_inline)) static inline void prefetch(const TpVisit *visit,
                                                            const TpTypeId *types)
 {
     for (unsigned i = 0; i < TP_MAX_TERMS && types[i]; i++) {
@@ -107,15 +106,17 @@ __attribute__((always_inline)) static inline void prefetch(const Visit *visit,
 bool tp_rows_next(TpRows *rows)
 {
     tp_rows_check(rows);
-    const GArray *visits = rows->query->visits;
-    if (rows->next_visit == visits->len)
+    if (rows->next_visit == rows->end_visit) {
+        if (rows->is_holding)
+            tp_holds_end_query(rows);
         return false;
-    const Visit *visit = &g_array_index(visits, Visit, rows->next_visit++);
+    }
+    const TpVisit *visit = &g_array_index(rows->visits, TpVisit, rows->next_visit++);
     rows->block = visit->block;
     rows->columns = visit->columns;
     rows->count = visit->count;
-    if (rows->next_visit < visits->len)
-        prefetch(visit + 1, rows->query->terms.with);
+    if (rows->next_visit < rows->end_visit)
+        prefetch(visit + 1, rows->with);
     return true;
 }
 

@@ -105,6 +105,25 @@ struct TpDeferred {
     GByteArray *changes; /* NULL until there is one */
 };
 
+/* A chunk, as a query found it. */
+typedef struct {
+    char *block;
+    const uint32_t *columns;
+    uint32_t count;
+    uint32_t chunk; /* its number */
+} TpVisit;
+
+/* See holding.c. */
+typedef struct {
+    bool any;           /* rows are held, or components wait */
+    uint32_t open;      /* queries */
+    uint64_t releases;  /* that ended some before their time */
+    GArray *visits;     /* TpVisit: those of the open queries */
+    GArray *rows;       /* uint32_t: for each chunk, how many of its first rows are held */
+    GPtrArray *waiting; /* components, in the order of their adding */
+    GHashTable *latest; /* of those, by entity */
+} TpHolds;
+
 struct TpWorld {
     TpWorldHead head;
     char *base; /* of the arena */
@@ -133,6 +152,7 @@ struct TpWorld {
     GArray *unsorted;        /* TpEntity: parents whose children may be out of order */
     double last_root_order;
     TpDeferred deferred;
+    TpHolds holds;
 };
 
 typedef struct {
@@ -237,6 +257,20 @@ void tp_tree_reordered(TpWorld *world, TpEntity entity);
 void tp_tree_settle(const TpWorld *world);
 
 GHashTable *tp_query_cache_new(void);
+
+void tp_holds_init(TpHolds *holds);
+void tp_holds_clear(TpHolds *holds);
+void tp_holds_end_query(TpRows *rows);
+
+/* Whether the row of a living entity has to stay where it is. */
+bool tp_holds_have(const TpWorld *world, TpEntity entity);
+#define TP_IS_HELD(world, entity) (G_UNLIKELY((world)->holds.any) && tp_holds_have(world, entity))
+
+/* As tp_set_id(), for such an entity. */
+void *tp_holds_add(TpWorld *world, TpEntity entity, TpTypeId type, const void *value);
+
+/* Ends the open queries, and adds what waits. Returns false if the arena is full. */
+bool tp_holds_release(TpWorld *world);
 
 /* Moves the changes of `from` to the end of `to`. */
 void tp_deferred_take(TpDeferred *to, TpDeferred *from);

@@ -31,6 +31,7 @@ TpWorld *tp_world_new(TpStore *store, GError **error)
         .deferred.world = world,
     };
     store->worlds[place] = world;
+    tp_holds_init(&world->holds);
 
     tp_world_begin_write(world);
     world->shared->id = ++store->last_world_id;
@@ -62,6 +63,7 @@ void tp_world_free(TpWorld *world)
     g_hash_table_unref(world->queries);
     g_hash_table_unref(world->slots_by_id);
     g_array_unref(world->unsorted);
+    tp_holds_clear(&world->holds);
     g_free(world->free_slots);
     g_clear_pointer(&world->deferred.changes, g_byte_array_unref);
     g_free(world);

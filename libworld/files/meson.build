@@ -1,4 +1,5 @@
 world_sources += files(
+  'carrying.c',
   'cells.c',
   'copying.c',
   'diagnostics.c',

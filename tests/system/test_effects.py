@@ -3,6 +3,7 @@
 import pytest
 from PIL import Image
 
+import scripted
 from harness import TEPHRA
 
 DUSK = {"sand": {"size": [160, 90]}, "entities": [
@@ -25,6 +26,18 @@ def test_the_option_overrides_the_project(desk, level, options, color):
     desk.run(TEPHRA, "run", project_with(desk, level), "--headless", "--frames", 1,
              "--screenshot", "shot.png", *options)
     assert corner(desk.root / "shot.png") == color
+
+
+def test_a_scene_over_another_has_its_own_light(desk):
+    over = {"entities": [
+        scripted.entity("dusk", Transform={}, Sprite={}, Lighting={"ambient": "#00ff00"})]}
+    folder = scripted.project(desk, """
+static void init(TpGame *game) { tp_push_scene(game, "scenes/over.json", TP_SHOW_BENEATH); }
+TP_SYSTEM(Opening, .scenes = "scenes/main.json", .init = init);
+""", *DUSK["entities"], files={"scenes/over.json": over})
+    desk.run(TEPHRA, "run", folder, "--headless", "--frames", 1, "--screenshot", "shot.png")
+    red, green, blue = Image.open(desk.root / "shot.png").convert("RGB").getpixel((160, 90))
+    assert corner(desk.root / "shot.png") == LIT and green > 200 and max(red, blue) < 50
 
 
 def test_an_unknown_level_is_refused(desk):

@@ -1,5 +1,6 @@
 """Pictures, from pixel art in text or from a function."""
 
+import math
 import struct
 import zlib
 
@@ -20,6 +21,15 @@ def drawn(art, palette):
 def computed(width, height, pixel):
     """Rows of pixels from a function of x and y, which count from the top left."""
     return [[pixel(x, y) for x in range(width)] for y in range(height)]
+
+
+def glow(side):
+    """A soft white spot, for a sprite that adds its light."""
+    def pixel(x, y):
+        nearness = max(1 - math.hypot(2 * x + 1 - side, 2 * y + 1 - side) / side, 0)
+        return 255, 255, 255, round(255 * nearness ** 2)
+
+    return computed(side, side, pixel)
 
 
 def save(path, rows):

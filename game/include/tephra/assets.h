@@ -7,7 +7,7 @@
  * What these return is good until the end of the frame. */
 #pragma once
 
-#include <tephra/values.h>
+#include <tephra/reflect.h>
 
 typedef struct TpGame TpGame;
 
@@ -18,6 +18,16 @@ const char *tp_data_file(TpGame *game, const char *path, size_t *size);
  * false are the numbers 1 and 0. If there is no such value, these return `otherwise`. */
 double tp_data_number(TpGame *game, const char *path, const char *key, double otherwise);
 const char *tp_data_text(TpGame *game, const char *path, const char *key, const char *otherwise);
+
+/* Reads the object at `key` over a component, or a struct that TP_SETTINGS declares, as a scene
+ * file would: members that are missing keep their values. A mistake is logged with its line, and
+ * then nothing changes.
+ *
+ *     tp_data_read(game, "data/rules.json", "enemies.0", Shape, tp_get(game, self, Shape)); */
+bool tp_data_read_type(TpGame *game, const char *path, const char *key, const TpType *type,
+                       void *value);
+#define tp_data_read(game, path, key, Type, value) \
+    tp_data_read_type(game, path, key, TP_TYPE(Type), (Type *){value})
 
 /* The items of an array; 0 for anything else. */
 unsigned tp_data_count(TpGame *game, const char *path, const char *key);

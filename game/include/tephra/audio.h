@@ -18,6 +18,9 @@ typedef struct TpGame TpGame;
 /* Of one sound at once, unless it is given a limit. */
 #define TP_DEFAULT_SOUND_LIMIT 8
 
+#define TP_MIN_PITCH 0.125f
+#define TP_MAX_PITCH 8.0f
+
 /* One playing of a sound; 0 is none. One that has ended is never a mistake. */
 typedef uint32_t TpVoice;
 
@@ -29,6 +32,7 @@ typedef struct {
     bool loop;       /* until it is stopped, or its scene ends */
     int priority;    /* at a limit, the oldest of the lowest gives way, but never to a lower */
     unsigned limit;  /* voices of this sound at once */
+    float pitch;     /* 2 is an octave up, and twice as fast; 1 if left out */
 } TpSound;
 
 /* Returns 0 if the sound cannot be loaded, which is logged once, or no voice gives way. */
@@ -42,6 +46,7 @@ TpVoice tp_start_sound_at(TpGame *game, TpVec2 position, const TpSound *sound);
 
 bool tp_voice_playing(TpGame *game, TpVoice voice);
 void tp_voice_set(TpGame *game, TpVoice voice, float volume, float pan);
+void tp_voice_set_pitch(TpGame *game, TpVoice voice, float pitch);
 void tp_voice_stop(TpGame *game, TpVoice voice);
 
 /* Music is one stream on the bus "music", and goes on across scenes. */
@@ -69,6 +74,7 @@ void tp_set_bus_paused(TpGame *game, const char *bus, bool paused);
 typedef struct {
     TpText sound;
     float volume;
+    float pitch;
     TpText bus;
     bool playing; /* set it to start or stop; it is cleared when the sound has ended */
     bool loop;

@@ -78,6 +78,14 @@ bool tp_push_scene(TpGame *game, const char *path, TpBeneath beneath);
 /* Replaces the top scene, also with a fresh copy of itself. */
 bool tp_change_scene(TpGame *game, const char *path);
 
+/* tp_change_scene() takes the entity into the new scene, with its descendants and the timers,
+ * tweens and coroutines that serve them. There it replaces any entity of the same id, and its
+ * scripts get `reloaded` in place of `start`. */
+typedef struct {
+} Persistent;
+
+TP_EXTERN_TYPE(Persistent);
+
 /* The scene beneath gets the event "resumed", with `result`, which may be NULL, as its text.
  * Returns false if there is none. */
 bool tp_pop_scene(TpGame *game, const char *result);

@@ -50,6 +50,7 @@ typedef enum {
 /* clang-format on */
 
 #define TP_MAX_PADS 4
+#define TP_TYPED_BYTES 64
 
 /* A key or button. A tap shorter than a frame is `pressed` and `released`, but not `down`. */
 typedef struct {
@@ -77,10 +78,11 @@ typedef struct {
     TpSwitch buttons[TP_BUTTON_COUNT];
     TpSwitch keys[TP_KEY_COUNT];
     TpPad pads[TP_MAX_PADS];
-    bool moved;   /* the pointer did */
-    bool quit;    /* the window was asked to close */
-    bool exposed; /* the window needs drawing, even if the world has not changed */
-    bool resized; /* implies `exposed` */
+    char typed[TP_TYPED_BYTES]; /* UTF-8, by the keyboard's layout, while a UiEntry has the focus */
+    bool moved;                 /* the pointer did */
+    bool quit;                  /* the window was asked to close */
+    bool exposed;               /* the window needs drawing, even if the world has not changed */
+    bool resized;               /* implies `exposed` */
 } TpInput;
 
 /* Actions, from the project's input.json. An unknown one is logged once, and is never down. */

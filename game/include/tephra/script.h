@@ -28,7 +28,7 @@ typedef struct {
     void (*contact)(TpGame * game, TpEntity self, Type * own, const TpContact *contact);  \
     void (*trigger)(TpGame * game, TpEntity self, Type * own, const TpContact *contact);  \
     void (*event)(TpGame * game, TpEntity self, Type * own, const TpEvent *event);        \
-    /* After new code or a saved game has been loaded. */                                 \
+    /* After new code, a saved game or, if Persistent, a change of scene. */              \
     void (*reloaded)(TpGame * game, TpEntity self, Type * own);                           \
     /* Before the component or its entity goes. If the engine took it, `self` may be gone \
      * already, and `own` is a copy. A scene that ends calls none. */                     \

@@ -34,7 +34,7 @@
 #include <tephra/view.h>
 
 /* In gameplay code, what takes a world or a store takes the game too. Given the game, destroying
- * and removing are tp_destroy_later() and tp_remove_later(). */
+ * and removing are tp_destroy_later() and tp_remove_later(), and a query is tp_query_holding(). */
 
 /* clang-format off */
 #define TP_WORLD_OF(from) _Generic(from, TpGame *: tp_world((TpGame *)(from)), default: (from))
@@ -45,6 +45,8 @@
     _Generic(from, TpGame *: tp_destroy_later, default: tp_destroy)(from, entity)
 #define tp_remove_id(from, entity, type) \
     _Generic(from, TpGame *: tp_remove_later, default: tp_remove_id)(from, entity, type)
+#define tp_query_terms(from, ...) \
+    _Generic(from, TpGame *: tp_query_holding, default: tp_query_terms)(TP_WORLD_OF(from), __VA_ARGS__)
 /* clang-format on */
 
 #define tp_create(from, ...) tp_create(TP_WORLD_OF(from), __VA_ARGS__)
@@ -53,7 +55,6 @@
 #define tp_alive(from, ...) tp_alive(TP_WORLD_OF(from), __VA_ARGS__)
 #define tp_get_id(from, ...) tp_get_id(TP_WORLD_OF(from), __VA_ARGS__)
 #define tp_set_id(from, ...) tp_set_id(TP_WORLD_OF(from), __VA_ARGS__)
-#define tp_query_terms(from, ...) tp_query_terms(TP_WORLD_OF(from), __VA_ARGS__)
 #define tp_query_parallel(from, ...) tp_query_parallel(TP_WORLD_OF(from), __VA_ARGS__)
 #define tp_id(from, ...) tp_id(TP_WORLD_OF(from), __VA_ARGS__)
 #define tp_name(from, ...) tp_name(TP_WORLD_OF(from), __VA_ARGS__)

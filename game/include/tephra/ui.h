@@ -8,7 +8,8 @@
  * the widget's name, and its `source` is the widget's subject.
  *
  *     "clicked"   a button
- *     "changed"   a slider or tabs; `number` is the value or the index
+ *     "changed"   a slider, tabs or an entry; `number` is the value, the index or the length
+ *     "submitted" an entry, by Enter or A
  *     "focused"   any that got the focus of the keyboard and gamepads
  *     "back"      Escape or B, at the focus or else at the modal panel */
 #pragma once
@@ -84,6 +85,14 @@ typedef struct {
     TpColor color;
 } UiSlider;
 
+/* One line of text that the player edits. A UiLabel beside it gives its font, size and colour. */
+typedef struct {
+    TpText text;
+    TpText hint;         /* shown faintly while it is empty */
+    uint32_t max_length; /* characters */
+    TpColor color;
+} UiEntry;
+
 /* A bar of tabs over one of the children: that of the selected tab, or the last if there are fewer.
  */
 typedef struct {
@@ -113,6 +122,7 @@ TP_EXTERN_TYPE(UiLabel);
 TP_EXTERN_TYPE(UiImage);
 TP_EXTERN_TYPE(UiButton);
 TP_EXTERN_TYPE(UiSlider);
+TP_EXTERN_TYPE(UiEntry);
 TP_EXTERN_TYPE(UiTabs);
 TP_EXTERN_TYPE(UiList);
 TP_EXTERN_TYPE(UiRow);

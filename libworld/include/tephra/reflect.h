@@ -170,13 +170,22 @@ void tp_type_register(TpType *type);
     TP_KIND_OF_(TpVec4, TP_KIND_VEC4), TP_KIND_OF_(TpIVec2, TP_KIND_IVEC2),                  \
     TP_KIND_OF_(TpQuat, TP_KIND_QUAT), TP_KIND_OF_(TpColor, TP_KIND_COLOR),                  \
     TP_KIND_OF_(TpRect, TP_KIND_RECT), TP_KIND_OF_(TpText, TP_KIND_TEXT),                    \
-    TP_KIND_OF_(TpEntity, TP_KIND_ENTITY), char *: TP_KIND_STRING, TpList: TP_KIND_NONE)
+    TP_KIND_OF_(TpEntity, TP_KIND_ENTITY), char *: TP_KIND_STRING, TpList: TP_KIND_NONE,    \
+    default: TP_KIND_COUNT)
+
+/* Zero, or a message that says what to do. */
+#define TP_CHECK_KIND_(member) (0 * sizeof(struct {                                          \
+    _Static_assert(TP_KIND_OF(((TpDeclared *)0)->member) != TP_KIND_COUNT,                   \
+        #member " cannot be a field. Text is a TpText, a reference a TpEntity and a list a " \
+        "TpList; a pointer or a struct of your own cannot be saved");                        \
+    char unused; }))
 
 /* A member of the struct being declared, then any of TpField's hints. `count` holds the member's
  * size in bytes until the type is completed. */
 #define TP_FIELD(member, ...)                                                                \
     {.name = #member, .kind = TP_KIND_OF(((TpDeclared *)0)->member),                         \
-     .offset = offsetof(TpDeclared, member), .count = sizeof(((TpDeclared *)0)->member),     \
+     .offset = offsetof(TpDeclared, member) + TP_CHECK_KIND_(member),                        \
+     .count = sizeof(((TpDeclared *)0)->member),                                             \
      .min = -INFINITY, .max = INFINITY, __VA_ARGS__}
 
 /* Hints override the defaults of TP_FIELD, and `.initial = 2` leaves out a pair of braces. */

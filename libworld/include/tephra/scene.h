@@ -170,6 +170,12 @@ bool tp_entity_set(TpScene *scene, TpWorld *world, TpEntity entity, JsonNode *js
 /* Appends the entity as in a scene file, on one line and with every field. */
 void tp_entity_write(const TpScene *scene, const TpWorld *world, TpEntity entity, GString *out);
 
+/* Copies the names and fields of entities, listed parents first, to the world of another scene. A
+ * copy replaces the entity of the same id, with its children. A reference to what stays behind goes
+ * to the entity of the same id, or becomes 0; one whose parent stays behind becomes a root. */
+bool tp_entities_carry(const TpWorld *from, const TpEntity *originals, size_t count, TpWorld *to,
+                       TpEntity *copies, GError **error);
+
 /* Change records */
 
 /* Everything that files know of one entity, as one line of JSON; NULL if it is gone. Equal states

@@ -16,9 +16,13 @@ typedef struct {
 typedef struct {
     TpRecord *records;
     uint32_t record_count;
+    bool has_waiting;             /* components, for entities that a query holds */
     uint64_t structure;           /* counts structural changes */
     char **columns[TP_MAX_TYPES]; /* [type][chunk]; NULL where the chunk has no such column */
 } TpWorldHead;
+
+__attribute__((pure, cold)) void *tp_get_waiting(const TpWorld *world, TpEntity entity,
+                                                 TpTypeId type);
 
 static inline void *tp_get_id(const TpWorld *world, TpEntity entity, TpTypeId type, size_t size)
 {
@@ -31,7 +35,7 @@ static inline void *tp_get_id(const TpWorld *world, TpEntity entity, TpTypeId ty
     TpRecord record = records[(uint32_t)entity];
     char *column = columns[record.place >> TP_ROW_BITS];
     if (G_UNLIKELY(record.generation != (uint32_t)(entity >> 32) || !column))
-        return NULL;
+        return head->has_waiting ? tp_get_waiting(world, entity, type) : NULL;
     return column + (record.place & TP_ROW_MASK) * size;
 }
 
@@ -74,7 +78,7 @@ tp_create_with(TpWorld *world, const TpValue *values, size_t count)
 
 static inline void tp_rows_check(const TpRows *rows)
 {
-    if (G_UNLIKELY(rows->structure != ((const TpWorldHead *)rows->world)->structure))
+    if (G_UNLIKELY(*rows->changes != rows->changes_seen))
         g_error("the world's structure changed in the middle of a query; defer the change");
 }
 

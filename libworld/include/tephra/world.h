@@ -1,9 +1,9 @@
 /* A world: entities and their components, stored by archetype in packed columns.
  *
  * Creating, destroying, adding and removing are structural changes. They move rows, so a pointer to
- * a component lasts only until the next one, and they may not happen while a query is iterated:
- * defer them. When the arena is full they return 0 or NULL and change nothing. A stale handle is
- * never a mistake: it makes each function fail or do nothing. */
+ * a component lasts only until the next one, and they may not happen while a query is iterated,
+ * unless it is a holding one: defer them. When the arena is full they return 0 or NULL and change
+ * nothing. A stale handle is never a mistake: it makes each function fail or do nothing. */
 #pragma once
 
 #include <tephra/store.h>
@@ -181,13 +181,23 @@ typedef struct {
     /* Private. */
     char *block;
     const uint32_t *columns;
-    const struct TpQuery *query;
-    uint32_t next_visit;
-    uint64_t structure;
+    const TpTypeId *with;
+    const GArray *visits;
+    uint32_t first_visit, next_visit, end_visit;
+    bool is_holding;
+    const uint64_t *changes; /* counts those that it would not survive */
+    uint64_t changes_seen;
 } TpRows;
 
 TpRows tp_query_terms(TpWorld *world, const TpTerms *terms);
 #define tp_query(world, ...) tp_query_terms(world, &(TpTerms){__VA_ARGS__})
+
+/* A query in which the world may change; given the game, tp_query() is this. It visits the entities
+ * that match now, and holds their rows in place until its last chunk is done or the next flush.
+ * Meanwhile, entities may be created and changed freely. A component that is added to a held one
+ * can be got at once, but queries see it from the flush on; one that is removed stays until then.
+ * Destroying a held entity, or making it a root, still ends the query. */
+TpRows tp_query_holding(TpWorld *world, const TpTerms *terms);
 
 /* Moves to the next chunk. This and the two below abort if the world has changed structurally since
  * the query began. */

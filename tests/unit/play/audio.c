@@ -134,6 +134,38 @@ static void test_one_shot(Rig *rig, const void *data)
     g_assert_cmpuint(count, ==, 4800);
 }
 
+static guint count_sounding(Rig *rig, guint frames)
+{
+    g_autoptr(GArray) heard = hear(rig, frames);
+    guint count = 0;
+    for (guint i = 0; i < heard->len; i += 2)
+        count += g_array_index(heard, int16_t, i) != 0;
+    return count;
+}
+
+static void test_pitch(Rig *rig, const void *data)
+{
+    TpVoice voice = tp_audio_play(rig->audio, rig->world, &(TpSound){"ten.wav", 1, .pitch = 2});
+    run(rig, 0.045f);
+    g_assert_true(tp_audio_is_playing(rig->audio, voice));
+    run(rig, 0.01f);
+    g_assert_false(tp_audio_is_playing(rig->audio, voice));
+    g_assert_cmpuint(count_sounding(rig, 4000), ==, 2400);
+
+    voice = tp_audio_play(rig->audio, rig->world, &(TpSound){"ten.wav", 1});
+    tp_audio_set_pitch(rig->audio, voice, 0.75f);
+    run(rig, 0.12f);
+    g_assert_true(tp_audio_is_playing(rig->audio, voice));
+    g_assert_cmpuint(count_sounding(rig, 8000), ==, 6400);
+
+    /* A loop has no gap, whatever it is bent to while it plays. */
+    voice = loop(rig, (TpSound){"one.wav", 1, .pitch = NAN});
+    tp_audio_set_pitch(rig->audio, voice, 1e9f);
+    run(rig, 0);
+    assert_hears(rig, 1000, 1000);
+    g_assert_cmpuint(count_sounding(rig, 2048), >=, 2048);
+}
+
 static void test_buses_and_pan(Rig *rig, const void *data)
 {
     TpVoice voice = loop(rig, (TpSound){"ten.wav", 1});
@@ -317,6 +349,7 @@ int main(int argc, char **argv)
     g_test_init(&argc, &argv, NULL);
     g_setenv("SDL_AUDIODRIVER", "dummy", true);
     g_test_add("/audio/one-shot", Rig, NULL, set_up, test_one_shot, tear_down);
+    g_test_add("/audio/pitch", Rig, NULL, set_up, test_pitch, tear_down);
     g_test_add("/audio/buses-and-pan", Rig, NULL, set_up, test_buses_and_pan, tear_down);
     g_test_add("/audio/limits", Rig, NULL, set_up, test_limits, tear_down);
     g_test_add("/audio/pause-and-stop", Rig, NULL, set_up, test_pause_and_stop, tear_down);

@@ -287,6 +287,53 @@ static void test_tabs_and_list(Rig *rig, const void *data)
     g_assert_true(left_to_game(rig)->keys[TP_KEY_DOWN].pressed);
 }
 
+static const char *type(Rig *rig, const char *text)
+{
+    g_assert_true(tp_input_type(tp_input_sources_edit(rig->sources, 1), text));
+    tp_input_sources_commit(rig->sources, 1);
+    return run_frame(rig);
+}
+
+static void test_entry(Rig *rig, const void *data)
+{
+    TpEntity name = add(rig, "name", "", "'UiEntry': {'text': 'b', 'maxLength': 5}");
+    const UiEntry *entry = tp_get(rig->world, name, UiEntry);
+#define assert_text(expected) g_assert_cmpstr(tp_text_string(rig->store, entry->text), ==, expected)
+    assert_events(type(rig, "x"), "");
+    assert_events(click(rig, 200, 150), "focused name");
+    assert_events(type(rig, "é\tß"), "changed name 3");
+    tap(rig, "key:Left");
+    tap(rig, "key:Backspace");
+    tap(rig, "key:Home");
+    type(rig, "Ж");
+    tap(rig, "key:Delete");
+    assert_text("Жß");
+
+    /* A key that types is neither an action of the UI's nor the game's. */
+    set(rig, "key:Space", true);
+    assert_events(type(rig, " "), "changed name 3");
+    g_assert_false(left_to_game(rig)->keys[TP_KEY_SPACE].down);
+    set(rig, "key:Space", false);
+    tap(rig, "key:End");
+    type(rig, "123");
+    assert_text("Ж ß12");
+    assert_events(tap(rig, "key:Enter"), "submitted name");
+
+    set(rig, "key:Backspace", true);
+    for (int i = 0; i < 60; i++)
+        run_frame(rig);
+    set(rig, "key:Backspace", false);
+    assert_text("");
+    const char *const buttons[] = {"pad:y", "pad:right-shoulder", "pad:y", "pad:y", "pad:x"};
+    for (size_t i = 0; i < G_N_ELEMENTS(buttons); i++)
+        tap(rig, buttons[i]);
+    assert_text("BA");
+
+    click(rig, 5, 5);
+    assert_events(type(rig, "x"), "");
+    g_assert_false(tp_input_type(&(TpInput){0}, "\xff"));
+}
+
 /* Scripts can write anything into a component. */
 static void test_senseless_values(Rig *rig, const void *data)
 {
@@ -311,6 +358,7 @@ int main(int argc, char **argv)
     g_test_add("/ui/pointer", Rig, NULL, set_up, test_pointer, tear_down);
     g_test_add("/ui/menu", Rig, NULL, set_up, test_menu, tear_down);
     g_test_add("/ui/tabs-and-list", Rig, NULL, set_up, test_tabs_and_list, tear_down);
+    g_test_add("/ui/entry", Rig, NULL, set_up, test_entry, tear_down);
     g_test_add("/ui/senseless-values", Rig, NULL, set_up, test_senseless_values, tear_down);
     return g_test_run();
 }

@@ -177,6 +177,64 @@ static void test_change_in_query_is_caught(void)
         tp_destroy(world, tp_rows_entity(&rows, i));
 }
 
+static void test_holding_query(void)
+{
+    enum {
+        COUNT = 100000 /* several chunks */
+    };
+    g_autoptr(TestWorld) world = test_world_new(0);
+    tp_create_many(world, TP_TYPES(TP_ID(Health)), COUNT, NULL);
+    const TpTerms healthy = {.with = {TP_ID(Health)}};
+    unsigned visited = 0;
+    for (TpRows rows = tp_query_holding(world, &healthy); tp_rows_next(&rows);) {
+        const Health *column = tp_column(&rows, Health);
+        for (uint32_t i = 0; i < rows.count; i++, visited++) {
+            TpEntity entity = tp_rows_entity(&rows, i);
+            TpEntity born = tp_create(world, TP_TYPES(TP_ID(Health)));
+            if (i % 2)
+                tp_destroy(world, born);
+            else
+                g_assert_true(tp_set_parent(world, born, entity, NULL));
+            g_assert_true(tp_add(world, entity, Motion) == tp_get(world, entity, Motion));
+            tp_remove(world, entity, Health);
+            g_assert_true(tp_get(world, entity, Health) == &column[i]);
+        }
+    }
+    g_assert_cmpuint(visited, ==, COUNT);
+    g_assert_false(tp_find_type(world, TP_ID(Motion)));
+    g_assert_true(tp_world_flush(world));
+    g_autoptr(GArray) moving = tp_world_entities_with(world, TP_ID(Motion));
+    g_autoptr(GArray) children = tp_world_entities_with(world, TP_ID(Health));
+    g_assert_cmpuint(moving->len, ==, COUNT);
+    g_assert_cmpuint(children->len, ==, COUNT / 2);
+    g_assert_true(tp_world_check(world, NULL));
+
+    /* One that was left early hinders nothing, and one that has ended holds nothing. */
+    TpEntity child = g_array_index(children, TpEntity, 0);
+    TpEntity parent = tp_parent(world, child);
+    tp_query_holding(world, &healthy);
+    tp_set_parent(world, tp_create(world, NULL), child, NULL);
+    tp_destroy(world, parent);
+    g_assert_cmpuint(tp_world_count(world), ==, COUNT + COUNT / 2 - 2);
+    for (TpRows rows = tp_query_holding(world, &healthy); tp_rows_next(&rows);)
+        child = tp_rows_entity(&rows, 0);
+    tp_remove(world, child, Health);
+    g_assert_false(tp_has(world, child, Health));
+    g_assert_true(tp_world_check(world, NULL));
+}
+
+static void test_destroying_a_held_entity_is_caught(void)
+{
+    if (!test_must_abort("*in the middle of a query*"))
+        return;
+    g_autoptr(TestWorld) world = test_world_new(0);
+    tp_create_many(world, TP_TYPES(TP_ID(Health)), 2, NULL);
+    TpRows rows = tp_query_holding(world, &(TpTerms){.with = {TP_ID(Health)}});
+    tp_rows_next(&rows);
+    for (uint32_t i = 0; i < rows.count; i++)
+        tp_destroy(world, tp_rows_entity(&rows, i));
+}
+
 static void test_deferred(void)
 {
     g_autoptr(TestWorld) world = test_world_new(0);
@@ -480,6 +538,8 @@ int main(int argc, char **argv)
     g_test_add_func("/entity/clear-keeps", test_clear_keeps);
     g_test_add_func("/query/terms", test_queries);
     g_test_add_func("/query/change-is-caught", test_change_in_query_is_caught);
+    g_test_add_func("/query/holding-query", test_holding_query);
+    g_test_add_func("/query/destroying-a-held-entity", test_destroying_a_held_entity_is_caught);
     g_test_add_func("/query/deferred", test_deferred);
     g_test_add_func("/query/parallel", test_parallel);
     g_test_add_func("/hooks/order", test_hooks);
