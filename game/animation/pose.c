@@ -219,6 +219,12 @@ static TpEntity find_target(const TpWorld *world, TpEntity entity, char **names)
     return entity;
 }
 
+TpEntity tp_clip_target(const TpWorld *world, TpEntity entity, const char *target)
+{
+    g_auto(GStrv) names = g_strsplit(target ?: "", "/", -1);
+    return find_target(world, entity, names);
+}
+
 /* The short way round, and of unit length. */
 static void blend_rotations(const double *from, const double *to, double share, double *parts)
 {

@@ -31,6 +31,9 @@ void tp_bound_clip_free(TpBoundClip *bound);
 /* Returns NULL, or the field of a track whose child or component the entity lacks. */
 const char *tp_clip_pose(const TpBoundClip *bound, TpWorld *world, TpEntity entity, double time);
 
+/* What a track's `target`, which may be NULL, names under `entity`; or 0. */
+TpEntity tp_clip_target(const TpWorld *world, TpEntity entity, const char *target);
+
 /* Sends the events after `from` and up to `to`, in order; those at 0 if `from` is. */
 void tp_clip_send_events(const TpBoundClip *bound, TpEntity entity, double from, double to,
                          void (*send)(void *context, const TpEvent *event), void *context);

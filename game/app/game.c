@@ -10,6 +10,7 @@
 #include "app/workbench.h"
 #include "audio/audio.h"
 #include "edit/asset-document.h"
+#include "edit/clip-preview.h"
 #include "edit/commands.h"
 #include "edit/material-uses.h"
 #include "edit/prefabs.h"
@@ -140,6 +141,7 @@ static void tool_gone(TpToolId tool, void *context)
 {
     TpGame *game = context;
     tp_views_close_all(game->views, tool);
+    tp_clip_preview_tool_gone(game, tool);
     tp_input_sources_tool_gone(game->input_sources, tool);
 }
 
@@ -305,6 +307,7 @@ void tp_game_free(TpGame *game)
     if (!game)
         return;
     tp_game_stop(game);
+    tp_clip_preview_end(game);
     if (game->documents)
         leave_documents(game);
 

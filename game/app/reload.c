@@ -3,6 +3,7 @@
 #include "app/input.h"
 #include "app/reports.h"
 #include "edit/asset-document.h"
+#include "edit/clip-preview.h"
 #include "edit/prefabs.h"
 #include <string.h>
 #include <tephra/events.h>
@@ -159,7 +160,11 @@ static void reload_paths(TpGame *game, const GPtrArray *paths)
 
 void tp_game_reload_files(TpGame *game, const GPtrArray *paths)
 {
+    if (!paths && !game->scene_file_changed)
+        return;
+    tp_clip_preview_lift(game, false);
     if (paths)
         reload_paths(game, paths);
     reopen_scene(game);
+    tp_clip_preview_lay(game);
 }

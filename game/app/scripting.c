@@ -2,6 +2,7 @@
 
 #include "animation/animations.h"
 #include "app/reports.h"
+#include "edit/clip-preview.h"
 #include "script/runner.h"
 #include "script/scripts.h"
 #include <tephra/files.h>
@@ -183,8 +184,10 @@ static bool install(void *context, TpModule *module, TpDiagnostics *diagnostics)
 {
     TpGame *game = context;
     for_stages(game, game->play.stage, module, tp_runner_leave_module);
+    tp_clip_preview_lift(game, false);
     bool adopted = adopt(game, module, diagnostics);
     revive(game, diagnostics);
+    tp_clip_preview_lay(game);
     if (adopted) {
         game->scripting->module = module;
         set_hooks(game, module);

@@ -4,12 +4,15 @@
 
 #include "assets/substitutes.h"
 #include "edit/document-private.h"
+#include "edit/item-document.h"
 #include <string.h>
 #include <tephra/files.h>
 #include <tephra/log.h>
 
 /* For recovery, which knows a kind by its name. */
 static const TpAssetKind *const kinds[] = {
+    &tp_clip_kind,
+    &tp_animator_kind,
     NULL,
 };
 

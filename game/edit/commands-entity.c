@@ -2,6 +2,7 @@
  * states before and after become one edit. */
 #include "edit/handlers.h"
 
+#include "edit/clip-preview.h"
 #include "render/pick.h"
 #include "script/runner.h"
 #include "ui/layout.h"
@@ -249,6 +250,8 @@ static bool set_entity(TpCall *call, JsonNode *changes, const char *what, GError
     if (!entity)
         return false;
     label_with_entity(call, what, entity);
+    if (!tp_clip_preview_take_fields(call, entity, changes, error))
+        return false;
     TpSceneDocument *document = call->game->scene;
     TpEdit *edit = tp_call_begin_edit(call);
     tp_scene_note_entity(document, call->stage, edit, entity);

@@ -1,6 +1,7 @@
 /* Commands that make a project's files, and put them in the trash. */
 #include "edit/asset-document.h"
 #include "edit/handlers.h"
+#include "edit/item-document.h"
 
 #include <gio/gio.h>
 #include <string.h>
@@ -56,6 +57,10 @@ static char *first_contents(const TpGame *game, const char *path)
         g_string_replace(text, "@Name@", name, 0);
         return g_string_free(text, false);
     }
+    if (g_str_has_prefix(path, "clips/") && g_str_has_suffix(path, ".json"))
+        return tp_new_clip_text();
+    if (g_str_has_prefix(path, "animators/") && g_str_has_suffix(path, ".json"))
+        return tp_new_animator_text(NULL);
     if (g_str_has_prefix(path, "scenes/") && g_str_has_suffix(path, ".json"))
         return g_strdup("{\n  \"version\": 1,\n  \"entities\": [\n  ]\n}\n");
     return NULL;
@@ -78,7 +83,8 @@ static bool command_new(TpCall *call, GError **error)
         g_autofree char *text = first_contents(call->game, path);
         if (!text)
             return tp_fail(error, TP_ERROR_INVALID,
-                           "%s: a scene is scenes/NAME.json, a script is scripts/NAME.c, and a "
+                           "%s: a scene is scenes/NAME.json, a script is scripts/NAME.c, a clip is "
+                           "clips/NAME.json, an animator is animators/NAME.json, and a "
                            "folder ends in a slash",
                            path);
         if (!tp_file_save(file, text, strlen(text), error))
@@ -144,7 +150,7 @@ static bool command_trash(TpCall *call, GError **error)
 
 static const TpCommand commands[] = {
     {"asset.new", command_new, 0, "path", NULL,
-     "Makes an empty scene, an example script or, for a path that ends in a slash, a folder"},
+     "Makes a scene, script, clip or animator; for a path that ends in a slash, a folder"},
     {"asset.trash", command_trash, TP_CHANGES, "path", NULL,
      "Moves a file or folder to the desktop's trash"},
 };

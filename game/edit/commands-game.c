@@ -1,5 +1,6 @@
 /* Commands about the game as a whole: its status, play control and screenshots. */
 #include "edit/asset-document.h"
+#include "edit/clip-preview.h"
 #include "edit/handlers.h"
 #include "edit/prefabs.h"
 
@@ -42,6 +43,7 @@ static bool command_status(TpCall *call, GError **error)
                            tp_game_scene_unsaved(game) ? "true" : "false",
                            game->materials->unsaved ? "true" : "false");
     write_files(game, out);
+    tp_clip_preview_write(game, out);
     g_autoptr(GArray) recoverable = tp_documents_recoverable(game->documents);
     g_string_append_printf(out, ", \"recoverable\": %s", recoverable->len ? "true" : "false");
     write_text(out, "name", tp_server_name(game->server));

@@ -3,6 +3,7 @@
 
 #include "app/recording.h"
 #include "app/workbench.h"
+#include "edit/clip-preview.h"
 #include "edit/command-sets.h"
 #include "edit/handlers.h"
 #include <string.h>
@@ -291,6 +292,21 @@ static bool is_recorded(const TpCommand *command)
     return command->traits & (TP_EDITS | TP_PLAYS) & ~TP_CHANGES;
 }
 
+/* Those that only look see the preview of a clip; all others, the scene beneath it. */
+static bool run_beneath_preview(TpCall *call, GError **error)
+{
+    const TpCommand *command = call->command;
+    if (!(command->traits & TP_CHANGES) && !g_str_has_suffix(command->name, ".save") &&
+        !g_str_has_suffix(command->name, ".copy"))
+        return tp_call_run(call, error);
+    bool keeps_scene = (command->traits & TP_EDITS) == TP_EDITS ||
+                       tp_names_find("clip.preview|undo|redo", command->name) >= 0;
+    tp_clip_preview_lift(call->game, keeps_scene);
+    bool done = tp_call_run(call, error);
+    tp_clip_preview_lay(call->game);
+    return done;
+}
+
 static bool run(TpCall *call, const char *name, const char *arguments, GError **error)
 {
     g_autoptr(JsonNode) json = NULL;
@@ -303,7 +319,7 @@ static bool run(TpCall *call, const char *name, const char *arguments, GError **
     if (!tp_call_read(call, name, json, error))
         return false;
 
-    bool done = tp_call_run(call, error);
+    bool done = run_beneath_preview(call, error);
     if (!(call->command->traits & TP_CHANGES))
         return done;
     TpGame *game = call->game;

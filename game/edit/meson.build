@@ -14,6 +14,7 @@ command_sets = [
   'arranging',
   'overrides',
   'survey',
+  'animation',
   'materials',
   'reactions',
   'preview',
@@ -40,6 +41,8 @@ configure_file(
 
 game_sources += files(
   'asset-document.c',
+  'clip-keys.c',
+  'clip-preview.c',
   'commands.c',
   'document.c',
   'document-move.c',
@@ -47,6 +50,8 @@ game_sources += files(
   'edit.c',
   'file-plan.c',
   'history.c',
+  'item-document.c',
+  'item-edits.c',
   'journal.c',
   'material-document.c',
   'play-edits.c',
