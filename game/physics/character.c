@@ -10,6 +10,7 @@
 #define SKIN 0.04f
 
 #define MAX_SLIDES 4
+#define STEP_TRIES 5 /* heights at which it looks for room over a ledge */
 #define MAX_SPEED 6000.0f
 #define MAX_STEP_HEIGHT 256.0f
 #define GRACE 0.1f      /* seconds by which a jump may be early or late */
@@ -283,13 +284,20 @@ static void steer(Walker *walker, float gravity)
 static bool step_up(Walker *walker, float forward)
 {
     float height = walker->self.step_height + SKIN;
-    TpVec2 raised = walker->shift;
-    raised.y += height * room_for(walker, raised, (TpVec2){0, height});
     float sine = sqrtf(1 - walker->least_up * walker->least_up);
     float run =
         tp_min(walker->self.step_height * walker->least_up / tp_max(sine, 0.01f), 2 * height);
     float reach = tp_max(fabsf(forward), run + SKIN);
-    if (room_for(walker, raised, (TpVec2){copysignf(reach, forward), 0}) < 1)
+    /* The roof may be lower ahead, as at the mouth of a tunnel. */
+    float headroom = height * room_for(walker, walker->shift, (TpVec2){0, height});
+    TpVec2 raised = walker->shift;
+    int tries = STEP_TRIES;
+    for (; tries > 0; tries--) {
+        raised.y = walker->shift.y + headroom * tries / STEP_TRIES;
+        if (room_for(walker, raised, (TpVec2){copysignf(reach, forward), 0}) == 1)
+            break;
+    }
+    if (tries == 0)
         return false;
 
     TpVec2 ahead = {raised.x + copysignf(tp_max(fabsf(forward), 2 * SKIN), forward), raised.y};

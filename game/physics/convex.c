@@ -189,3 +189,37 @@ bool tp_convex_cast(const TpConvex *shape, TpVec2 motion, const TpConvex *obstac
     }
     return false;
 }
+
+/* A round border is followed at this many points. */
+#define RIM_POINTS 32
+
+static TpVec2 rim_point(const TpConvex *convex, uint32_t index)
+{
+    if (convex->radius == 0)
+        return convex->points[index % convex->count];
+    TpVec2 outwards = tp_turn(360.0f * (index % RIM_POINTS) / RIM_POINTS);
+    TpVec2 corner = convex->points[0];
+    for (uint32_t i = 1; i < convex->count; i++) {
+        if (tp_vec2_dot(tp_vec2_subtract(convex->points[i], corner), outwards) > 0)
+            corner = convex->points[i];
+    }
+    return tp_vec2_add_scaled(corner, outwards, convex->radius);
+}
+
+/* A fan of triangles from a point on the level, to which the cut along it adds nothing. */
+void tp_convex_add_moments_below(const TpConvex *convex, float level, TpMoments *moments)
+{
+    TpVec2 hub = {convex->points[0].x, level};
+    for (uint32_t i = 0; i < (convex->radius > 0 ? RIM_POINTS : convex->count); i++) {
+        TpVec2 from = tp_vec2_subtract(rim_point(convex, i), hub);
+        TpVec2 to = tp_vec2_subtract(rim_point(convex, i + 1), hub);
+        if (from.y >= 0 && to.y >= 0)
+            continue;
+        if (from.y > 0 || to.y > 0)
+            *(from.y > 0 ? &from : &to) = tp_vec2_mix(from, to, from.y / (from.y - to.y));
+        double area = tp_vec2_cross(from, to) / 2;
+        moments->area += area;
+        moments->x += area * (hub.x + (from.x + to.x) / 3);
+        moments->y += area * (hub.y + (from.y + to.y) / 3);
+    }
+}

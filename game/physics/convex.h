@@ -30,6 +30,9 @@ typedef struct {
 /* Adds a circle's or a polygon's. */
 void tp_convex_add_moments(const TpConvex *convex, TpMoments *moments);
 
+/* The same, but for `second`, of its part under the height `level`, a round border included. */
+void tp_convex_add_moments_below(const TpConvex *convex, float level, TpMoments *moments);
+
 typedef struct {
     float gap;      /* negative is an overlap */
     TpVec2 normal;  /* out of the obstacle, towards the other shape */

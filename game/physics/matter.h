@@ -88,6 +88,9 @@ bool tp_physics_body(const TpPhysics *physics, TpEntity entity, TpBodyState *sta
 /* Walks the bodies that are not static, in a fixed order. Start `cursor` at 0. */
 bool tp_physics_next_body(const TpPhysics *physics, uint32_t *cursor, TpBodyState *state);
 
+/* The area of a body's solid colliders that is under the height `level`, and its centre. */
+float tp_physics_area_below(const TpPhysics *physics, TpEntity entity, float level, TpVec2 *centre);
+
 /* A force at the centre of mass and a torque (kg cells²/s², anticlockwise), for the next step.
  * Unlike tp_physics_apply_force() it neither wakes a body nor keeps it awake, so that what floats
  * can sleep. */

@@ -228,3 +228,21 @@ bool tp_physics_next_body(const TpPhysics *physics, uint32_t *cursor, TpBodyStat
     }
     return false;
 }
+
+float tp_physics_area_below(const TpPhysics *physics, TpEntity entity, float level, TpVec2 *centre)
+{
+    const TpBodies *bodies = &physics->space.bodies;
+    uint32_t body = tp_bodies_find(bodies, entity);
+    TpMoments moments = {0};
+    for (uint32_t index = body ? tp_body_at(bodies, body)->first_part : 0; index;
+         index = tp_next_part(bodies, index)) {
+        const TpPart *part = tp_part_at(bodies, index);
+        TpConvex shape = tp_part_convex(bodies, part);
+        if (!part->is_trigger)
+            tp_convex_add_moments_below(&shape, level, &moments);
+    }
+    if (!(moments.area > 0))
+        return 0;
+    *centre = (TpVec2){moments.x / moments.area, moments.y / moments.area};
+    return moments.area;
+}

@@ -235,6 +235,54 @@ static void float_body(TpPixels *pixels, TpPixelBody *body, const TpBodyState *s
     tp_physics_support(pixels->desc.physics, body->entity, force, torque);
 }
 
+/* The mean of the liquids down the middle of a box, and a cell beside each of its sides. */
+static Fluid fluid_in(TpPixels *pixels, TpRect box)
+{
+    TpSand *sand = pixels->desc.sand;
+    TpSandRect rect = tp_cells_round(box, 0);
+    const int columns[] = {rect.x - 1, rect.x + rect.width / 2, rect.x + rect.width};
+    Fluid sum = {0};
+    int count = 0;
+    for (int y = rect.y; y < rect.y + rect.height; y++) {
+        for (size_t i = 0; i < G_N_ELEMENTS(columns); i++) {
+            TpSandCell cell = tp_sand_cell(sand, columns[i], y);
+            if (!(cell.flags & TP_CELL_LIQUID))
+                continue;
+            TpSandMaterial material = tp_sand_material(sand, cell.material);
+            sum = (Fluid){sum.density + material.density, sum.viscosity + material.viscosity};
+            count++;
+        }
+    }
+    return count ? (Fluid){sum.density / count, sum.viscosity / count} : sum;
+}
+
+/* A body with no cells has the liquid within it, and is lifted by what lies under its level. */
+static void float_colliders(TpPixels *pixels, const TpBodyState *state, TpVec2 gravity)
+{
+    TpRect box = state->bounds;
+    const Collider *collider = tp_get(pixels->desc.world, state->entity, Collider);
+    if (state->is_asleep || (collider && !(collider->mask & 1)))
+        return;
+    float depth = box.height * tp_ground_liquid_share(pixels->ground, box);
+    TpVec2 centre;
+    float area = depth > 0 ? tp_physics_area_below(pixels->desc.physics, state->entity,
+                                                   box.y + depth, &centre)
+                           : 0;
+    if (area == 0)
+        return;
+    Fluid fluid = fluid_in(pixels, box);
+    float displaced = fluid.density * area * TP_CELL_VOLUME;
+    float rate = displaced / state->mass *
+                 (LIQUID_DRAG + VISCOUS_DRAG * fluid.viscosity +
+                  FORM_DRAG * tp_vec2_length(state->velocity) / sqrtf(box.width * box.height));
+    TpVec2 lift = tp_vec2_scale(gravity, -fminf(displaced, MAX_LIFT * state->mass));
+    float torque = tp_vec2_cross(tp_vec2_subtract(centre, state->centre), lift) +
+                   braking(rate, state->inertia * state->angular_velocity * (G_PI / 180));
+    tp_physics_support(pixels->desc.physics, state->entity,
+                       tp_vec2_add_scaled(lift, state->velocity, braking(rate, state->mass)),
+                       torque);
+}
+
 /* Heaps */
 
 static TpSandRect path_of(TpRect box, TpVec2 velocity)
@@ -441,8 +489,11 @@ static void move_in_sand(TpPixels *pixels, TpBodyState *state, TpVec2 gravity)
     TpWorld *world = pixels->desc.world;
     RigidBody *rigid = tp_get(world, state->entity, RigidBody);
     TpPixelBody *body = pixels->bodies->len ? tp_pixels_find(pixels, state->entity) : NULL;
+    bool is_character = tp_has(world, state->entity, CharacterController);
+    if (!body && !is_character)
+        float_colliders(pixels, state, tp_vec2_scale(gravity, rigid->gravity_scale));
     if (body && body->stamps && tp_footprint_count(&body->footprint) > 0) {
-        if (!tp_has(world, state->entity, CharacterController)) {
+        if (!is_character) {
             plough(pixels, body, state, rigid);
             surface(pixels, body, rigid);
         }

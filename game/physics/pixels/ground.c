@@ -259,9 +259,8 @@ static void read_solid(void *context, int32_t x, int32_t y, uint32_t height, uin
 }
 
 /* A pixel body has no liquid in it, so the cells beside the box count too, and bodies' do not. */
-static float liquid_share(void *context, TpRect box)
+float tp_ground_liquid_share(TpGround *ground, TpRect box)
 {
-    TpGround *ground = context;
     TpSandRect rect = tp_cells_round((TpRect){box.x - 1, box.y, box.width + 2, box.height}, 0);
     if (!(box.height > 0) || !tp_ground_near(ground, TP_GROUND_LIQUID, rect))
         return 0;
@@ -282,6 +281,11 @@ static float liquid_share(void *context, TpRect box)
         share += wet > 0 ? height * wet / open : 0;
     }
     return fminf(share / box.height, 1);
+}
+
+static float liquid_share(void *context, TpRect box)
+{
+    return tp_ground_liquid_share(context, box);
 }
 
 /* Changing */

@@ -36,6 +36,9 @@ static inline bool tp_ground_has(TpGround *ground, TpGroundLayer layer, int32_t 
 /* A quick test with false positives: whether a tile that meets `rect` has a cell in the layer. */
 bool tp_ground_near(TpGround *ground, TpGroundLayer layer, TpSandRect rect);
 
+/* How much of an upright box is under liquid, from 0 to 1. */
+float tp_ground_liquid_share(TpGround *ground, TpRect box);
+
 /* Brings the solver's terrain up to date in `rect`, and wakes the bodies there that it changes. */
 void tp_ground_attend(TpGround *ground, TpSandRect rect);
 

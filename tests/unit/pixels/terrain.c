@@ -1,6 +1,8 @@
 /* Cells as the ground that bodies stand on, under both solvers. */
 #include "yard.h"
 
+#include <tephra/character.h>
+
 static void test_bodies_rest_on_rock_and_sand(TpSolver solver)
 {
     g_autoptr(Yard) yard = yard_new(solver, 192, 96);
@@ -208,6 +210,106 @@ static void test_blasts_push_bodies(TpSolver solver)
     g_assert_cmpfloat(rigid_of(yard, distant)->velocity.x, ==, 0);
 }
 
+static void test_colliders_float_by_mass(TpSolver solver)
+{
+    g_autoptr(Yard) yard = yard_new(solver, 256, 128);
+    fill(yard->sand, "water", 0, 0, 256, 60);
+    /* Water of 32 x 32 has a mass of 1. */
+    const struct {
+        TpColliderShape shape;
+        TpVec2 size;
+        float mass, height;
+    } cases[] = {
+        {TP_COLLIDER_BOX, {32, 16}, 0.125f, 64}, {TP_COLLIDER_BOX, {32, 16}, 0.375f, 56},
+        {TP_COLLIDER_BOX, {16, 16}, 1, 8},       {TP_COLLIDER_CIRCLE, {32, 32}, G_PI / 8, 60},
+        {TP_COLLIDER_BOX, {32, 16}, 1e-4f, 68},
+    };
+    TpEntity bodies[G_N_ELEMENTS(cases)];
+    for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
+        bodies[i] = add_box(yard, (TpVec2){28 + 50 * i, 90}, cases[i].size);
+        tp_get(yard->world, bodies[i], Collider)->shape = cases[i].shape;
+        rigid_of(yard, bodies[i])->mass = cases[i].mass;
+    }
+    if (solver == TP_SOLVER_RIGID)
+        place_of(yard, bodies[0])->rotation = 30;
+    run(yard, 400);
+    for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
+        g_assert_cmpfloat_with_epsilon(place_of(yard, bodies[i])->position.y, cases[i].height, 0.7);
+        g_assert_cmpfloat_with_epsilon(place_of(yard, bodies[i])->rotation, 0, 2);
+    }
+    g_assert_true(tp_physics_is_asleep(yard->stage->physics, bodies[1]));
+
+    /* It follows the level up and down. */
+    fill(yard->sand, "water", 0, 60, 256, 20);
+    run(yard, 300);
+    g_assert_cmpfloat_with_epsilon(place_of(yard, bodies[1])->position.y, 76, 1);
+    fill(yard->sand, "air", 0, 0, 256, 128);
+    run(yard, 120);
+    g_assert_cmpfloat_with_epsilon(place_of(yard, bodies[1])->position.y, 8, 0.7);
+}
+
+static TpEntity add_walker(Yard *yard)
+{
+    TpEntity walker = tp_create(
+        yard->world, TP_TYPES(TP_ID(Transform), TP_ID(Collider), TP_ID(CharacterController)));
+    place_of(yard, walker)->position = (TpVec2){20, 18.1f};
+    tp_get(yard->world, walker, Collider)->size = (TpVec2){8, 16};
+    return walker;
+}
+
+static void test_characters_step_into_low_tunnels(TpSolver solver)
+{
+    /* Its floor is two cells up, and its roof leaves two over the head. */
+    g_autoptr(Yard) yard = yard_new(solver, 128, 64);
+    fill(yard->sand, "rock", 0, 0, 128, 10);
+    fill(yard->sand, "rock", 50, 10, 78, 2);
+    fill(yard->sand, "rock", 50, 30, 78, 34);
+    TpEntity walker = add_walker(yard);
+    tp_get(yard->world, walker, CharacterController)->move.x = 1;
+    run(yard, 60);
+    g_assert_cmpfloat(place_of(yard, walker)->position.x, >, 80);
+    g_assert_cmpfloat_with_epsilon(place_of(yard, walker)->position.y, 20, 0.1);
+}
+
+static void test_characters_plough_through_heaps(TpSolver solver)
+{
+    /* A tunnel that is full of sand for 40 cells, under a shaft of more. */
+    g_autoptr(Yard) yard = yard_new(solver, 256, 96);
+    fill(yard->sand, "rock", 0, 0, 256, 10);
+    fill(yard->sand, "rock", 0, 34, 256, 62);
+    fill(yard->sand, "sand", 100, 10, 40, 24);
+    fill(yard->sand, "sand", 112, 34, 16, 60);
+    TpEntity walker = add_walker(yard);
+    run(yard, 120);
+    CharacterController *legs = tp_get(yard->world, walker, CharacterController);
+    legs->move.x = 1;
+    run(yard, 180);
+    g_assert_cmpfloat(place_of(yard, walker)->position.x, <, 110);
+    g_assert_false(legs->is_ploughing);
+
+    legs->plough = true;
+    run(yard, 30);
+    g_assert_true(legs->is_ploughing);
+    g_assert_cmpfloat_with_epsilon(legs->velocity.x, legs->plough_speed, 0.1);
+    run(yard, 150);
+    g_assert_cmpfloat(place_of(yard, walker)->position.x, >, 190);
+    g_assert_false(legs->is_ploughing);
+    g_assert_cmpint(count(yard->sand, "sand", NULL), ==, 40 * 24 + 16 * 60);
+}
+
+static void test_digging_can_spare_liquids(void)
+{
+    g_autoptr(Yard) yard = yard_new(TP_SOLVER_ARCADE, 32, 32);
+    fill(yard->sand, "sand", 0, 0, 32, 10);
+    fill(yard->sand, "water", 0, 10, 32, 10);
+    fill(yard->sand, "rock", 0, 20, 32, 10);
+    TpSandStroke all = {{16, 16}, {16, 16}, 32};
+    g_assert_true(tp_sand_dig_sparing(yard->sand, &all, 10, TP_CELL_LIQUID, NULL));
+    g_assert_cmpint(count(yard->sand, "sand", NULL), ==, 0);
+    g_assert_cmpint(count(yard->sand, "water", NULL), ==, 320);
+    g_assert_cmpint(count(yard->sand, "rock", NULL), ==, 320);
+}
+
 int main(int argc, char **argv)
 {
     g_test_init(&argc, &argv, NULL);
@@ -217,6 +319,10 @@ int main(int argc, char **argv)
     add_for_each_solver("rising-sand-swallows-nothing", test_rising_sand_swallows_nothing);
     add_for_each_solver("buried-treasure-stays", test_buried_treasure_stays);
     add_for_each_solver("blasts-push-bodies", test_blasts_push_bodies);
+    add_for_each_solver("colliders-float-by-mass", test_colliders_float_by_mass);
+    add_for_each_solver("characters-step-into-low-tunnels", test_characters_step_into_low_tunnels);
+    add_for_each_solver("characters-plough-through-heaps", test_characters_plough_through_heaps);
+    g_test_add_func("/digging-can-spare-liquids", test_digging_can_spare_liquids);
     g_test_add_func("/rigid/box-slides-down-a-slope-of-cells",
                     test_box_slides_down_a_slope_of_cells);
     g_test_add_func("/rigid/only-changes-near-bodies-are-traced",
