@@ -4,11 +4,6 @@
 #include <tephra/input.h>
 #include <tephra/physics.h>
 
-typedef enum {
-    TP_SOLVER_ARCADE,
-    TP_SOLVER_RIGID,
-} TpSolver;
-
 /* The solver of one world, which must outlive it. */
 typedef struct TpPhysics TpPhysics;
 

@@ -7,6 +7,11 @@
 
 typedef struct TpGame TpGame;
 
+typedef enum {
+    TP_SOLVER_ARCADE,
+    TP_SOLVER_RIGID,
+} TpSolver;
+
 /* Moves an entity with no gravity, relative to its parent. Nothing stops it; with a Collider, it
  * pushes bodies. On an entity with a RigidBody that is not static, only `angular` counts. */
 typedef struct {
