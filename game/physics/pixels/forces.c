@@ -278,9 +278,13 @@ static void float_colliders(TpPixels *pixels, const TpBodyState *state, TpVec2 g
     TpVec2 lift = tp_vec2_scale(gravity, -fminf(displaced, MAX_LIFT * state->mass));
     float torque = tp_vec2_cross(tp_vec2_subtract(centre, state->centre), lift) +
                    braking(rate, state->inertia * state->angular_velocity * (G_PI / 180));
-    tp_physics_support(pixels->desc.physics, state->entity,
-                       tp_vec2_add_scaled(lift, state->velocity, braking(rate, state->mass)),
-                       torque);
+    /* The waterline is a spring, and for a light body one too stiff for a step. So the braking is
+     * of the momentum that the step would end with, and grows with the stiffness. */
+    float stiffness = depth < box.height ? displaced / depth * fabsf(gravity.y) / state->mass : 0;
+    TpVec2 momentum = tp_vec2_add_scaled(tp_vec2_scale(state->velocity, state->mass),
+                                         tp_vec2_add_scaled(lift, gravity, state->mass), TP_STEP);
+    TpVec2 drag = {braking(rate, momentum.x), braking(rate + stiffness * TP_STEP, momentum.y)};
+    tp_physics_support(pixels->desc.physics, state->entity, tp_vec2_add(lift, drag), torque);
 }
 
 /* Heaps */
