@@ -7,7 +7,7 @@ import signal
 import pytest
 from PIL import Image
 
-from harness import BUILD, LOGD, SOURCE, Game, wait_for
+from harness import BUILD, LOGD, SOURCE, Game, Tool, wait_for
 from programs import EXAMPLES, build, build_text
 
 HEADLESS = ("--headless", "--sand", "cpu")
@@ -45,6 +45,20 @@ def test_the_first_window_has_a_falling_box_in_20_lines(desk):
     assert "--frames" in desk.run(program, "--help").stdout
     assert "no edit mode" in desk.run(program, "--edit", status=2).stderr
     assert "--seed takes" in desk.run(program, "--seed", "x", status=2).stderr
+
+
+def test_the_sand_example_pours_where_it_is_told(desk):
+    game = Game(desk, "Sand", desk.start(build(desk, EXAMPLES / "sand.c"), *HEADLESS, "--paused"))
+    game.ctl("step", frames=90)
+    assert game.ctl("sand.count", rect=[0, 100, 150, 80]) == {"air": 150 * 80}
+    assert game.ctl("sand.count")["sand"] == 1600 and "oil" not in game.ctl("sand.count")
+    game.ctl("input.send", pointer=[80, 80], tap=["key:3"])
+    game.ctl("step")
+    tool = Tool(desk)
+    for line in 'input.send {"down": ["mouse:left"]}', "step":
+        tool.send(line)
+        assert tool.reply() == {}
+    assert game.ctl("sand.count", rect=[10, 140, 20, 40])["oil"] > 40
 
 
 STEERED = """

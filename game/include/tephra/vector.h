@@ -68,7 +68,7 @@ static inline TpVec2 tp_vec2_unit(TpVec2 a)
     return isnormal(length) ? (TpVec2){a.x / length, a.y / length} : (TpVec2){0};
 }
 
-#define TP_RADIANS_PER_DEGREE ((float)(M_PI / 180))
+#define TP_RADIANS_PER_DEGREE 0.017453292519943295f
 
 /* Angles are degrees, anticlockwise from +X. */
 
