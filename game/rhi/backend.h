@@ -39,10 +39,25 @@ struct TpTexture {
     TpIVec2 size;
     TpFormat format;
     unsigned usage;
+    unsigned levels; /* 1, and its smaller copies; their first pixels follow each other */
 };
+
+#define TP_SAMPLES 4 /* in a pixel that is multisampled */
+
+static inline TpIVec2 tp_level_size(TpIVec2 size, unsigned level)
+{
+    return (TpIVec2){MAX(size.x >> level, 1), MAX(size.y >> level, 1)};
+}
+
+/* Only passes give these their pixels. */
+static inline bool tp_texture_starts_unknown(const TpTexture *texture)
+{
+    return texture->format == TP_FORMAT_DEPTH || texture->usage & TP_TEXTURE_MULTISAMPLED;
+}
 
 struct TpSampler {
     TpObject object;
+    bool compare;
 };
 
 struct TpPipeline {
@@ -107,6 +122,7 @@ typedef struct {
             TpBufferPlace vertices;
             uint32_t vertex_count;
             uint32_t instance_count;
+            TpBufferPlace indices; /* if it has a buffer, `vertex_count` counts those */
         } draw;
         struct {
             TpBound bound;

@@ -31,8 +31,8 @@ static char *path_of(const TpPipeline *pipeline)
     const TpShader *shaders[MAX_SHADERS];
     for (unsigned i = list_shaders(pipeline, shaders); i-- > 0;)
         add_text(checksum, shaders[i]->name);
-    uint32_t state[] = {desc->format, desc->blend, desc->topology, desc->stride,
-                        desc->per_instance};
+    uint32_t state[] = {desc->format,       desc->blend, desc->topology, desc->stride,
+                        desc->per_instance, desc->depth, desc->culls,    desc->multisampled};
     g_checksum_update(checksum, (const guchar *)state, sizeof state);
     g_checksum_update(checksum, (const guchar *)desc->attributes, sizeof desc->attributes);
     return g_strdup_printf("%s/%s-%.32s", device->surface.cache_folder, device->info.backend,

@@ -54,6 +54,7 @@ void tp_commands_discard(TpCommands *commands)
     commands->push_size = 0;
     commands->vertices = (TpBufferPlace){0};
     commands->target = NULL;
+    commands->pass = (TpPassDesc){0};
 }
 
 /* Where a check reports to: only the first mistake is kept. */
@@ -255,7 +256,13 @@ static const char *misfit(const TpSlot *slot, const TpBinding *binding, const Tp
     unsigned buffer_usage = binding->buffer ? binding->buffer->usage : 0;
     switch (slot->kind) {
     case TP_SLOT_TEXTURE:
-        return binding->texture && binding->sampler ? NULL : "a texture with a sampler";
+        if (!binding->texture || !binding->sampler)
+            return "a texture with a sampler";
+        if (binding->texture->usage & TP_TEXTURE_MULTISAMPLED)
+            return "a texture that is not multisampled";
+        return binding->sampler->compare && binding->texture->format != TP_FORMAT_DEPTH
+                   ? "a depth texture, for a sampler that compares"
+                   : NULL;
     case TP_SLOT_IMAGE:
         return binding->texture && binding->texture->usage & TP_TEXTURE_STORAGE
                    ? NULL
@@ -286,7 +293,8 @@ static bool check_slot(TpCommands *commands, unsigned index, TpAccess access)
     if (needed)
         return tp_rhi_fail(report(commands), TP_RHI_ERROR_BINDING, "'%s' needs %s at binding %u",
                            pipeline->object.label, needed, index);
-    if (binding->texture && binding->texture == commands->target)
+    if (binding->texture &&
+        (binding->texture == commands->target || binding->texture == commands->pass.depth))
         return tp_rhi_fail(report(commands), TP_RHI_ERROR_OVERLAP,
                            "'%s' is bound in the pass that draws into it",
                            binding->texture->object.label);
@@ -406,10 +414,18 @@ void tp_commands_copy(TpCommands *commands, TpBuffer *from, size_t from_offset, 
                (TpCommand){TP_COMMAND_COPY, .transfer = {destination, size, .from = source}});
 }
 
+static bool check_transferable(TpCommands *commands, const TpTexture *texture, unsigned refused)
+{
+    return (!tp_texture_starts_unknown(texture) && !(texture->usage & refused)) ||
+           tp_rhi_fail(report(commands), TP_RHI_ERROR_USAGE, "'%s' is not for such a transfer",
+                       texture->object.label);
+}
+
 void tp_commands_upload_texture(TpCommands *commands, TpTexture *texture, TpIVec2 origin,
                                 TpIVec2 size, const void *pixels)
 {
     if (!check_in_pass(commands, false, "a transfer") || size.x == 0 || size.y == 0 ||
+        !check_transferable(commands, texture, TP_TEXTURE_MIPMAPPED) ||
         !check_visible(commands, &texture->object, TP_ACCESS_TRANSFER))
         return;
     if (MIN(origin.x, origin.y) < 0 || MIN(size.x, size.y) < 0 ||
@@ -431,6 +447,7 @@ void tp_commands_copy_texture(TpCommands *commands, TpTexture *from, TpBuffer *t
     TpBufferPlace destination = {to, to_offset};
     size_t size = tp_format_size(from->format) * from->size.x * from->size.y;
     if (!write_buffer(commands, destination, (size + 3) & ~(size_t)3) ||
+        !check_transferable(commands, from, 0) ||
         !check_visible(commands, &from->object, TP_ACCESS_TRANSFER))
         return;
     if (to_offset % tp_format_size(from->format) != 0)
@@ -443,18 +460,54 @@ void tp_commands_copy_texture(TpCommands *commands, TpTexture *from, TpBuffer *t
 
 /* Passes */
 
+static bool is_multisampled(const TpTexture *texture)
+{
+    return texture->usage & TP_TEXTURE_MULTISAMPLED;
+}
+
+static bool have_one_size(const TpTexture *first, const TpTexture *second)
+{
+    return first->size.x == second->size.x && first->size.y == second->size.y;
+}
+
+/* What the pass needs and does not have, or NULL. */
+static const char *pass_lacks(const TpPassDesc *desc)
+{
+    const TpTexture *target = desc->target, *depth = desc->depth, *resolve = desc->resolve;
+    if (target ? !(target->usage & TP_TEXTURE_TARGET) || target->format == TP_FORMAT_DEPTH : !depth)
+        return "a texture that is a target";
+    if (depth && depth->format != TP_FORMAT_DEPTH)
+        return "a texture of depth for its depth";
+    if (depth && target &&
+        (!have_one_size(target, depth) || is_multisampled(target) != is_multisampled(depth)))
+        return "a depth texture with the size and samples of its target";
+    if (resolve && (!target || !is_multisampled(target)))
+        return "a multisampled target to resolve";
+    if (resolve && (!(resolve->usage & TP_TEXTURE_TARGET) || is_multisampled(resolve) ||
+                    resolve->format != target->format || !have_one_size(target, resolve)))
+        return "a plain target of the same size and format to resolve into";
+    return NULL;
+}
+
 void tp_commands_begin_pass(TpCommands *commands, const TpPassDesc *desc)
 {
-    if (!desc->target || !(desc->target->usage & TP_TEXTURE_TARGET)) {
-        tp_rhi_fail(report(commands), TP_RHI_ERROR_USAGE,
-                    "a pass needs a texture that is a target");
+    const char *lacking = pass_lacks(desc);
+    if (lacking) {
+        tp_rhi_fail(report(commands), TP_RHI_ERROR_USAGE, "a pass needs %s", lacking);
         return;
     }
-    if (!check_in_pass(commands, false, "the beginning of a pass") ||
-        !check_visible(commands, &desc->target->object, TP_ACCESS_GRAPHICS))
+    if (!check_in_pass(commands, false, "the beginning of a pass"))
         return;
-    hold(commands, desc->target);
-    commands->target = desc->target;
+    TpTexture *textures[] = {desc->target, desc->depth, desc->resolve};
+    for (size_t i = 0; i < G_N_ELEMENTS(textures); i++) {
+        if (!textures[i])
+            continue;
+        if (!check_visible(commands, &textures[i]->object, TP_ACCESS_GRAPHICS))
+            return;
+        hold(commands, textures[i]);
+    }
+    commands->target = desc->target ?: desc->depth;
+    commands->pass = *desc;
     record(commands, (TpCommand){TP_COMMAND_BEGIN_PASS, .pass = *desc});
 }
 
@@ -475,6 +528,11 @@ static bool check_draw(TpCommands *commands, uint32_t vertices, uint32_t instanc
         return tp_rhi_fail(report(commands), TP_RHI_ERROR_PIPELINE,
                            "'%s' is for another format than that of '%s'", pipeline->object.label,
                            commands->target->object.label);
+    if ((desc->depth != TP_DEPTH_NONE) != (commands->pass.depth != NULL) ||
+        desc->multisampled != is_multisampled(commands->target))
+        return tp_rhi_fail(report(commands), TP_RHI_ERROR_PIPELINE,
+                           "'%s' and its pass disagree about depth or samples",
+                           pipeline->object.label);
     if (desc->stride == 0)
         return true;
     if (!commands->vertices.buffer)
@@ -493,12 +551,30 @@ void tp_commands_draw(TpCommands *commands, uint32_t vertices, uint32_t instance
                                                                vertices, instances}});
 }
 
+void tp_commands_draw_indexed(TpCommands *commands, TpBuffer *indices, uint32_t first,
+                              uint32_t count, uint32_t instances)
+{
+    TpBufferPlace place = {indices, first * sizeof(uint32_t)};
+    if (check_in_pass(commands, true, "a draw") &&
+        check_usage(commands, indices, TP_BUFFER_INDEX, "indices") &&
+        use_buffer(commands, place, count * sizeof(uint32_t), TP_ACCESS_GRAPHICS) &&
+        use_bound(commands, TP_ACCESS_GRAPHICS) && check_draw(commands, 1, instances))
+        record(commands, (TpCommand){TP_COMMAND_DRAW, .draw = {commands->bound, commands->vertices,
+                                                               count, instances, place}});
+}
+
 void tp_commands_end_pass(TpCommands *commands)
 {
     if (!check_in_pass(commands, true, "the end of a pass"))
         return;
-    note_write(commands, &commands->target->object, TP_ACCESS_GRAPHICS, 0);
+    TpPassDesc pass = commands->pass;
+    TpTexture *textures[] = {pass.target, pass.depth, pass.resolve};
+    for (size_t i = 0; i < G_N_ELEMENTS(textures); i++) {
+        if (textures[i])
+            note_write(commands, &textures[i]->object, TP_ACCESS_GRAPHICS, 0);
+    }
     commands->target = NULL;
+    commands->pass = (TpPassDesc){0};
     commands->vertices = (TpBufferPlace){0};
-    record(commands, (TpCommand){TP_COMMAND_END_PASS});
+    record(commands, (TpCommand){TP_COMMAND_END_PASS, .pass = pass});
 }

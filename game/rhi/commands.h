@@ -31,7 +31,8 @@ struct TpCommands {
     TpBound bound;
     size_t push_size;
     TpBufferPlace vertices;
-    TpTexture *target; /* NULL outside a pass */
+    TpTexture *target; /* NULL outside a pass; the depth texture of one that has no other */
+    TpPassDesc pass;
 };
 
 /* zones.c: counts the recorded work, and ends its last zone. The timing, if there is one, is then

@@ -182,7 +182,7 @@ bool tp_device_present(TpDevice *device, TpTexture *target, GError **error)
 {
     if (!device->surface.window)
         return tp_rhi_fail(error, TP_RHI_ERROR_USAGE, "the device has no window to present in");
-    if (!(target->usage & TP_TEXTURE_TARGET))
+    if (!(target->usage & TP_TEXTURE_TARGET) || tp_texture_starts_unknown(target))
         return tp_rhi_fail(error, TP_RHI_ERROR_USAGE, "'%s' is presented, but is not a target",
                            target->object.label);
     if (!check_started(device, device->submitted, error))

@@ -75,7 +75,8 @@ def main() -> None:
         words = [hex(word) for word, in struct.iter_unpack("=I", spirv.read_bytes())]
         reflection = json.loads(run(arguments.spirv_cross, spirv, "--reflect"))
         glsl = run(arguments.spirv_cross, spirv, "--version", "430", "--no-es",
-                   "--glsl-emit-push-constant-as-ubo", "--no-support-nonzero-baseinstance")
+                   "--glsl-emit-push-constant-as-ubo", "--no-support-nonzero-baseinstance",
+                   "--fixup-clipspace")
 
     push_size = 0
     for block in reflection.get("push_constants", []):

@@ -17,7 +17,7 @@ game_sources += files(
   'gl/backend.c', 'gl/context.c', 'gl/execute.c', 'gl/objects.c',
   'vulkan/backend.c', 'vulkan/batches.c', 'vulkan/descriptors.c', 'vulkan/execute.c',
   'vulkan/hazards.c', 'vulkan/instance.c', 'vulkan/memory.c', 'vulkan/objects.c',
-  'vulkan/pipelines.c', 'vulkan/swapchain.c')
+  'vulkan/passes.c', 'vulkan/pipelines.c', 'vulkan/swapchain.c')
 
 # Only Vulkan's headers: its loader is opened at run time, so that a machine may lack it.
 vulkan = dependency('vulkan', version: '>= 1.2').partial_dependency(

@@ -127,10 +127,8 @@ void *tp_buffer_map(TpBuffer *buffer, GError **error)
 size_t tp_format_size(TpFormat format)
 {
     static const size_t sizes[] = {
-        [TP_FORMAT_RGBA8] = 4,
-        [TP_FORMAT_BGRA8] = 4,
-        [TP_FORMAT_R8] = 1,
-        [TP_FORMAT_RGBA16F] = 8,
+        [TP_FORMAT_RGBA8] = 4,   [TP_FORMAT_BGRA8] = 4, [TP_FORMAT_R8] = 1,
+        [TP_FORMAT_RGBA16F] = 8, [TP_FORMAT_DEPTH] = 4,
     };
     g_assert(format < G_N_ELEMENTS(sizes));
     return sizes[format];
@@ -150,7 +148,58 @@ static bool check_texture(const TpDevice *device, const TpTextureDesc *desc, con
     if (desc->usage & TP_TEXTURE_STORAGE && desc->format == TP_FORMAT_BGRA8)
         return tp_rhi_fail(error, TP_RHI_ERROR_USAGE, "'%s' is BGRA, so it cannot be an image2D",
                            label);
+    bool is_drawn = desc->format == TP_FORMAT_DEPTH || desc->usage & TP_TEXTURE_MULTISAMPLED;
+    if (is_drawn && ((desc->usage & ~TP_TEXTURE_MULTISAMPLED) != TP_TEXTURE_TARGET || desc->pixels))
+        return tp_rhi_fail(error, TP_RHI_ERROR_USAGE,
+                           "'%s' can only be a target, and cannot be given pixels", label);
+    if (desc->usage & TP_TEXTURE_MIPMAPPED &&
+        (desc->usage != TP_TEXTURE_MIPMAPPED || desc->format != TP_FORMAT_RGBA8 || !desc->pixels))
+        return tp_rhi_fail(error, TP_RHI_ERROR_USAGE,
+                           "'%s' has mipmaps, so it needs RGBA8 pixels, and can have no other use",
+                           label);
     return true;
+}
+
+/* Each pixel is the mean of four. A clear one has no say in the colour, unless all are clear. */
+static void halve(const TpColor *from, TpIVec2 size, TpColor *to)
+{
+    TpIVec2 half = tp_level_size(size, 1);
+    for (int y = 0; y < half.y; y++) {
+        for (int x = 0; x < half.x; x++) {
+            unsigned red = 0, green = 0, blue = 0, alpha = 0, weights = 0;
+            for (int i = 0; i < 4; i++) {
+                size_t row = MIN(2 * y + i / 2, size.y - 1);
+                TpColor each = from[row * size.x + MIN(2 * x + i % 2, size.x - 1)];
+                unsigned weight = each.a + 1;
+                red += each.r * weight;
+                green += each.g * weight;
+                blue += each.b * weight;
+                alpha += each.a;
+                weights += weight;
+            }
+            *to++ = (TpColor){(red + weights / 2) / weights, (green + weights / 2) / weights,
+                              (blue + weights / 2) / weights, (alpha + 2) / 4};
+        }
+    }
+}
+
+/* All levels, one after another. */
+static TpColor *make_levels(const TpTexture *texture, const TpColor *pixels, GError **error)
+{
+    size_t count = (size_t)texture->size.x * texture->size.y;
+    TpColor *levels = g_try_new(TpColor, 2 * count);
+    if (!levels) {
+        tp_rhi_fail(error, TP_RHI_ERROR_OUT_OF_MEMORY, "no room for '%s'", texture->object.label);
+        return NULL;
+    }
+    TpColor *from = memcpy(levels, pixels, count * sizeof *pixels);
+    for (unsigned level = 0; level + 1 < texture->levels; level++) {
+        TpIVec2 size = tp_level_size(texture->size, level);
+        TpColor *to = from + (size_t)size.x * size.y;
+        halve(from, size, to);
+        from = to;
+    }
+    return levels;
 }
 
 TpTexture *tp_texture_new(TpDevice *device, const TpTextureDesc *desc, GError **error)
@@ -163,8 +212,13 @@ TpTexture *tp_texture_new(TpDevice *device, const TpTextureDesc *desc, GError **
     texture->size = desc->size;
     texture->format = desc->format;
     texture->usage = desc->usage;
+    texture->levels =
+        desc->usage & TP_TEXTURE_MIPMAPPED ? g_bit_storage(MAX(desc->size.x, desc->size.y)) : 1;
+    g_autofree TpColor *levels = NULL;
+    if (texture->levels > 1 && !(levels = make_levels(texture, desc->pixels, error)))
+        return NULL;
     if (!tp_device_check(device, error) ||
-        !device->backend->make_texture(texture, desc->pixels, error))
+        !device->backend->make_texture(texture, levels ?: desc->pixels, error))
         return NULL;
     return g_steal_pointer(&texture);
 }
@@ -183,6 +237,7 @@ TpSampler *tp_sampler_new(TpDevice *device, const TpSamplerDesc *desc, GError **
 {
     g_autoptr(TpSampler) sampler =
         tp_object_new(device, TP_OBJECT_SAMPLER, sizeof(TpSampler), "sampler");
+    sampler->compare = desc->compare;
     if (!tp_device_check(device, error) || !device->backend->make_sampler(sampler, desc, error))
         return NULL;
     return g_steal_pointer(&sampler);

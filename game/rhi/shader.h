@@ -8,7 +8,8 @@
  * libworld/include/. `extra_args: ['-DNAME=1']` defines macros.
  *
  * Its resources are in set 0, at distinct bindings. Its push constants must lie the same under
- * std140 as under std430: scalars and vectors do, arrays of scalars do not. */
+ * std140 as under std430: scalars and vectors do, arrays of scalars do not. A vertex shader writes
+ * two gl_ClipDistance, or none. */
 #pragma once
 
 #include <stdbool.h>

@@ -98,6 +98,8 @@ static bool open_device(TpDevice *device, GError **error)
     glPixelStorei(GL_PACK_ALIGNMENT, 1);
     glPixelStorei(GL_UNPACK_ALIGNMENT, 1);
     glDisable(GL_DITHER);
+    glDepthFunc(GL_LEQUAL);
+    glFrontFace(GL_CW); /* anticlockwise in a picture, whose rows run down */
     device->native = gl;
     device->info = describe();
     return true;

@@ -10,6 +10,14 @@ typedef struct {
     bool shaders_wrote; /* OpenGL orders all other writes by itself */
 } Player;
 
+static void enable(GLenum capability, bool on)
+{
+    if (on)
+        glEnable(capability);
+    else
+        glDisable(capability);
+}
+
 static void bind_pipeline(Player *player, const TpPipeline *pipeline)
 {
     for (unsigned i = 0; i < TP_MAX_BINDINGS; i++)
@@ -18,6 +26,11 @@ static void bind_pipeline(Player *player, const TpPipeline *pipeline)
     if (pipeline->compute)
         return;
     glBindVertexArray(tp_gl_object(pipeline)->container);
+    enable(GL_CULL_FACE, pipeline->graphics.culls);
+    enable(GL_DEPTH_TEST, pipeline->graphics.depth != TP_DEPTH_NONE);
+    glDepthMask(pipeline->graphics.depth == TP_DEPTH_WRITE);
+    for (unsigned i = 0; i < TP_GL_CLIP_DISTANCES; i++)
+        enable(GL_CLIP_DISTANCE0 + i, tp_gl_object(pipeline)->clips);
     TpBlend blend = pipeline->graphics.blend;
     if (blend == TP_BLEND_NONE) {
         glDisable(GL_BLEND);
@@ -78,8 +91,15 @@ static void draw(Player *player, const TpCommand *command)
     if (desc->stride > 0)
         glBindVertexBuffer(0, tp_gl_object(command->draw.vertices.buffer)->name,
                            command->draw.vertices.offset, desc->stride);
-    glDrawArraysInstanced(modes[desc->topology], 0, command->draw.vertex_count,
-                          command->draw.instance_count);
+    TpBufferPlace indices = command->draw.indices;
+    if (indices.buffer) {
+        glBindBuffer(GL_ELEMENT_ARRAY_BUFFER, tp_gl_object(indices.buffer)->name);
+        glDrawElementsInstanced(modes[desc->topology], command->draw.vertex_count, GL_UNSIGNED_INT,
+                                (void *)indices.offset, command->draw.instance_count);
+    } else {
+        glDrawArraysInstanced(modes[desc->topology], 0, command->draw.vertex_count,
+                              command->draw.instance_count);
+    }
 }
 
 static void dispatch(Player *player, const TpCommand *command)
@@ -151,20 +171,41 @@ static void barrier(const Player *player, unsigned after)
     if (after & TP_ACCESS_INDIRECT)
         bits |= GL_COMMAND_BARRIER_BIT;
     if (after & TP_ACCESS_GRAPHICS)
-        bits |= shaders | GL_VERTEX_ATTRIB_ARRAY_BARRIER_BIT | GL_FRAMEBUFFER_BARRIER_BIT;
+        bits |= shaders | GL_VERTEX_ATTRIB_ARRAY_BARRIER_BIT | GL_ELEMENT_ARRAY_BARRIER_BIT |
+                GL_FRAMEBUFFER_BARRIER_BIT;
     if (player->shaders_wrote)
         glMemoryBarrier(bits);
 }
 
-static void begin_pass(const TpPassDesc *pass)
+static void begin_pass(Player *player, const TpPassDesc *pass)
 {
-    glBindFramebuffer(GL_FRAMEBUFFER, tp_gl_object(pass->target)->container);
-    glViewport(0, 0, pass->target->size.x, pass->target->size.y);
-    if (!pass->keep) {
-        TpColor color = pass->clear;
-        glClearColor(color.r / 255.0f, color.g / 255.0f, color.b / 255.0f, color.a / 255.0f);
-        glClear(GL_COLOR_BUFFER_BIT);
+    const TpTexture *owner = pass->target ?: pass->depth;
+    glBindFramebuffer(GL_FRAMEBUFFER, tp_gl_object(owner)->container);
+    glViewport(0, 0, owner->size.x, owner->size.y);
+    if (pass->target && pass->depth)
+        glFramebufferTexture(GL_FRAMEBUFFER, GL_DEPTH_ATTACHMENT, tp_gl_object(pass->depth)->name,
+                             0);
+    if (pass->depth) {
+        glDepthMask(GL_TRUE);
+        player->bound.pipeline = NULL; /* which may have another mask */
     }
+    TpColor color = pass->clear;
+    glClearColor(color.r / 255.0f, color.g / 255.0f, color.b / 255.0f, color.a / 255.0f);
+    GLbitfield cleared = (pass->target && !pass->keep ? GL_COLOR_BUFFER_BIT : 0) |
+                         (pass->depth ? GL_DEPTH_BUFFER_BIT : 0);
+    if (cleared)
+        glClear(cleared);
+}
+
+static void end_pass(const TpPassDesc *pass)
+{
+    if (pass->target && pass->depth)
+        glFramebufferTexture(GL_FRAMEBUFFER, GL_DEPTH_ATTACHMENT, 0, 0);
+    if (!pass->resolve)
+        return;
+    TpIVec2 size = pass->resolve->size;
+    glBindFramebuffer(GL_DRAW_FRAMEBUFFER, tp_gl_object(pass->resolve)->container);
+    glBlitFramebuffer(0, 0, size.x, size.y, 0, 0, size.x, size.y, GL_COLOR_BUFFER_BIT, GL_NEAREST);
 }
 
 void tp_gl_execute(TpGlDevice *device, const TpCommandList *list)
@@ -199,10 +240,12 @@ void tp_gl_execute(TpGlDevice *device, const TpCommandList *list)
             barrier(&player, command->barrier.after);
             break;
         case TP_COMMAND_BEGIN_PASS:
-            begin_pass(&command->pass);
+            begin_pass(&player, &command->pass);
+            break;
+        case TP_COMMAND_END_PASS:
+            end_pass(&command->pass);
             break;
         case TP_COMMAND_SIGNAL_EVENT:
-        case TP_COMMAND_END_PASS:
             break;
         }
     }

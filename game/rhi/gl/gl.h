@@ -11,6 +11,9 @@
 /* Submissions that may be under way. One more waits for the oldest. */
 #define TP_GL_MAX_FENCES 256
 
+/* A vertex shader that writes any gl_ClipDistance writes this many. */
+#define TP_GL_CLIP_DISTANCES 2
+
 typedef struct TpGlContext TpGlContext;
 
 typedef struct {
@@ -24,6 +27,7 @@ typedef struct {
 typedef struct {
     GLuint name;      /* of the buffer, texture, sampler or program */
     GLuint container; /* a target's framebuffer, or a graphics pipeline's vertex array */
+    bool clips;       /* a graphics pipeline's vertex shader writes gl_ClipDistance */
     GLuint queries[]; /* of a set of timestamps */
 } TpGlObject;
 

@@ -19,6 +19,7 @@ TpGlFormat tp_gl_format(TpFormat format)
         [TP_FORMAT_BGRA8] = {GL_RGBA, GL_BGRA, GL_UNSIGNED_BYTE},
         [TP_FORMAT_R8] = {GL_R8, GL_RED, GL_UNSIGNED_BYTE},
         [TP_FORMAT_RGBA16F] = {GL_RGBA16F, GL_RGBA, GL_HALF_FLOAT},
+        [TP_FORMAT_DEPTH] = {GL_DEPTH_COMPONENT32F, GL_DEPTH_COMPONENT, GL_FLOAT},
     };
     return formats[format];
 }
@@ -46,27 +47,48 @@ bool tp_gl_make_buffer(TpBuffer *buffer, const void *data, GError **error)
     return true;
 }
 
+static void store_levels(const TpTexture *texture, const uint8_t *pixels)
+{
+    TpGlFormat format = tp_gl_format(texture->format);
+    glBindTexture(GL_TEXTURE_2D, tp_gl_object(texture)->name);
+    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAX_LEVEL, texture->levels - 1);
+    for (unsigned level = 0; level < texture->levels; level++) {
+        TpIVec2 size = tp_level_size(texture->size, level);
+        glTexImage2D(GL_TEXTURE_2D, level, format.internal, size.x, size.y, 0, format.layout,
+                     format.type, pixels);
+        if (pixels)
+            pixels += tp_format_size(texture->format) * size.x * size.y;
+    }
+}
+
 bool tp_gl_make_texture(TpTexture *texture, const void *pixels, GError **error)
 {
     const char *label = texture->object.label;
     g_autofree void *zeros = NULL;
-    if (!pixels) {
+    if (!pixels && !tp_texture_starts_unknown(texture)) {
         zeros = g_try_malloc0_n(texture->size.y, tp_format_size(texture->format) * texture->size.x);
         if (!zeros)
             return tp_rhi_fail(error, TP_RHI_ERROR_OUT_OF_MEMORY, "no room for '%s'", label);
     }
 
     TpGlObject *gl = attach(&texture->object);
-    TpGlFormat format = tp_gl_format(texture->format);
     glGenTextures(1, &gl->name);
-    glBindTexture(GL_TEXTURE_2D, gl->name);
-    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAX_LEVEL, 0);
-    glTexImage2D(GL_TEXTURE_2D, 0, format.internal, texture->size.x, texture->size.y, 0,
-                 format.layout, format.type, pixels ?: zeros);
+    if (texture->usage & TP_TEXTURE_MULTISAMPLED) {
+        glBindTexture(GL_TEXTURE_2D_MULTISAMPLE, gl->name);
+        glTexImage2DMultisample(GL_TEXTURE_2D_MULTISAMPLE, TP_SAMPLES,
+                                tp_gl_format(texture->format).internal, texture->size.x,
+                                texture->size.y, GL_TRUE);
+    } else {
+        store_levels(texture, pixels ?: zeros);
+    }
     if (texture->usage & TP_TEXTURE_TARGET) {
+        bool is_depth = texture->format == TP_FORMAT_DEPTH;
         glGenFramebuffers(1, &gl->container);
         glBindFramebuffer(GL_FRAMEBUFFER, gl->container);
-        glFramebufferTexture2D(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_TEXTURE_2D, gl->name, 0);
+        glFramebufferTexture(GL_FRAMEBUFFER, is_depth ? GL_DEPTH_ATTACHMENT : GL_COLOR_ATTACHMENT0,
+                             gl->name, 0);
+        if (is_depth)
+            glDrawBuffer(GL_NONE);
     }
     return tp_gl_check(texture->object.device, label, error);
 }
@@ -77,10 +99,13 @@ bool tp_gl_make_sampler(TpSampler *sampler, const TpSamplerDesc *desc, GError **
     GLint filter = desc->smooth ? GL_LINEAR : GL_NEAREST;
     GLint wrap = desc->repeat ? GL_REPEAT : GL_CLAMP_TO_EDGE;
     glGenSamplers(1, &gl->name);
-    glSamplerParameteri(gl->name, GL_TEXTURE_MIN_FILTER, filter);
+    glSamplerParameteri(gl->name, GL_TEXTURE_MIN_FILTER,
+                        desc->mipmaps ? GL_LINEAR_MIPMAP_LINEAR : filter);
     glSamplerParameteri(gl->name, GL_TEXTURE_MAG_FILTER, filter);
     glSamplerParameteri(gl->name, GL_TEXTURE_WRAP_S, wrap);
     glSamplerParameteri(gl->name, GL_TEXTURE_WRAP_T, wrap);
+    if (desc->compare)
+        glSamplerParameteri(gl->name, GL_TEXTURE_COMPARE_MODE, GL_COMPARE_REF_TO_TEXTURE);
     return tp_gl_check(sampler->object.device, sampler->object.label, error);
 }
 
@@ -196,8 +221,10 @@ bool tp_gl_make_pipeline(TpPipeline *pipeline, GError **error)
     else
         return false;
 
-    if (!pipeline->compute)
+    if (!pipeline->compute) {
         gl->container = make_vertex_array(&pipeline->graphics);
+        gl->clips = strstr(pipeline->graphics.vertex->glsl, "gl_ClipDistance[0]") != NULL;
+    }
     GLuint push_block = glGetUniformBlockIndex(gl->name, "TpPush");
     if (push_block != GL_INVALID_INDEX)
         glUniformBlockBinding(gl->name, push_block, TP_GL_PUSH_BINDING);

@@ -103,7 +103,7 @@ static bool open_device(TpDevice *device, GError **error)
     vk->blocks = g_ptr_array_new();
     tp_vk_open_hazards(vk);
     tp_vk_open_descriptors(vk);
-    if (tp_vk_open_batches(vk, error) && tp_vk_open_passes(vk, error))
+    if (tp_vk_open_batches(vk, error))
         return true;
     close_device(device);
     return false;

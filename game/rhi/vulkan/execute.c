@@ -58,6 +58,9 @@ static VkResult prepare_command(Player *player, const TpCommand *command)
     if (layout && layout->binding_count > 0)
         return tp_vk_descriptor_set(bound->set, layout, &(VkDescriptorSet){0});
 
+    if (command->kind == TP_COMMAND_BEGIN_PASS)
+        return tp_vk_framebuffer(&command->pass, &(VkRenderPass){0}, &(VkFramebuffer){0});
+
     GArray *events = player->batch->events;
     if (command->kind != TP_COMMAND_SIGNAL_EVENT || command->barrier.event < events->len)
         return VK_SUCCESS;
@@ -138,8 +141,16 @@ static void draw(Player *player, const TpCommand *command)
                                          &(VkDeviceSize){vertices.offset});
         player->vertices = vertices;
     }
-    player->vk->CmdDraw(player->commands, command->draw.vertex_count, command->draw.instance_count,
-                        0, 0);
+    TpBufferPlace indices = command->draw.indices;
+    if (indices.buffer) {
+        player->vk->CmdBindIndexBuffer(player->commands, tp_vk_object(indices.buffer)->buffer,
+                                       indices.offset, VK_INDEX_TYPE_UINT32);
+        player->vk->CmdDrawIndexed(player->commands, command->draw.vertex_count,
+                                   command->draw.instance_count, 0, 0, 0);
+    } else {
+        player->vk->CmdDraw(player->commands, command->draw.vertex_count,
+                            command->draw.instance_count, 0, 0);
+    }
 }
 
 static void dispatch(Player *player, const TpCommand *command)
@@ -163,8 +174,12 @@ static void dispatch(Player *player, const TpCommand *command)
 /* A pass cannot hold a barrier, so all that its draws use is declared ahead of it. */
 static void use_pass(const TpCommand *command)
 {
-    tp_vk_use_texture(command->pass.target, TP_ACCESS_GRAPHICS, true,
-                      VK_IMAGE_LAYOUT_COLOR_ATTACHMENT_OPTIMAL);
+    if (command->pass.depth)
+        tp_vk_use_texture(command->pass.depth, TP_ACCESS_GRAPHICS, true,
+                          VK_IMAGE_LAYOUT_DEPTH_STENCIL_ATTACHMENT_OPTIMAL);
+    if (command->pass.target)
+        tp_vk_use_texture(command->pass.target, TP_ACCESS_GRAPHICS, true,
+                          VK_IMAGE_LAYOUT_COLOR_ATTACHMENT_OPTIMAL);
     TpBound last = {0};
     const TpBuffer *last_vertices = NULL;
     for (; command->kind != TP_COMMAND_END_PASS; command++) {
@@ -176,6 +191,9 @@ static void use_pass(const TpCommand *command)
             use_bound(bound, TP_ACCESS_GRAPHICS);
         if (vertices && vertices != last_vertices)
             tp_vk_use_buffer(vertices, TP_ACCESS_GRAPHICS, false, 0, vertices->size);
+        const TpBuffer *indices = command->draw.indices.buffer;
+        if (indices)
+            tp_vk_use_buffer(indices, TP_ACCESS_GRAPHICS, false, 0, indices->size);
         last = *bound;
         last_vertices = vertices;
     }
@@ -187,22 +205,40 @@ static void begin_pass(Player *player, const TpCommand *command)
     use_pass(command);
     tp_vk_synchronise(vk, player->commands);
 
-    const TpTexture *target = command->pass.target;
-    TpColor color = command->pass.clear;
-    VkClearValue clear = {
-        .color.float32 = {color.r / 255.0f, color.g / 255.0f, color.b / 255.0f, color.a / 255.0f}};
+    const TpPassDesc *pass = &command->pass;
+    const TpTexture *target = pass->target ?: pass->depth;
+    TpColor color = pass->clear;
+    VkClearValue clears[] = {
+        {.color.float32 = {color.r / 255.0f, color.g / 255.0f, color.b / 255.0f, color.a / 255.0f}},
+        {.depthStencil.depth = 1}};
     VkRenderPassBeginInfo begin = {
         .sType = VK_STRUCTURE_TYPE_RENDER_PASS_BEGIN_INFO,
-        .renderPass = vk->passes[target->format][command->pass.keep],
-        .framebuffer = tp_vk_object(target)->framebuffer,
         .renderArea.extent = {target->size.x, target->size.y},
-        .clearValueCount = !command->pass.keep,
-        .pClearValues = &clear,
+        .clearValueCount = pass->depth ? 1 + (pass->target != NULL) : !pass->keep,
+        .pClearValues = &clears[!pass->target],
     };
+    tp_vk_framebuffer(pass, &begin.renderPass, &begin.framebuffer);
     vk->CmdBeginRenderPass(player->commands, &begin, VK_SUBPASS_CONTENTS_INLINE);
     VkViewport viewport = {.width = target->size.x, .height = target->size.y, .maxDepth = 1};
     vk->CmdSetViewport(player->commands, 0, 1, &viewport);
     vk->CmdSetScissor(player->commands, 0, 1, &begin.renderArea);
+}
+
+static void end_pass(Player *player, const TpPassDesc *pass)
+{
+    TpVkDevice *vk = player->vk;
+    vk->CmdEndRenderPass(player->commands);
+    if (!pass->resolve)
+        return;
+    const VkImageLayout from = VK_IMAGE_LAYOUT_TRANSFER_SRC_OPTIMAL;
+    const VkImageLayout to = VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL;
+    tp_vk_use_texture(pass->target, TP_ACCESS_TRANSFER, false, from);
+    tp_vk_use_texture(pass->resolve, TP_ACCESS_TRANSFER, true, to);
+    tp_vk_synchronise(vk, player->commands);
+    TpIVec2 size = pass->target->size;
+    VkImageResolve whole = {tp_vk_only_layer, {0}, tp_vk_only_layer, {0}, {size.x, size.y, 1}};
+    vk->CmdResolveImage(player->commands, tp_vk_object(pass->target)->image, from,
+                        tp_vk_object(pass->resolve)->image, to, 1, &whole);
 }
 
 /* Transfers */
@@ -316,7 +352,7 @@ static void play(Player *player, const TpCommand *command)
         begin_pass(player, command);
         break;
     case TP_COMMAND_END_PASS:
-        vk->CmdEndRenderPass(player->commands);
+        end_pass(player, &command->pass);
         break;
     }
 }

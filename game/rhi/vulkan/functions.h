@@ -37,7 +37,7 @@
     X(GetPipelineCacheData) X(GetQueryPoolResults) X(GetSemaphoreCounterValue) \
     X(GetSwapchainImagesKHR) X(MapMemory) X(QueuePresentKHR) X(QueueSubmit) X(ResetCommandPool) \
     X(ResetEvent) X(ResetFences) X(SignalSemaphore) X(UpdateDescriptorSets) X(WaitForFences) \
-    X(WaitSemaphores)
+    X(WaitSemaphores) X(CmdBindIndexBuffer) X(CmdDrawIndexed) X(CmdResolveImage)
 /* clang-format on */
 
 #define TP_VK_DECLARE(name) PFN_vk##name name;

@@ -30,10 +30,13 @@ static Scope scope_of(unsigned sorts)
          VK_ACCESS_SHADER_READ_BIT | VK_ACCESS_UNIFORM_READ_BIT, VK_ACCESS_SHADER_WRITE_BIT},
         {VK_PIPELINE_STAGE_DRAW_INDIRECT_BIT, VK_ACCESS_INDIRECT_COMMAND_READ_BIT, 0},
         {VK_PIPELINE_STAGE_VERTEX_INPUT_BIT | VK_PIPELINE_STAGE_VERTEX_SHADER_BIT |
-             VK_PIPELINE_STAGE_FRAGMENT_SHADER_BIT | VK_PIPELINE_STAGE_COLOR_ATTACHMENT_OUTPUT_BIT,
+             VK_PIPELINE_STAGE_FRAGMENT_SHADER_BIT | VK_PIPELINE_STAGE_COLOR_ATTACHMENT_OUTPUT_BIT |
+             VK_PIPELINE_STAGE_EARLY_FRAGMENT_TESTS_BIT | VK_PIPELINE_STAGE_LATE_FRAGMENT_TESTS_BIT,
          VK_ACCESS_VERTEX_ATTRIBUTE_READ_BIT | VK_ACCESS_SHADER_READ_BIT |
-             VK_ACCESS_UNIFORM_READ_BIT | VK_ACCESS_COLOR_ATTACHMENT_READ_BIT,
-         VK_ACCESS_SHADER_WRITE_BIT | VK_ACCESS_COLOR_ATTACHMENT_WRITE_BIT},
+             VK_ACCESS_UNIFORM_READ_BIT | VK_ACCESS_COLOR_ATTACHMENT_READ_BIT |
+             VK_ACCESS_INDEX_READ_BIT | VK_ACCESS_DEPTH_STENCIL_ATTACHMENT_READ_BIT,
+         VK_ACCESS_SHADER_WRITE_BIT | VK_ACCESS_COLOR_ATTACHMENT_WRITE_BIT |
+             VK_ACCESS_DEPTH_STENCIL_ATTACHMENT_WRITE_BIT},
     };
     Scope sum = {0};
     for (unsigned i = 0; i < TP_VK_SORTS; i++) {
@@ -146,13 +149,17 @@ static unsigned users_of(VkImageLayout layout, VkAccessFlags *access)
     case VK_IMAGE_LAYOUT_COLOR_ATTACHMENT_OPTIMAL:
         *access = VK_ACCESS_COLOR_ATTACHMENT_READ_BIT | VK_ACCESS_COLOR_ATTACHMENT_WRITE_BIT;
         return TP_ACCESS_GRAPHICS;
+    case VK_IMAGE_LAYOUT_DEPTH_STENCIL_ATTACHMENT_OPTIMAL:
+        *access = VK_ACCESS_DEPTH_STENCIL_ATTACHMENT_READ_BIT |
+                  VK_ACCESS_DEPTH_STENCIL_ATTACHMENT_WRITE_BIT;
+        return TP_ACCESS_GRAPHICS;
     case VK_IMAGE_LAYOUT_SHADER_READ_ONLY_OPTIMAL:
         *access = VK_ACCESS_SHADER_READ_BIT;
         return SHADERS;
     case VK_IMAGE_LAYOUT_GENERAL:
         *access = VK_ACCESS_SHADER_READ_BIT | VK_ACCESS_SHADER_WRITE_BIT;
         return SHADERS;
-    default: /* a new image, whose first use is a transfer */
+    default: /* a new image, which has nothing to wait for */
         *access = 0;
         return TP_ACCESS_TRANSFER;
     }
@@ -171,7 +178,7 @@ static void change_layout(const TpTexture *texture, VkImageLayout layout)
         .srcQueueFamilyIndex = VK_QUEUE_FAMILY_IGNORED,
         .dstQueueFamilyIndex = VK_QUEUE_FAMILY_IGNORED,
         .image = native->image,
-        .subresourceRange = tp_vk_whole_image,
+        .subresourceRange = tp_vk_range(texture),
     };
     /* It comes between all who could use the old layout and all who can use the new. */
     tp_vk_barrier(vk, users_of(native->image_layout, &transition.srcAccessMask),

@@ -186,6 +186,7 @@ static bool create_device(TpVkDevice *vk, GError **error)
     VkPhysicalDeviceFeatures features = {
         .vertexPipelineStoresAndAtomics = offered.vertexPipelineStoresAndAtomics,
         .fragmentStoresAndAtomics = offered.fragmentStoresAndAtomics,
+        .shaderClipDistance = offered.shaderClipDistance,
         .shaderImageGatherExtended = offered.shaderImageGatherExtended,
         .shaderStorageImageExtendedFormats = offered.shaderStorageImageExtendedFormats,
         .shaderStorageImageWriteWithoutFormat = offered.shaderStorageImageWriteWithoutFormat,

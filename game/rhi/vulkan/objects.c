@@ -14,8 +14,16 @@ VkFormat tp_vk_format(TpFormat format)
         [TP_FORMAT_BGRA8] = VK_FORMAT_B8G8R8A8_UNORM,
         [TP_FORMAT_R8] = VK_FORMAT_R8_UNORM,
         [TP_FORMAT_RGBA16F] = VK_FORMAT_R16G16B16A16_SFLOAT,
+        [TP_FORMAT_DEPTH] = VK_FORMAT_D32_SFLOAT,
     };
     return formats[format];
+}
+
+VkImageSubresourceRange tp_vk_range(const TpTexture *texture)
+{
+    bool is_depth = texture->format == TP_FORMAT_DEPTH;
+    return (VkImageSubresourceRange){
+        is_depth ? VK_IMAGE_ASPECT_DEPTH_BIT : VK_IMAGE_ASPECT_COLOR_BIT, 0, texture->levels, 0, 1};
 }
 
 TpVkObject *tp_vk_attach(TpObject *object)
@@ -76,6 +84,7 @@ static VkBufferUsageFlags buffer_usage(unsigned usage)
            (usage & TP_BUFFER_STORAGE ? VK_BUFFER_USAGE_STORAGE_BUFFER_BIT : 0) |
            (usage & TP_BUFFER_UNIFORM ? VK_BUFFER_USAGE_UNIFORM_BUFFER_BIT : 0) |
            (usage & TP_BUFFER_VERTEX ? VK_BUFFER_USAGE_VERTEX_BUFFER_BIT : 0) |
+           (usage & TP_BUFFER_INDEX ? VK_BUFFER_USAGE_INDEX_BUFFER_BIT : 0) |
            (usage & TP_BUFFER_INDIRECT ? VK_BUFFER_USAGE_INDIRECT_BUFFER_BIT : 0);
 }
 
@@ -125,18 +134,21 @@ static VkResult create_image(const TpTexture *texture)
 {
     TpVkDevice *vk = tp_vk_device(texture);
     TpVkObject *native = tp_vk_object(texture);
+    VkImageUsageFlags attachment = texture->format == TP_FORMAT_DEPTH
+                                       ? VK_IMAGE_USAGE_DEPTH_STENCIL_ATTACHMENT_BIT
+                                       : VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT;
     VkImageCreateInfo desc = {
         .sType = VK_STRUCTURE_TYPE_IMAGE_CREATE_INFO,
         .imageType = VK_IMAGE_TYPE_2D,
         .format = tp_vk_format(texture->format),
         .extent = {texture->size.x, texture->size.y, 1},
-        .mipLevels = 1,
+        .mipLevels = texture->levels,
         .arrayLayers = 1,
-        .samples = VK_SAMPLE_COUNT_1_BIT,
+        .samples = texture->usage & TP_TEXTURE_MULTISAMPLED ? TP_SAMPLES : 1,
         .tiling = VK_IMAGE_TILING_OPTIMAL,
         .usage = VK_IMAGE_USAGE_SAMPLED_BIT | VK_IMAGE_USAGE_TRANSFER_SRC_BIT |
                  VK_IMAGE_USAGE_TRANSFER_DST_BIT |
-                 (texture->usage & TP_TEXTURE_TARGET ? VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT : 0) |
+                 (texture->usage & TP_TEXTURE_TARGET ? attachment : 0) |
                  (texture->usage & TP_TEXTURE_STORAGE ? VK_IMAGE_USAGE_STORAGE_BIT : 0),
     };
     VkResult result = vk->CreateImage(vk->device, &desc, NULL, &native->image);
@@ -152,7 +164,7 @@ static VkResult create_image(const TpTexture *texture)
                                native->allocation.offset);
 }
 
-static VkResult create_views(const TpTexture *texture)
+static VkResult create_view(const TpTexture *texture)
 {
     TpVkDevice *vk = tp_vk_device(texture);
     TpVkObject *native = tp_vk_object(texture);
@@ -161,27 +173,25 @@ static VkResult create_views(const TpTexture *texture)
         .image = native->image,
         .viewType = VK_IMAGE_VIEW_TYPE_2D,
         .format = tp_vk_format(texture->format),
-        .subresourceRange = tp_vk_whole_image,
+        .subresourceRange = tp_vk_range(texture),
     };
-    VkResult result = vk->CreateImageView(vk->device, &view, NULL, &native->view);
-    if (result != VK_SUCCESS || !(texture->usage & TP_TEXTURE_TARGET))
-        return result;
-    VkFramebufferCreateInfo framebuffer = {
-        .sType = VK_STRUCTURE_TYPE_FRAMEBUFFER_CREATE_INFO,
-        .renderPass = vk->passes[texture->format][0],
-        .attachmentCount = 1,
-        .pAttachments = &native->view,
-        .width = texture->size.x,
-        .height = texture->size.y,
-        .layers = 1,
-    };
-    return vk->CreateFramebuffer(vk->device, &framebuffer, NULL, &native->framebuffer);
+    native->serial = ++vk->last_serial;
+    if (texture->usage & TP_TEXTURE_TARGET)
+        native->framebuffers = g_array_new(false, false, sizeof(TpVkFramebuffer));
+    return vk->CreateImageView(vk->device, &view, NULL, &native->view);
 }
 
 static bool send_first_pixels(const TpTexture *texture, const void *pixels, GError **error)
 {
     TpVkDevice *vk = tp_vk_device(texture);
-    size_t size = tp_format_size(texture->format) * texture->size.x * texture->size.y;
+    VkBufferImageCopy regions[32];
+    size_t size = 0;
+    for (unsigned level = 0; level < texture->levels; level++) {
+        TpIVec2 sides = tp_level_size(texture->size, level);
+        regions[level] = tp_vk_region(size, (TpIVec2){0}, sides);
+        regions[level].imageSubresource.mipLevel = level;
+        size += tp_format_size(texture->format) * sides.x * sides.y;
+    }
     VkBuffer staged = VK_NULL_HANDLE;
     const TpVkBatch *batch = begin_with(vk, pixels, size, &staged, error);
     if (!batch)
@@ -190,9 +200,8 @@ static bool send_first_pixels(const TpTexture *texture, const void *pixels, GErr
     tp_vk_use_texture(texture, TP_ACCESS_TRANSFER, true, layout);
     tp_vk_synchronise(vk, batch->commands);
     VkImage image = tp_vk_object(texture)->image;
-    VkBufferImageCopy region = tp_vk_region(0, (TpIVec2){0}, texture->size);
     if (pixels)
-        vk->CmdCopyBufferToImage(batch->commands, staged, image, layout, 1, &region);
+        vk->CmdCopyBufferToImage(batch->commands, staged, image, layout, texture->levels, regions);
     else
         vk->CmdClearColorImage(batch->commands, image, layout, &(VkClearColorValue){0}, 1,
                                &tp_vk_whole_image);
@@ -214,8 +223,8 @@ bool tp_vk_make_texture(TpTexture *texture, const void *pixels, GError **error)
     TpVkDevice *vk = tp_vk_device(texture);
     tp_vk_attach(&texture->object);
     return tp_vk_check(vk, create_image(texture), texture->object.label, error) &&
-           tp_vk_check(vk, create_views(texture), texture->object.label, error) &&
-           send_first_pixels(texture, pixels, error);
+           tp_vk_check(vk, create_view(texture), texture->object.label, error) &&
+           (tp_texture_starts_unknown(texture) || send_first_pixels(texture, pixels, error));
 }
 
 /* The rest */
@@ -229,7 +238,12 @@ bool tp_vk_make_sampler(TpSampler *sampler, const TpSamplerDesc *desc, GError **
     VkSamplerCreateInfo native_desc = {
         .sType = VK_STRUCTURE_TYPE_SAMPLER_CREATE_INFO,
         .magFilter = filter,
-        .minFilter = filter,
+        .minFilter = desc->mipmaps ? VK_FILTER_LINEAR : filter,
+        .mipmapMode =
+            desc->mipmaps ? VK_SAMPLER_MIPMAP_MODE_LINEAR : VK_SAMPLER_MIPMAP_MODE_NEAREST,
+        .maxLod = desc->mipmaps ? VK_LOD_CLAMP_NONE : 0,
+        .compareEnable = desc->compare,
+        .compareOp = VK_COMPARE_OP_LESS_OR_EQUAL,
         .addressModeU = wrap,
         .addressModeV = wrap,
         .addressModeW = wrap,
@@ -267,9 +281,12 @@ bool tp_vk_make_timestamps(TpTimestamps *timestamps, GError **error)
 
 void tp_vk_destroy_now(TpVkDevice *vk, TpVkObject *object)
 {
+    g_autoptr(GArray) framebuffers = object->framebuffers;
+    for (guint i = 0; framebuffers && i < framebuffers->len; i++)
+        vk->DestroyFramebuffer(vk->device, g_array_index(framebuffers, TpVkFramebuffer, i).handle,
+                               NULL);
     /* Each of these takes a null handle. */
     vk->DestroyBuffer(vk->device, object->buffer, NULL);
-    vk->DestroyFramebuffer(vk->device, object->framebuffer, NULL);
     vk->DestroyImageView(vk->device, object->view, NULL);
     vk->DestroyImage(vk->device, object->image, NULL);
     vk->DestroySampler(vk->device, object->sampler, NULL);

@@ -1,61 +1,8 @@
-/* Pipelines, and the render passes that they are made for. Passes are the classic sort, which older
- * drivers have, and which the layers of Debian 12 check for hazards; dynamic rendering is neither.
- */
+/* Pipelines, and their cache on disk. */
 #include "rhi/vulkan/vulkan.h"
 
 #define SPIRV_MAGIC 0x07230203u
 #define SPIRV_HEADER_SIZE 20
-
-/* Passes */
-
-static VkResult create_pass(TpVkDevice *vk, TpFormat format, bool keep)
-{
-    /* Layouts and barriers are left to hazards.c. */
-    const VkImageLayout layout = VK_IMAGE_LAYOUT_COLOR_ATTACHMENT_OPTIMAL;
-    VkAttachmentDescription attachment = {
-        .format = tp_vk_format(format),
-        .samples = VK_SAMPLE_COUNT_1_BIT,
-        .loadOp = keep ? VK_ATTACHMENT_LOAD_OP_LOAD : VK_ATTACHMENT_LOAD_OP_CLEAR,
-        .storeOp = VK_ATTACHMENT_STORE_OP_STORE,
-        .stencilLoadOp = VK_ATTACHMENT_LOAD_OP_DONT_CARE,
-        .stencilStoreOp = VK_ATTACHMENT_STORE_OP_DONT_CARE,
-        .initialLayout = layout,
-        .finalLayout = layout,
-    };
-    VkSubpassDescription subpass = {
-        .pipelineBindPoint = VK_PIPELINE_BIND_POINT_GRAPHICS,
-        .colorAttachmentCount = 1,
-        .pColorAttachments = &(VkAttachmentReference){0, layout},
-    };
-    VkRenderPassCreateInfo desc = {
-        .sType = VK_STRUCTURE_TYPE_RENDER_PASS_CREATE_INFO,
-        .attachmentCount = 1,
-        .pAttachments = &attachment,
-        .subpassCount = 1,
-        .pSubpasses = &subpass,
-    };
-    return vk->CreateRenderPass(vk->device, &desc, NULL, &vk->passes[format][keep]);
-}
-
-bool tp_vk_open_passes(TpVkDevice *vk, GError **error)
-{
-    for (TpFormat format = 0; format < TP_VK_FORMATS; format++) {
-        if (!tp_vk_check(vk, create_pass(vk, format, false), "a pass", error) ||
-            !tp_vk_check(vk, create_pass(vk, format, true), "a pass", error))
-            return false;
-    }
-    return true;
-}
-
-void tp_vk_close_passes(TpVkDevice *vk)
-{
-    for (TpFormat format = 0; format < TP_VK_FORMATS; format++) {
-        vk->DestroyRenderPass(vk->device, vk->passes[format][false], NULL);
-        vk->DestroyRenderPass(vk->device, vk->passes[format][true], NULL);
-    }
-}
-
-/* Pipelines */
 
 static bool create_stage(TpVkDevice *vk, const TpShader *shader,
                          VkPipelineShaderStageCreateInfo *stage, GError **error)
@@ -131,15 +78,6 @@ static VkResult create_graphics(const TpPipeline *pipeline,
         .viewportCount = 1,
         .scissorCount = 1,
     };
-    static const VkPipelineRasterizationStateCreateInfo rasterisation = {
-        .sType = VK_STRUCTURE_TYPE_PIPELINE_RASTERIZATION_STATE_CREATE_INFO,
-        .frontFace = VK_FRONT_FACE_CLOCKWISE, /* OpenGL's front, as rows run the same way */
-        .lineWidth = 1,
-    };
-    static const VkPipelineMultisampleStateCreateInfo samples = {
-        .sType = VK_STRUCTURE_TYPE_PIPELINE_MULTISAMPLE_STATE_CREATE_INFO,
-        .rasterizationSamples = VK_SAMPLE_COUNT_1_BIT,
-    };
     static const VkDynamicState changing[] = {VK_DYNAMIC_STATE_VIEWPORT, VK_DYNAMIC_STATE_SCISSOR};
     static const VkPipelineDynamicStateCreateInfo dynamic = {
         .sType = VK_STRUCTURE_TYPE_PIPELINE_DYNAMIC_STATE_CREATE_INFO,
@@ -148,6 +86,22 @@ static VkResult create_graphics(const TpPipeline *pipeline,
     };
 
     const TpGraphicsPipelineDesc *desc = &pipeline->graphics;
+    VkPipelineRasterizationStateCreateInfo rasterisation = {
+        .sType = VK_STRUCTURE_TYPE_PIPELINE_RASTERIZATION_STATE_CREATE_INFO,
+        .cullMode = desc->culls ? VK_CULL_MODE_BACK_BIT : VK_CULL_MODE_NONE,
+        .frontFace = VK_FRONT_FACE_COUNTER_CLOCKWISE,
+        .lineWidth = 1,
+    };
+    VkPipelineMultisampleStateCreateInfo samples = {
+        .sType = VK_STRUCTURE_TYPE_PIPELINE_MULTISAMPLE_STATE_CREATE_INFO,
+        .rasterizationSamples = desc->multisampled ? TP_SAMPLES : 1,
+    };
+    VkPipelineDepthStencilStateCreateInfo depth = {
+        .sType = VK_STRUCTURE_TYPE_PIPELINE_DEPTH_STENCIL_STATE_CREATE_INFO,
+        .depthTestEnable = desc->depth != TP_DEPTH_NONE,
+        .depthWriteEnable = desc->depth == TP_DEPTH_WRITE,
+        .depthCompareOp = VK_COMPARE_OP_LESS_OR_EQUAL,
+    };
     VkVertexInputAttributeDescription attributes[TP_MAX_ATTRIBUTES];
     VkVertexInputBindingDescription binding = {
         .stride = desc->stride,
@@ -168,7 +122,7 @@ static VkResult create_graphics(const TpPipeline *pipeline,
     VkPipelineColorBlendAttachmentState attachment = blending(desc->blend);
     VkPipelineColorBlendStateCreateInfo blend = {
         .sType = VK_STRUCTURE_TYPE_PIPELINE_COLOR_BLEND_STATE_CREATE_INFO,
-        .attachmentCount = 1,
+        .attachmentCount = desc->format != TP_FORMAT_DEPTH,
         .pAttachments = &attachment,
     };
 
@@ -183,11 +137,15 @@ static VkResult create_graphics(const TpPipeline *pipeline,
         .pViewportState = &viewport,
         .pRasterizationState = &rasterisation,
         .pMultisampleState = &samples,
+        .pDepthStencilState = &depth,
         .pColorBlendState = &blend,
         .pDynamicState = &dynamic,
         .layout = native->layout->pipeline,
-        .renderPass = vk->passes[desc->format][0],
     };
+    TpVkPassKind kind = {desc->format, false, depth.depthTestEnable, desc->multisampled};
+    VkResult result = tp_vk_pass(vk, kind, &whole.renderPass);
+    if (result != VK_SUCCESS)
+        return result;
     return vk->CreateGraphicsPipelines(vk->device, cache, 1, &whole, NULL, &native->pipeline);
 }
 

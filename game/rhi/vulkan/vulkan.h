@@ -8,7 +8,7 @@
 #include "rhi/vulkan/functions.h"
 
 #define TP_VK_SORTS 4 /* the bits of TpAccess */
-#define TP_VK_FORMATS (TP_FORMAT_RGBA16F + 1)
+#define TP_VK_FORMATS (TP_FORMAT_DEPTH + 1)
 
 /* Every layout shows its bindings and push constants to all of these. */
 #define TP_VK_SHADER_STAGES \
@@ -48,12 +48,25 @@ typedef struct {
     VkPipelineLayout pipeline;
 } TpVkLayout;
 
+/* What tells render passes apart. */
+typedef struct {
+    TpFormat format; /* TP_FORMAT_DEPTH if there is nothing but depth */
+    bool keep, depth, multisampled;
+} TpVkPassKind;
+
+/* Of the texture that keeps it, as a target or as the depth for one. */
+typedef struct {
+    uint64_t target; /* the serial of that one */
+    VkFramebuffer handle;
+} TpVkFramebuffer;
+
 /* The back end's half of any object. What its kind does not use is null. */
 typedef struct {
     VkBuffer buffer;
     VkImage image;
     VkImageView view;
-    VkFramebuffer framebuffer;
+    uint64_t serial;      /* of a texture; unlike an address, never used again */
+    GArray *framebuffers; /* TpVkFramebuffer */
     VkImageLayout image_layout;
     TpVkAllocation allocation;
     TpVkHistory history;
@@ -118,10 +131,11 @@ typedef struct {
     GArray *transitions;                        /* VkImageMemoryBarrier, due with the barrier */
     bool host_must_see;
 
-    GPtrArray *blocks;                     /* TpVkBlock */
-    GPtrArray *layouts;                    /* TpVkLayout */
-    GArray *descriptor_pools;              /* VkDescriptorPool */
-    VkRenderPass passes[TP_VK_FORMATS][2]; /* by format, and whether it keeps the picture */
+    GPtrArray *blocks;                      /* TpVkBlock */
+    GPtrArray *layouts;                     /* TpVkLayout */
+    GArray *descriptor_pools;               /* VkDescriptorPool */
+    VkRenderPass passes[TP_VK_FORMATS * 8]; /* by their TpVkPassKind; null until needed */
+    uint64_t last_serial;
     TpVkSwapchain *swapchain;
 } TpVkDevice;
 
@@ -212,6 +226,7 @@ extern const VkImageSubresourceRange tp_vk_whole_image;
 extern const VkImageSubresourceLayers tp_vk_only_layer;
 
 VkFormat tp_vk_format(TpFormat format);
+VkImageSubresourceRange tp_vk_range(const TpTexture *texture);
 VkBufferImageCopy tp_vk_region(size_t offset, TpIVec2 origin, TpIVec2 size);
 TpVkObject *tp_vk_attach(TpObject *object);
 VkResult tp_vk_create_buffer(TpVkDevice *vk, size_t size, VkBufferUsageFlags usage,
@@ -223,9 +238,12 @@ bool tp_vk_make_semaphore(TpSemaphore *semaphore, GError **error);
 bool tp_vk_make_timestamps(TpTimestamps *timestamps, GError **error);
 void tp_vk_destroy_now(TpVkDevice *vk, TpVkObject *object);
 
-/* pipelines.c */
-bool tp_vk_open_passes(TpVkDevice *vk, GError **error);
+/* passes.c: both are made on first use. */
+VkResult tp_vk_pass(TpVkDevice *vk, TpVkPassKind kind, VkRenderPass *pass);
+VkResult tp_vk_framebuffer(const TpPassDesc *desc, VkRenderPass *pass, VkFramebuffer *framebuffer);
 void tp_vk_close_passes(TpVkDevice *vk);
+
+/* pipelines.c */
 bool tp_vk_make_pipeline(TpPipeline *pipeline, GError **error);
 
 /* descriptors.c */
