@@ -11,6 +11,7 @@ subdir('physics')
 subdir('physics/pixels')
 subdir('sand')
 subdir('assets')
+subdir('models')
 subdir('animation')
 subdir('script')
 subdir('edit')
@@ -19,13 +20,23 @@ subdir('app')
 
 game_headers = include_directories('include', '.')
 
+model_reader = []
+if has_3d
+  model_reader = executable('tephra-model-reader', model_reader_sources,
+    include_directories: [game_headers, world_headers],
+    link_with: libworld,
+    dependencies: [assimp, world_dependencies],
+    install: true,
+    install_dir: get_option('libdir') / 'tephra')
+endif
+
 libtephra = shared_library('tephra', game_sources,
   include_directories: game_headers,
   c_args: '-fno-semantic-interposition',
   dependencies: [world, game_dependencies],
   link_args: ['-Wl,-Bsymbolic-functions',
               '-Wl,--version-script=' + meson.current_source_dir() / 'exports.map'],
-  link_depends: 'exports.map',
+  link_depends: ['exports.map', model_reader],
   soversion: 0,
   install: true)
 

@@ -1,6 +1,7 @@
 #include "app/graphics.h"
 
 #include "render/effects/heat-legend.h"
+#include "render/meshes/survey.h"
 #include "render/quads.h"
 #include "sand/draw.h"
 #include "ui/draw.h"
@@ -85,6 +86,12 @@ TpCamera tp_graphics_window_camera(const TpGraphics *graphics, const TpStage *st
     return tp_view_through(stage->world, &viewing);
 }
 
+TpCamera3D tp_graphics_camera3d(const TpGraphics *graphics, const TpStage *stage,
+                                const TpCamera *frame)
+{
+    return tp_view_camera3d(graphics->assets, stage->world, (TpMoment){0}, frame);
+}
+
 TpVec2 tp_graphics_eye(const TpGraphics *graphics, const TpStage *stage, TpMoment moment)
 {
     TpCamera camera = tp_graphics_window_camera(graphics, stage, moment);
@@ -141,6 +148,8 @@ static bool draw_moment(TpGraphics *graphics, TpCanvas *canvas, const TpStage *s
         .is_over = is_over,
         .look = {graphics->effects, heat},
         .screen = &screen,
+        .camera3d = shown->is_3d ? &shown->camera3d : NULL,
+        .ground = shown->is_3d && shown->ground,
         .milliseconds = stage->steps * 1000 / 60,
     };
     GArray *shapes = g_array_set_size(graphics->body_quads, 0);

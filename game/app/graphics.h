@@ -33,7 +33,11 @@ TpCamera tp_graphics_camera(const TpStage *stage, TpIVec2 size);
 TpCamera tp_graphics_window_camera(const TpGraphics *graphics, const TpStage *stage,
                                    TpMoment moment);
 
-/* The centre of that, which parallax follows. */
+/* What the game's own 3D camera sees in the frame of a 2D one. */
+TpCamera3D tp_graphics_camera3d(const TpGraphics *graphics, const TpStage *stage,
+                                const TpCamera *frame);
+
+/* The centre of the window's view, which parallax follows. */
 TpVec2 tp_graphics_eye(const TpGraphics *graphics, const TpStage *stage, TpMoment moment);
 
 bool tp_graphics_draw(TpGraphics *graphics, TpCanvas *canvas, const TpStage *stage,

@@ -38,3 +38,4 @@ game_sources += files(
   'views.c',
   'workbench.c',
 )
+game_sources += files('meshes.c')

@@ -133,12 +133,15 @@ static bool draw_view(TpGraphics *graphics, TpView *view, const TpStage *stage, 
             stage->world, &(TpViewing){view->camera.size, view->scale, tp_stage_sand_size(stage)});
     view->shown.roams = !view->follows;
     const TpCamera *camera = &view->camera;
+    view->shown.camera3d.size = camera->size;
+    view->shown.camera3d = view->shown.is_3d ? tp_camera3d_clamp(view->shown.camera3d)
+                                             : tp_graphics_camera3d(graphics, stage, camera);
     if (!tp_graphics_draw(graphics, view->canvas, stage, camera, &view->shown, error) ||
         !tp_canvas_read(view->canvas, tp_frame_writer_pixels(view->frames), error))
         return false;
     tp_frame_writer_publish(view->frames,
                             &(TpFrame){camera->size.x, camera->size.y, camera->centre_x,
-                                       camera->centre_y, camera->zoom});
+                                       camera->centre_y, camera->zoom, view->shown.camera3d});
     return true;
 }
 

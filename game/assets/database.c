@@ -2,6 +2,7 @@
 #include "assets/database.h"
 
 #include "assets/substitutes.h"
+#include "models/model.h"
 #include "render/fonts.h"
 #include "render/image.h"
 #include <string.h>
@@ -56,6 +57,11 @@ static GBytes *decode_data(void *context, const char *file, GError **error)
     return tp_file_read(file, TP_MAX_DATA_BYTES, error);
 }
 
+static GBytes *decode_model(void *context, const char *file, GError **error)
+{
+    return tp_model_load(file, error);
+}
+
 static void clear_asset(TpAsset *asset)
 {
     g_free(asset->path);
@@ -89,6 +95,7 @@ TpAssets *tp_assets_new(const char *project_folder)
     assets->shelves[TP_ASSET_DATA].decoder = decode_data;
     assets->shelves[TP_ASSET_CLIP].decoder = decode_data;
     assets->shelves[TP_ASSET_ANIMATOR].decoder = decode_data;
+    assets->shelves[TP_ASSET_MODEL].decoder = decode_model;
     return assets;
 }
 
@@ -233,12 +240,33 @@ static bool looks_changed(const TpAssets *assets, const Entry *entry)
     return !stamp.inode || memcmp(&stamp, &entry->stamp, sizeof stamp) != 0;
 }
 
+/* A model that could not be read, or not all of it, has not said which files it needs. */
+static bool is_part_of_model(const Entry *entry, const char *path)
+{
+    if (entry->sort != TP_ASSET_MODEL || !entry->asset.path)
+        return false;
+    const TpModel *model = entry->problem || !entry->asset.contents
+                               ? NULL
+                               : g_bytes_get_data(entry->asset.contents, NULL);
+    for (uint32_t i = 0; model && i < tp_model_count(model, TP_MODEL_FILES); i++) {
+        g_autofree char *part =
+            tp_model_path_of(entry->asset.path, tp_model_listed(model, TP_MODEL_FILES, i));
+        if (strcmp(part, path) == 0)
+            return true;
+    }
+    const char *dot = strrchr(path, '.');
+    return (!model || tp_model_count(model, TP_MODEL_WARNINGS) > 0) && dot &&
+           tp_names_find("bin|mtl", dot + 1) >= 0;
+}
+
 /* By its own file, by a folder above that, or by a file that may take its name over. */
 static bool is_concerned(const Entry *entry, const char *path)
 {
     const char *own = entry->asset.path;
     size_t length = strlen(path);
     if (own && strncmp(own, path, length) == 0 && (!own[length] || own[length] == '/'))
+        return true;
+    if (is_part_of_model(entry, path))
         return true;
     return g_strcmp0(own, entry->name) != 0 && tp_asset_may_name(entry->sort, entry->name, path);
 }

@@ -4,12 +4,23 @@
 
 typedef struct {
     float fit;
+    TpVec3 eye;
+    TpQuat rotation;
+    float fov, height, near, far;
+    bool ground;
 } ViewArguments;
 
 TP_SETTINGS(ViewArguments,
             TP_FIELD(fit, .min = 0.125, .max = 8,
                      .help = "Scales the game's camera by up to this much, so that the view shows "
-                             "all that the window would"));
+                             "all that the window would"),
+            TP_FIELD(eye, .help = "Where a 3D camera of the view's own is; it shows no 2D"),
+            TP_FIELD(rotation, .initial = {0, 0, 0, 1}, .help = "Of that camera, a quaternion"),
+            TP_FIELD(fov, .min = 1, .max = 179, .help = "Its degrees from top to bottom"),
+            TP_FIELD(height, .min = 0, .help = "If not 0, its view is parallel, and this high"),
+            TP_FIELD(near, .min = 0, .help = "It shows nothing nearer"),
+            TP_FIELD(far, .min = 0, .help = "It shows nothing farther"),
+            TP_FIELD(ground, .help = "true gives it lines on the plane Y = 0"));
 
 static bool command_view_open(TpCall *call, GError **error)
 {
@@ -28,6 +39,30 @@ static TpView *find_view(const TpCall *call, GError **error)
 {
     return tp_views_find(call->game->views, tp_request_tool(call->request), call->arguments.view,
                          error);
+}
+
+static void take_part(const TpCall *call, const char *argument, TpShown *shown, void *part,
+                      const void *given, size_t size)
+{
+    if (!tp_call_has(call, argument))
+        return;
+    memcpy(part, given, size);
+    shown->is_3d = true;
+}
+
+/* What is not given stays as it was last shown. */
+static void set_camera3d(const TpCall *call, TpShown *shown)
+{
+    const ViewArguments *given = call->own;
+    TpCamera3D *camera = &shown->camera3d;
+    take_part(call, "eye", shown, &camera->position, &given->eye, sizeof given->eye);
+    take_part(call, "rotation", shown, &camera->rotation, &given->rotation, sizeof given->rotation);
+    take_part(call, "fov", shown, &camera->fov, &given->fov, sizeof given->fov);
+    take_part(call, "height", shown, &camera->height, &given->height, sizeof given->height);
+    take_part(call, "near", shown, &camera->near, &given->near, sizeof given->near);
+    take_part(call, "far", shown, &camera->far, &given->far, sizeof given->far);
+    if (tp_call_has(call, "ground"))
+        shown->ground = given->ground;
 }
 
 static bool command_view_set(TpCall *call, GError **error)
@@ -53,8 +88,11 @@ static bool command_view_set(TpCall *call, GError **error)
     if (tp_call_has(call, "zoom"))
         camera->zoom = arguments->zoom;
 
-    if (tp_call_has(call, "center") || tp_call_has(call, "zoom") || tp_call_has(call, "follow"))
+    if (tp_call_has(call, "center") || tp_call_has(call, "zoom") || tp_call_has(call, "follow")) {
         view->follows = arguments->follow;
+        view->shown.is_3d = false;
+    }
+    set_camera3d(call, &view->shown);
     if (!view->follows)
         camera->picture = (TpIVec2){0};
     view->stale = true;
@@ -91,7 +129,8 @@ static bool command_world_read(TpCall *call, GError **error)
 static const TpCommand commands[] = {
     {"view.open", command_view_open, 0, "size", "world",
      "Opens a view of the game, or of the preview; the reply carries its frames"},
-    {"view.set", command_view_set, 0, "view", "size|center|zoom|follow|fit",
+    {"view.set", command_view_set, 0, "view",
+     "size|center|zoom|follow|fit|eye|rotation|fov|height|near|far|ground",
      "Resizes a view, or moves its camera"},
     {"view.close", command_view_close, 0, "view", NULL, "Closes a view"},
     {"world.read", command_world_read, 0, NULL, "entity|world",

@@ -15,6 +15,7 @@ command_sets = [
   'overrides',
   'survey',
   'animation',
+  'meshes',
   'materials',
   'reactions',
   'preview',

@@ -29,7 +29,8 @@ static const char *format_of(GBytes *file, GError **error)
     size_t size;
     const char *bytes = g_bytes_get_data(file, &size);
     for (size_t i = 0; size > 0 && i < G_N_ELEMENTS(formats); i++) {
-        if (!g_str_has_prefix(bytes, formats[i].start))
+        size_t length = strlen(formats[i].start);
+        if (size < length || memcmp(bytes, formats[i].start, length) != 0)
             continue;
         if (memmem(bytes, size, formats[i].end, strlen(formats[i].end)))
             return formats[i].name;

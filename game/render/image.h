@@ -22,7 +22,7 @@ static inline size_t tp_image_bytes(TpIVec2 size)
 /* Free with g_free(). The error is the cause alone, without the path. */
 TpImage *tp_image_new(TpIVec2 size, GError **error);
 TpImage *tp_image_load(const char *path, GError **error);
-TpImage *tp_image_decode(GBytes *file, GError **error); /* a zero byte follows its data */
+TpImage *tp_image_decode(GBytes *file, GError **error);
 
 bool tp_image_save_png(const TpImage *image, const char *path, GError **error);
 

@@ -1,11 +1,16 @@
 #include "render/renderer.h"
 
+#include "render/meshes/pass.h"
 #include "render/quad-pass.h"
 #include "rhi/zones.h"
 #include <tephra/profile.h>
 
 struct TpRenderer {
+    TpDevice *device;
+    TpAssets *assets;
     TpCommands *commands;
+    TpMeshPass *meshes; /* NULL until a picture has any 3D */
+    bool has_meshes;    /* the picture in hand does */
     TpQuadPass *quads;
     TpEffects *effects;
 };
@@ -13,6 +18,8 @@ struct TpRenderer {
 TpRenderer *tp_renderer_new(TpDevice *device, TpAssets *assets, GError **error)
 {
     g_autoptr(TpRenderer) renderer = g_new0(TpRenderer, 1);
+    renderer->device = device;
+    renderer->assets = assets;
     renderer->commands = tp_commands_new(device);
     renderer->quads = tp_quad_pass_new(device, assets, error);
     renderer->effects = renderer->quads ? tp_effects_new(device, error) : NULL;
@@ -24,6 +31,7 @@ void tp_renderer_free(TpRenderer *renderer)
     if (!renderer)
         return;
     tp_commands_free(renderer->commands);
+    tp_mesh_pass_free(renderer->meshes);
     tp_quad_pass_free(renderer->quads);
     tp_effects_free(renderer->effects);
     g_free(renderer);
@@ -87,15 +95,31 @@ static bool record_effects(TpRenderer *renderer, TpPassDesc pass, const TpEffect
     return true;
 }
 
+static bool record_meshes(TpRenderer *renderer, TpCanvas *canvas, TpTexture *target,
+                          const TpPicture *picture, GError **error)
+{
+    renderer->meshes = renderer->meshes ?: tp_mesh_pass_new(renderer->device, renderer->assets);
+    return tp_mesh_pass_record(renderer->meshes, renderer->commands, target,
+                               tp_canvas_scratch(canvas), picture, error);
+}
+
 static bool record(TpRenderer *renderer, TpCanvas *canvas, const TpPicture *picture, GError **error)
 {
+    renderer->has_meshes = tp_mesh_pass_wanted(picture);
     TpPassDesc pass = {
         .target = tp_canvas_target(canvas, picture->camera->size, error),
         .clear = tp_color_premultiply(tp_view_background(picture->world)),
-        .keep = picture->is_over,
+        .keep = picture->is_over || renderer->has_meshes,
     };
+    tp_scratch_begin(tp_canvas_scratch(canvas));
+    if (!pass.target ||
+        (renderer->has_meshes && !record_meshes(renderer, canvas, pass.target, picture, error)))
+        return false;
+    if (renderer->has_meshes && picture->camera3d)
+        return true;
+
     TP_GPU_ZONE(renderer->commands, "uploads");
-    if (!pass.target || !tp_quad_pass_prepare(renderer->quads, renderer->commands, picture, error))
+    if (!tp_quad_pass_prepare(renderer->quads, renderer->commands, picture, error))
         return false;
 
     TpEffectsScene scene = {
@@ -107,11 +131,10 @@ static bool record(TpRenderer *renderer, TpCanvas *canvas, const TpPicture *pict
         .placing = tp_placing(picture->world, picture->moment, picture->eye),
         .look = picture->look,
         .background = pass.clear,
-        .has_backdrop = picture->is_over || tp_quad_pass_has(renderer->quads, TP_BEHIND_SAND),
+        .has_backdrop = pass.keep || tp_quad_pass_has(renderer->quads, TP_BEHIND_SAND),
         .cells = picture->hook ? picture->hook->cells : NULL,
         .cells_context = picture->hook ? picture->hook->context : NULL,
     };
-    tp_scratch_begin(scene.scratch);
     return tp_effects_wanted(renderer->effects, &scene)
                ? record_effects(renderer, pass, &scene, error)
                : record_plain(renderer, &pass, picture, error);
@@ -131,5 +154,8 @@ bool tp_renderer_draw(TpRenderer *renderer, TpCanvas *canvas, const TpPicture *p
 TpRenderCounts tp_renderer_counts(const TpRenderer *renderer)
 {
     const TpQuads *quads = tp_quad_pass_quads(renderer->quads);
-    return (TpRenderCounts){quads->count, quads->batches->len};
+    TpRenderCounts counts = {quads->count, quads->batches->len};
+    if (renderer->has_meshes)
+        tp_mesh_pass_count(renderer->meshes, &counts.meshes, &counts.mesh_draws);
+    return counts;
 }

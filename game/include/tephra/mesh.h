@@ -5,6 +5,8 @@
 #include <tephra/camera3d.h>
 #include <tephra/transform3d.h>
 
+struct TpGame;
+
 /* All are centred, 1 wide and 1 deep. The plane is flat and faces up, the capsule is 2 high, and
  * the others are 1 high. */
 typedef enum {
@@ -68,3 +70,19 @@ typedef struct {
 } Sky;
 
 TP_EXTERN_TYPE(Sky);
+
+/* The camera that the player sees through, at the size of the frame that the pointer is in. */
+TpCamera3D tp_camera3d(struct TpGame *game);
+
+/* From that camera through the pointer. */
+TpRay3D tp_pointer_ray(struct TpGame *game);
+
+typedef struct {
+    TpEntity entity; /* 0 for a miss */
+    TpVec3 point, normal;
+    float distance;
+} TpMeshHit;
+
+/* The nearest triangle of any Mesh that is not Hidden. It needs no colliders, and tries them all.
+ */
+TpMeshHit tp_pick_mesh(struct TpGame *game, TpRay3D ray);

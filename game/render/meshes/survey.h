@@ -5,6 +5,7 @@
 #include "assets/database.h"
 #include "render/motion.h"
 
+#include <tephra/camera.h>
 #include <tephra/mesh.h>
 
 /* Appends what a Mesh draws, in its entity's own space: TpVec3 to `positions`, and three uint32_t
@@ -22,14 +23,10 @@ typedef struct {
  * world; for entity 0, around all. Returns false if there are none. */
 bool tp_mesh_bounds(TpAssets *assets, TpWorld *world, TpEntity entity, TpBounds3D *bounds);
 
-typedef struct {
-    TpEntity entity; /* 0 for a miss */
-    TpVec3 point, normal;
-    float distance;
-} TpMeshHit;
-
 /* The nearest triangle that is drawn along the ray. */
 TpMeshHit tp_mesh_pick(TpAssets *assets, TpWorld *world, TpRay3D ray);
 
-/* What the game sees in a frame of `size`: through its Camera3D, or else through the default. */
-TpCamera3D tp_view_camera3d(TpWorld *world, TpMoment moment, TpIVec2 size);
+/* What the game sees: through its Camera3D, or else through the default. Of `frame`, only the size
+ * and the bars count. */
+TpCamera3D tp_view_camera3d(TpAssets *assets, TpWorld *world, TpMoment moment,
+                            const TpCamera *frame);

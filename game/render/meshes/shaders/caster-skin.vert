@@ -1,0 +1,4 @@
+#version 450
+#define CASTER
+#define SKIN
+#include "vertex.glsl"

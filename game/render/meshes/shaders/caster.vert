@@ -1,0 +1,3 @@
+#version 450
+#define CASTER
+#include "vertex.glsl"

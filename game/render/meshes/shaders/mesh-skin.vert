@@ -1,0 +1,3 @@
+#version 450
+#define SKIN
+#include "vertex.glsl"

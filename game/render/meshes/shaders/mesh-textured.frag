@@ -1,0 +1,3 @@
+#version 450
+#define TEXTURED
+#include "surface.glsl"
