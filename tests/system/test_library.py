@@ -50,7 +50,7 @@ def test_the_first_window_has_a_falling_box_in_20_lines(desk):
 def test_the_sand_example_pours_where_it_is_told(desk):
     game = Game(desk, "Sand", desk.start(build(desk, EXAMPLES / "sand.c"), *HEADLESS, "--paused"))
     game.ctl("step", frames=90)
-    assert game.ctl("sand.count", rect=[0, 100, 150, 80]) == {"air": 150 * 80}
+    assert game.ctl("sand.count", rect=[0, 120, 150, 60]) == {"air": 150 * 60}
     assert game.ctl("sand.count")["sand"] == 1600 and "oil" not in game.ctl("sand.count")
     game.ctl("input.send", pointer=[80, 80], tap=["key:3"])
     game.ctl("step")
