@@ -17,17 +17,23 @@ TpQuat tp_quat_from_angles(TpVec3 degrees)
     return tp_quat_multiply(yaw, tp_quat_multiply(pitch, roll));
 }
 
+static float to_degrees(double radians)
+{
+    return (float)(remainder(radians, 2 * M_PI) * (180 / M_PI));
+}
+
+/* From the half sum and half difference of yaw and roll. Straight up or down only one of the two is
+ * decided, and the roll is taken as 0. */
 TpVec3 tp_quat_to_angles(TpQuat q)
 {
-    TpVec3 right = tp_quat_rotate(q, TP_RIGHT);
-    TpVec3 up = tp_quat_rotate(q, TP_UP);
-    TpVec3 back = tp_quat_rotate(q, (TpVec3){0, 0, 1});
-    float level = hypotf(back.x, back.z);
-    TpVec3 angles = {atan2f(-back.y, level), atan2f(back.x, back.z), atan2f(right.y, up.y)};
-    /* Straight up or down, yaw and roll are about one axis. */
-    if (level < 1e-4f)
-        angles = (TpVec3){angles.x, atan2f(-right.z, right.x), 0};
-    return tp_vec3_scale(angles, 1 / RADIANS);
+    double x = q.x, y = q.y, z = q.z, w = q.w;
+    double up = hypot(w + x, y - z);
+    double down = hypot(w - x, y + z);
+    double difference = atan2(y - z, w + x);
+    double sum = down > 1e-6 * up ? atan2(y + z, w - x) : difference;
+    difference = up > 1e-6 * down ? difference : sum;
+    double pitch = up + down > 0 ? 2 * atan2(up, down) - M_PI_2 : 0;
+    return (TpVec3){to_degrees(pitch), to_degrees(sum + difference), to_degrees(sum - difference)};
 }
 
 TpQuat tp_quat_looking(TpVec3 direction)

@@ -46,7 +46,7 @@ static void show(TpFieldEditor *editor, JsonNode *value)
                  (double)turn.w * typed.w;
     if (tp_field_editor_value(shown) && fabs(fabs(dot) - 1) < SAME_ROTATION)
         return;
-    TpVec3 angles = tp_quat_to_angles(turn);
+    TpVec3 angles = tp_shown_angles(turn);
     g_autoptr(JsonNode) four = tp_node_rect((TpRect){angles.x, angles.y, angles.z, 0});
     g_autoptr(JsonNode) three = tp_array_with(four, 3, NULL);
     tp_field_editor_set_value(shown, three);

@@ -146,34 +146,15 @@ char *tp_bits_text(uint32_t bits)
     return g_string_free(text, FALSE);
 }
 
-TpQuat tp_quat_from_angles(TpVec3 angles)
+static float rounded(float degrees)
 {
-    double half = G_PI / 360;
-    double sx = sin(angles.x * half), cx = cos(angles.x * half);
-    double sy = sin(angles.y * half), cy = cos(angles.y * half);
-    double sz = sin(angles.z * half), cz = cos(angles.z * half);
-    return (TpQuat){sx * cy * cz - cx * sy * sz, cx * sy * cz + sx * cy * sz,
-                    cx * cy * sz - sx * sy * cz, cx * cy * cz + sx * sy * sz};
+    return (float)(round(degrees * 1000.0) / 1000) + 0.0f; /* and never -0 */
 }
 
-static float rounded_degrees(double radians)
+TpVec3 tp_shown_angles(TpQuat rotation)
 {
-    return (float)(round(remainder(radians, 2 * G_PI) * (180 / G_PI) * 1000) / 1000);
-}
-
-TpVec3 tp_quat_to_angles(TpQuat rotation)
-{
-    /* From the half sum and half difference of the outer angles, which hold also where Y is a right
-     * angle and only one of the two is decided. */
-    double x = rotation.x, y = rotation.y, z = rotation.z, w = rotation.w;
-    double up = hypot(w + y, z - x);
-    double down = hypot(w - y, z + x);
-    double difference = atan2(z - x, w + y);
-    double sum = down > 1e-6 * up ? atan2(z + x, w - y) : difference;
-    difference = up > 1e-6 * down ? difference : sum;
-    double pitch = up + down > 0 ? 2 * atan2(up, down) - G_PI_2 : 0;
-    return (TpVec3){rounded_degrees(sum - difference), rounded_degrees(pitch),
-                    rounded_degrees(sum + difference)};
+    TpVec3 angles = tp_quat_to_angles(rotation);
+    return (TpVec3){rounded(angles.x), rounded(angles.y), rounded(angles.z)};
 }
 
 bool tp_color_parse(const char *text, TpColor *color, GError **error)

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <json-glib/json-glib.h>
+#include <tephra/maths3d.h>
 #include <tephra/reflect.h>
 
 /* One part of a numeric field. Anything but a plain number within the field's range is refused with
@@ -21,10 +22,8 @@ double tp_number_scrub(const TpField *field, double pixels);
 /* "All", "None", or such as "1, 3–5". */
 char *tp_bits_text(uint32_t bits);
 
-/* Degrees about X, then Y, then Z, all of which stay fixed. Those that are worked out are rounded
- * to a thousandth. */
-TpQuat tp_quat_from_angles(TpVec3 angles);
-TpVec3 tp_quat_to_angles(TpQuat rotation);
+/* tp_quat_to_angles(), to a thousandth of a degree. */
+TpVec3 tp_shown_angles(TpQuat rotation);
 
 /* "#rrggbb" or "#rrggbbaa"; the '#' may be left out. */
 bool tp_color_parse(const char *text, TpColor *color, GError **error);

@@ -67,9 +67,9 @@ static void test_bits_and_angles(void)
 
     /* The last two are where only the sum or the difference of the outer angles is decided. */
     static const TpVec3 cases[] = {
-        {0, 0, 0}, {10, -20, 170}, {-135, 45, 0}, {0, 90, 30}, {0, -90, 30}};
+        {0, 0, 0}, {10, -20, 170}, {45, -135, 0}, {90, 30, 0}, {-90, 30, 0}};
     for (unsigned i = 0; i < G_N_ELEMENTS(cases); i++) {
-        TpVec3 back = tp_quat_to_angles(tp_quat_from_angles(cases[i]));
+        TpVec3 back = tp_shown_angles(tp_quat_from_angles(cases[i]));
         g_assert_cmpfloat_with_epsilon(back.x, cases[i].x, 0.002);
         g_assert_cmpfloat_with_epsilon(back.y, cases[i].y, 0.002);
         g_assert_cmpfloat_with_epsilon(back.z, cases[i].z, 0.002);
