@@ -59,7 +59,7 @@ static bool step(TpGame *game, TpStage *stage, GError **error)
     bool stepped = tp_stage_step(stage, error);
     if (stepped) {
         tp_game_enter(game, stage);
-        tp_runner_report_touches(stage->runner, stage->physics);
+        tp_runner_report_touches(stage->runner, stage->physics, stage->physics3d);
         tp_game_leave(game, stage);
     }
     tp_controls_end_step(game->controls);

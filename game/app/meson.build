@@ -16,6 +16,7 @@ game_sources += files(
   'meter.c',
   'pacer.c',
   'persistent.c',
+  'physics3d.c',
   'play.c',
   'program.c',
   'properties.c',

@@ -30,12 +30,14 @@ typedef struct {
     double owed_steps;
     TpVec2 gravity;
     uint64_t scene_bytes, sand_bytes;
+    TpVec3 gravity3d;
 } SavedStage;
 
 TP_SETTINGS(SavedStage, TP_FIELD(path, .initial_text = ""), TP_FIELD(shows_beneath),
             TP_FIELD(steps), TP_FIELD(time_scale, .initial = 1, .min = 0, .max = TP_MAX_TIME_SCALE),
             TP_FIELD(owed_steps, .min = 0, .max = TP_MAX_TIME_SCALE + 1), TP_FIELD(gravity),
-            TP_FIELD(scene_bytes), TP_FIELD(sand_bytes));
+            TP_FIELD(scene_bytes), TP_FIELD(sand_bytes),
+            TP_FIELD(gravity3d, .initial = {0, -TP_GRAVITY_3D, 0}));
 
 static char *file_name(const char *slot, GError **error)
 {
@@ -92,7 +94,8 @@ static bool write_stages(TpGame *game, TpStage *stage, GString *out, GError **er
     size_t sand_size;
     const char *sand_data = g_bytes_get_data(sand, &sand_size);
     SavedStage saved = {stage->scene->path, stage->shows_beneath, stage->steps, stage->time_scale,
-                        stage->owed_steps,  stage->gravity,       scene->len,   sand_size};
+                        stage->owed_steps,  stage->gravity,       scene->len,   sand_size,
+                        stage->gravity3d};
     write_line(TP_TYPE(SavedStage), &saved, out);
     g_string_append_len(out, scene->str, (gssize)scene->len);
     if (sand_size > 0)
@@ -198,6 +201,7 @@ static TpStage *read_stage(TpGame *game, Cursor *cursor, const SavedStage *saved
         stage->time_scale = saved->time_scale;
         stage->owed_steps = saved->owed_steps;
         stage->gravity = saved->gravity;
+        stage->gravity3d = saved->gravity3d;
     }
     return stage;
 }

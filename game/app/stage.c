@@ -1,5 +1,6 @@
 #include "app/stage.h"
 
+#include "physics/3d/physics3d.h"
 #include "sand/emitter.h"
 #include "script/runner.h"
 #include <tephra/log.h>
@@ -14,6 +15,7 @@ static TpStage *make_playable(TpStage *stage, uint64_t seed, TpPixelsDesc pixels
     stage->marks = tp_draw_list_new();
     stage->frame_marks = tp_draw_list_new();
     stage->physics = tp_physics_new(stage->world, stage->solver);
+    stage->physics3d = tp_physics3d_new(stage->world, pixels.assets);
     pixels.world = stage->world;
     pixels.sand = stage->sand;
     pixels.physics = stage->physics;
@@ -28,6 +30,7 @@ TpStage *tp_stage_copy(const TpStage *stage, const TpSandDesc *sand, GError **er
     TpStage *copy = g_new0(TpStage, 1);
     copy->solver = stage->solver;
     copy->gravity = stage->gravity;
+    copy->gravity3d = stage->gravity3d;
     copy->world = tp_world_copy(stage->world, error);
     if (copy->world && stage->sand)
         copy->sand = tp_sand_copy_to(stage->sand, sand->backend, sand->device, sand->seed, error);
@@ -45,6 +48,7 @@ TpStage *tp_stage_from_scene(TpScene *scene, GBytes *cells, const TpSandDesc *sa
         .world = scene->world,
         .solver = scene->physics == TP_SCENE_PHYSICS_RIGID ? TP_SOLVER_RIGID : TP_SOLVER_ARCADE,
         .gravity = scene->gravity,
+        .gravity3d = scene->gravity3d,
         .scene = scene,
         .owns_scene = true,
     };
@@ -73,6 +77,7 @@ void tp_stage_free(TpStage *stage)
     tp_swarms_free(stage->particles);
     tp_tile_shapes_free(stage->tile_shapes);
     tp_physics_free(stage->physics);
+    tp_physics3d_free(stage->physics3d);
     if (stage->owns_scene)
         tp_scene_free(stage->scene);
     else
@@ -101,6 +106,7 @@ bool tp_stage_step(TpStage *stage, GError **error)
     tp_tile_shapes_update(stage->tile_shapes, world, stage->physics);
     bool prepared = tp_pixels_prepare(stage->pixels, stage->gravity, error);
     tp_physics_step(stage->physics, stage->gravity, TP_STEP);
+    tp_physics3d_step(stage->physics3d, stage->gravity3d, TP_STEP);
     bool flushed = tp_world_flush(world);
     tp_step_cameras(world);
     tp_swarms_step(stage->particles, world);

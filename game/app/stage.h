@@ -16,8 +16,10 @@ typedef struct TpStage {
     TpSolver solver;
     TpPixels *pixels;
     TpVec2 gravity;
+    TpVec3 gravity3d;
 
     /* NULL in a stage that is only edited. */
+    struct TpPhysics3D *physics3d;
     TpTileShapes *tile_shapes;
     TpSwarms *particles;
     TpDrawList *marks; /* debug drawing, since the last step began */

@@ -13,6 +13,7 @@ static bool command_scene_get(TpCall *call, GError **error)
 {
     TpScene shown = *call->game->scene->scene;
     shown.gravity = call->stage->gravity;
+    shown.gravity3d = call->stage->gravity3d;
     g_autofree char *settings = tp_scene_settings_capture(&shown);
     g_string_append(call->result, settings);
     return true;
@@ -24,10 +25,12 @@ static bool set_in_play(TpCall *call, GError **error)
         return tp_fail(error, TP_ERROR_STATE,
                        "only the gravity can change during play; stop first");
     g_autoptr(TpDiagnostics) diagnostics = tp_diagnostics_new();
-    TpScene settings = {.gravity = call->stage->gravity};
+    TpScene settings = {.gravity = call->stage->gravity, .gravity3d = call->stage->gravity3d};
     if (tp_fields_read(&(TpReading){.diagnostics = diagnostics, .strict = true}, TP_TYPE(TpScene),
-                       call->json, &settings, NULL, NULL))
+                       call->json, &settings, NULL, NULL)) {
         call->stage->gravity = settings.gravity;
+        call->stage->gravity3d = settings.gravity3d;
+    }
     return tp_diagnostics_check(diagnostics, error);
 }
 
@@ -96,7 +99,7 @@ static bool command_window_show(TpCall *call, GError **error)
 
 static const TpCommand commands[] = {
     {"scene.get", command_scene_get, 0, NULL, "world", "The scene's settings"},
-    {"scene.set", command_scene_set, TP_EDITS, NULL, "physics|gravity|sand|world|merge",
+    {"scene.set", command_scene_set, TP_EDITS, NULL, "physics|gravity|gravity3d|sand|world|merge",
      "Changes the settings that are given; adds, resizes or removes the sand"},
     {"sand.clear", command_sand_clear, TP_EDITS | TP_NEEDS_SAND, NULL, "world|merge",
      "Turns every cell to air"},
@@ -110,6 +113,7 @@ static const TpCommand commands[] = {
 static const TpJsonArgument json_arguments[] = {
     {"physics", "\"arcade\" or \"rigid\""},
     {"gravity", "[x, y] in pixels a second squared"},
+    {"gravity3d", "[x, y, z] in metres a second squared"},
     {"sand", "{\"size\"?: [width, height], \"edges\"?: \"wall|void|wrap\"}, or null for none"},
     {0},
 };

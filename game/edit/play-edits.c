@@ -452,7 +452,7 @@ char *tp_play_edit_label(const TpPlayEdit *edit)
     if (edit->kind != TP_PLAY_EDIT_COMMAND)
         return g_strdup_printf("%s %s", edit->kind == TP_PLAY_EDIT_CREATE ? "Add" : "Delete", who);
     const char *material = text_in(first, "material");
-    if (tp_json_member(first, "gravity"))
+    if (tp_json_member(first, "gravity") || tp_json_member(first, "gravity3d"))
         return g_strdup("Change the gravity");
     return *material && !strstr(name, material) ? g_strdup_printf("%s (%s)", name, material)
                                                 : g_strdup(name);

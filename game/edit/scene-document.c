@@ -105,6 +105,7 @@ static TpSceneDocument *new_document(TpScene *scene, const TpProject *project, c
         .stage.solver =
             scene->physics == TP_SCENE_PHYSICS_RIGID ? TP_SOLVER_RIGID : TP_SOLVER_ARCADE,
         .stage.gravity = scene->gravity,
+        .stage.gravity3d = scene->gravity3d,
         .base =
             tp_document_new(&(TpDocumentDesc){document, apply_edit, scene->path, checksum, capture,
                                               tp_scene_adapt_edit, .follow_move = follow_move}),

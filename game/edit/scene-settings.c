@@ -90,6 +90,7 @@ bool tp_scene_settings_apply(TpSceneDocument *document, JsonNode *settings, GErr
         return false;
     *scene = next;
     document->stage.gravity = scene->gravity;
+    document->stage.gravity3d = scene->gravity3d;
     document->stage.solver =
         scene->physics == TP_SCENE_PHYSICS_RIGID ? TP_SOLVER_RIGID : TP_SOLVER_ARCADE;
     return true;

@@ -32,6 +32,20 @@ static const char *const messages[] = {
         "the grid and pairs overlays show the grid that only the arcade solver collides by",
     [TP_COMPLAINT_RIGID_UNSTABLE] = "the rigid solver lost track of a body, which was stopped "
                                     "where it last was; make joined masses more alike",
+    [TP_COMPLAINT_3D_ABSENT] = "this build of Tephra has no 3D physics; build it with -D3d=enabled",
+    [TP_COMPLAINT_3D_NO_TRANSFORM] =
+        "a RigidBody3D or a Collider3D needs a Transform3D, and does nothing without one",
+    [TP_COMPLAINT_3D_REACH] = "3D physics ignores what is over 100 km from the origin",
+    [TP_COMPLAINT_3D_SPEED] = "3D physics slows a body to 10 km and 200 radians a second",
+    [TP_COMPLAINT_3D_NO_SIZE] = "a Collider3D has no size, and meets nothing; check its size, and "
+                                "the scale of its Transform3D",
+    [TP_COMPLAINT_3D_SIZE] = "3D physics clamps colliders to 1 mm to 100 km across",
+    [TP_COMPLAINT_3D_NO_MESH] = "a Collider3D of the shape mesh needs a Mesh with triangles on its "
+                                "entity, and a scale; it meets nothing",
+    [TP_COMPLAINT_3D_DYNAMIC_MESH] = "a dynamic body collides as the box round its mesh; for "
+                                     "another form, put simple colliders on children",
+    [TP_COMPLAINT_3D_MOVING_PLANE] =
+        "a plane cannot be part of a body that moves, and meets nothing; use a flat box",
 };
 
 void tp_complain(TpComplaints *complaints, TpComplaint complaint, TpEntity entity)

@@ -1,5 +1,6 @@
 #include "script/runner.h"
 
+#include "physics/3d/physics3d.h"
 #include "script/coroutines.h"
 #include <tephra/log.h>
 
@@ -408,25 +409,47 @@ static void report_contact(TpRunner *runner, const TpContact *contact, bool is_t
 }
 
 /* Both sides hear of a touch before either is destroyed for it. */
-void tp_runner_report_touches(TpRunner *runner, TpPhysics *physics)
+static void report_both_sides(TpRunner *runner, TpContact first, bool is_trigger)
+{
+    bool are_there = tp_alive(runner->world, first.collider) &&
+                     (!first.other || tp_alive(runner->world, first.other));
+    if (!are_there && first.phase != TP_TOUCH_EXIT)
+        return;
+    TpContact second = first;
+    second.collider = first.other;
+    second.other = first.collider;
+    second.normal = (TpVec2){-first.normal.x, -first.normal.y};
+    second.normal3d = tp_vec3_subtract((TpVec3){0}, first.normal3d);
+    report_contact(runner, &first, is_trigger);
+    report_contact(runner, &second, is_trigger);
+    tp_runner_settle(runner);
+}
+
+void tp_runner_report_touches(TpRunner *runner, TpPhysics *physics, TpPhysics3D *physics3d)
 {
     tp_runner_settle(runner);
     if (!runner->module->wants_touches)
         return;
     TP_ZONE_AS(TP_ZONE_STAGE, "contacts");
     uint32_t count;
-    const TpTouch *touches = tp_physics_touches(physics, &count);
-    for (const TpTouch *touch = touches; count > 0; touch++, count--) {
-        bool are_there = tp_alive(runner->world, touch->first) &&
-                         (!touch->second || tp_alive(runner->world, touch->second));
-        if (!are_there && touch->phase != TP_TOUCH_EXIT)
-            continue;
-        TpVec2 back = {-touch->normal.x, -touch->normal.y};
-        TpContact first = {touch->first, touch->second, touch->normal, touch->point, touch->phase};
-        TpContact second = {touch->second, touch->first, back, touch->point, touch->phase};
-        report_contact(runner, &first, touch->is_trigger);
-        report_contact(runner, &second, touch->is_trigger);
-        tp_runner_settle(runner);
+    for (const TpTouch *touch = tp_physics_touches(physics, &count); count > 0; touch++, count--) {
+        TpContact contact = {touch->first, touch->second, touch->normal, touch->point,
+                             touch->phase};
+        report_both_sides(runner, contact, touch->is_trigger);
+    }
+    for (const TpTouch3D *touch = tp_physics3d_touches(physics3d, &count); count > 0;
+         touch++, count--) {
+        TpContact contact = {
+            .collider = touch->first,
+            .other = touch->second,
+            .normal = {touch->normal.x, touch->normal.y},
+            .point = {touch->point.x, touch->point.y},
+            .phase = touch->phase,
+            .is_3d = true,
+            .normal3d = touch->normal,
+            .point3d = touch->point,
+        };
+        report_both_sides(runner, contact, touch->is_trigger);
     }
 }
 

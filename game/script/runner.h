@@ -29,7 +29,8 @@ void tp_runner_begin_step(TpRunner *runner);
 /* Scripts and systems, and then the coroutines that are due. */
 void tp_runner_run(TpRunner *runner, TpPhase phase, float dt);
 
-void tp_runner_report_touches(TpRunner *runner, TpPhysics *physics);
+struct TpPhysics3D;
+void tp_runner_report_touches(TpRunner *runner, TpPhysics *physics, struct TpPhysics3D *physics3d);
 
 /* For what was queued from outside a callback. */
 void tp_runner_settle(TpRunner *runner);

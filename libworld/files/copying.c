@@ -6,6 +6,15 @@
 #include <tephra/arranging.h>
 #include <tephra/fields.h>
 #include <tephra/transform.h>
+#include <tephra/transform3d.h>
+
+static void replace_component(JsonNode *entity, const TpType *type, const void *value)
+{
+    g_autoptr(GString) fields = g_string_new("{");
+    tp_fields_write(NULL, type, value, NULL, fields);
+    json_object_set_member(json_node_get_object(tp_json_member(entity, "components")), type->name,
+                           tp_json_from_text(g_string_append_c(fields, '}')->str, -1, NULL));
+}
 
 static void write_as_root(const TpWorld *world, TpEntity entity, const char *state, GString *out)
 {
@@ -17,11 +26,11 @@ static void write_as_root(const TpWorld *world, TpEntity entity, const char *sta
     json_object_remove_member(json_node_get_object(json), "parent");
     if (tp_has(world, entity, Transform)) {
         Transform place = tp_world_transform(world, entity);
-        g_autoptr(GString) fields = g_string_new("{");
-        tp_fields_write(NULL, TP_TYPE(Transform), &place, NULL, fields);
-        json_object_set_member(json_node_get_object(tp_json_member(json, "components")),
-                               "Transform",
-                               tp_json_from_text(g_string_append_c(fields, '}')->str, -1, NULL));
+        replace_component(json, TP_TYPE(Transform), &place);
+    }
+    if (tp_has(world, entity, Transform3D)) {
+        Transform3D place = tp_world_transform3d(world, entity);
+        replace_component(json, TP_TYPE(Transform3D), &place);
     }
     tp_json_write(out, json);
 }

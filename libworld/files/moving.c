@@ -6,6 +6,7 @@
 #include <string.h>
 #include <tephra/arranging.h>
 #include <tephra/transform.h>
+#include <tephra/transform3d.h>
 
 #define SLOT(entity) GUINT_TO_POINTER((uint32_t)(entity))
 
@@ -198,17 +199,38 @@ static Transform seen_from(const Transform *parent, const Transform *place, cons
     };
 }
 
+/* Through one ancestor after another, as tp_world_transform3d() goes. */
+static Transform3D seen_from3d(const TpWorld *world, TpEntity parent, const Transform3D *place,
+                               const Transform3D *old)
+{
+    if (!parent)
+        return *place;
+    Transform3D outer = seen_from3d(world, tp_parent(world, parent), place, old);
+    const Transform3D *own = tp_get(world, parent, Transform3D);
+    if (!own)
+        return outer;
+    Transform3D inner = tp_transform3d_within(own, &outer);
+    inner.scale = (TpVec3){own->scale.x != 0 ? inner.scale.x : old->scale.x,
+                           own->scale.y != 0 ? inner.scale.y : old->scale.y,
+                           own->scale.z != 0 ? inner.scale.z : old->scale.z};
+    return inner;
+}
+
 static bool reparent(TpWorld *world, TpEntity entity, TpEntity parent, GError **error)
 {
     if (tp_parent(world, entity) == parent)
         return true;
     Transform place = tp_world_transform(world, entity);
     Transform outer = parent ? tp_world_transform(world, parent) : (Transform){.scale = {1, 1}};
+    Transform3D place3d = tp_world_transform3d(world, entity);
     if (!tp_set_parent(world, entity, parent, error))
         return false;
     Transform *local = tp_get(world, entity, Transform);
     if (local)
         *local = seen_from(&outer, &place, local);
+    Transform3D *local3d = tp_get(world, entity, Transform3D);
+    if (local3d)
+        *local3d = seen_from3d(world, parent, &place3d, local3d);
     return true;
 }
 

@@ -16,7 +16,9 @@
 TP_SETTINGS(TpScene,
             TP_FIELD(physics, .choices = "arcade|rigid",
                      .help = "Arcade bodies never rotate; rigid ones do"),
-            TP_FIELD(gravity, .initial = {0, -600}, .help = "Pixels a second squared"));
+            TP_FIELD(gravity, .initial = {0, -600}, .help = "Pixels a second squared"),
+            TP_FIELD(gravity3d, .initial = {0, -TP_GRAVITY_3D, 0},
+                     .help = "For 3D bodies: metres a second squared"));
 
 TP_SETTINGS(TpSceneSand,
             TP_FIELD(size, .initial = {512, 256}, .min = 1, .max = 16384, .unit = "cells",

@@ -113,6 +113,11 @@ static void write_contents(const Contents *contents, GString *out)
     g_string_append_printf(out, "{\n  \"version\": %d,\n", TP_SCENE_VERSION);
     const TpType *type = TP_TYPE(TpScene);
     for (uint32_t i = 0; i < type->field_count; i++) {
+        /* A 2D game's files say nothing of 3D. */
+        TpVec3 gravity = scene->gravity3d;
+        if (type->fields[i].offset == offsetof(TpScene, gravity3d) && gravity.x == 0 &&
+            gravity.y == -TP_GRAVITY_3D && gravity.z == 0)
+            continue;
         g_string_append_printf(out, "  \"%s\": ", type->fields[i].name);
         tp_field_write(NULL, &type->fields[i], scene, out);
         g_string_append(out, ",\n");

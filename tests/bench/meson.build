@@ -55,3 +55,7 @@ if adwaita.found()
     dependencies: kit,
     include_directories: material_editor_headers)
 endif
+
+if has_3d
+  executable('bench-physics3d', 'physics3d.c', dependencies: tephra)
+endif

@@ -67,6 +67,7 @@ def test_the_sand_grid_is_added_resized_and_cleared_with_undo(desk):
     do("scene.set", sand={"size": [20, 100]}, gravity=[0, -5], physics="rigid")
     assert game.ctl("sand.count") == {"wall": 40, "air": 1960}
     assert game.ctl("scene.get") == {"physics": "rigid", "gravity": [0, -5],
+                                     "gravity3d": [0, -9.81, 0],
                                      "sand": {"size": [20, 100], "edges": "wall"}}
     do("sand.clear")
     assert game.ctl("sand.count") == {"air": 2000}

@@ -208,6 +208,9 @@ char *tp_caption(const char *name)
         } else if (g_ascii_isupper(*at) && g_ascii_islower(at[-1])) {
             g_string_append_c(caption, ' ');
             g_string_append_c(caption, g_ascii_islower(at[1]) ? g_ascii_tolower(*at) : *at);
+        } else if (g_str_equal(at, "3d")) {
+            g_string_append(caption, " 3D");
+            break;
         } else {
             g_string_append_c(caption, *at);
         }

@@ -7,13 +7,16 @@
 #include <tephra/events.h>
 #include <tephra/physics.h>
 
-/* One side's view of a TpTouch. */
+/* One side's view of a TpTouch, or of a TpTouch3D. */
 typedef struct {
     TpEntity collider; /* the script's entity, or one of its descendants */
     TpEntity other;    /* 0 for the terrain */
     TpVec2 normal;     /* towards the other */
     TpVec2 point;
     TpTouchPhase phase;
+    bool is_3d; /* then `normal` and `point` have only the X and Y of these two */
+    TpVec3 normal3d;
+    TpVec3 point3d;
 } TpContact;
 
 /* NOLINTBEGIN(bugprone-macro-parentheses): the argument is a type */

@@ -17,6 +17,7 @@
 #include <tephra/log.h>
 #include <tephra/mesh.h>
 #include <tephra/particles.h>
+#include <tephra/physics3d.h>
 #include <tephra/pixel-body.h>
 #include <tephra/profile.h>
 #include <tephra/program.h>

@@ -16,6 +16,8 @@
 #define TP_MAX_PREFAB_NESTING 32
 #define TP_MAX_CELLS_BYTES ((size_t)2 << 30)
 
+#define TP_GRAVITY_3D 9.81f /* downwards, unless the scene says otherwise */
+
 typedef enum {
     TP_SCENE_PHYSICS_ARCADE,
     TP_SCENE_PHYSICS_RIGID,
@@ -40,6 +42,7 @@ typedef struct TpScene {
 
     uint32_t physics; /* TpScenePhysics */
     TpVec2 gravity;   /* pixels a second squared */
+    TpVec3 gravity3d; /* metres a second squared */
     bool has_sand;
     TpSceneSand sand;
 
