@@ -1,6 +1,6 @@
 """The samples' recorded playthroughs: replaying one, and recording it again.
 
-    python3 tests/system/playthrough.py NAME
+    PYTHONPATH=tests python3 tests/system/playthrough.py NAME
 
 has `play(player)` of test_NAME.py play a copy of data/samples/NAME, writes the sample's
 playthrough.rec, and prints what `play` returns: the result that its test is to expect."""

@@ -40,13 +40,14 @@ def names(game):
 def test_each_template_makes_a_project_that_runs(desk):
     listed = desk.run(TEPHRA, "new", "--list").stdout.splitlines()
     templates = [line.split("\t")[0] for line in listed]
-    assert {"empty", "sandbox"} <= set(templates)
+    assert {"empty", "sandbox", "shooter"} <= set(templates)
     for template in templates:
         folder = desk.root / "new" / f"my {template}"
         desk.run(TEPHRA, "new", folder, "--template", template)
         assert json.loads((folder / "project.json").read_text())["name"] == folder.name
         assert "warnings: 0" in desk.run(TEPHRA, "check", folder).stdout
-        desk.run(TEPHRA, "run", folder, "--headless", "--sand", "cpu", "--frames", 2)
+        played = desk.run(TEPHRA, "run", folder, "--headless", "--sand", "cpu", "--frames", 60)
+        assert played.stderr == ""
 
     assert "not empty" in desk.run(TEPHRA, "new", folder, status=1).stderr
     assert "sandbox" in desk.run(TEPHRA, "new", "other", "--template", "..", status=1).stderr

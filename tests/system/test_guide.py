@@ -6,6 +6,7 @@ import re
 import pytest
 
 from harness import SOURCE, TEPHRA
+from playthrough import Player
 from scripted import entity
 
 
@@ -49,3 +50,32 @@ def test_the_examples_play(desk):
     assert json.loads(values.split("\n")[1]) == {"best": 5}
     game.script([("input.send", {"tap": ["key:L"]}), ("step", {})])
     assert having("Leaf")[0]["Transform"]["position"][0] == pytest.approx(30.5)
+
+
+def test_the_first_game_can_be_lost_and_won(desk):
+    desk.run(TEPHRA, "new", "mole")
+    folder = desk.root / "mole"
+    for path, text in examples("first-game.md").items():
+        (folder / path).write_text(text)
+    player = Player(desk, folder)
+
+    def cells(rect):
+        return player.ctl("sand.count", rect=rect)
+
+    assert cells([158, 144, 4, 4]) == {"rock": 16}
+    player.hold(["key:Down"], 22)
+    player.hold([])
+    assert cells([158, 144, 4, 4]) == {"air": 16}
+
+    player.ctl("sand.fill", material="lava", rect=[150, 138, 20, 20])
+    player.step(5)
+    assert player.having("Mole") == []
+    player.step(120)
+    for count, gem in enumerate(player.having("Gem"), 1):
+        player.ctl("entity.set", id=gem["id"], components={"Transform": {"position": [160, 164]}})
+        player.step()
+        assert player.widgets("Score")[0]["text"] == (f"{count} of 12" if count < 12 else "All 12!")
+    assert player.having("Gem") == []
+    player.step(181)
+    assert len(player.having("Gem")) == 12
+    player.quit()

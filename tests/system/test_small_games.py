@@ -1,6 +1,7 @@
 """What small games lean on: changes in a query, entities that outlive a scene, and data files."""
 
 from harness import TEPHRA
+from playthrough import Player
 from scripted import entity, play, project, said
 
 
@@ -115,3 +116,25 @@ def test_a_member_that_cannot_be_a_field_says_what_to_use(desk):
     message = desk.run(TEPHRA, "check", folder, status=1).stderr
     assert "main.c:4:" in message and "label cannot be a field. Text is a TpText" in message
     assert "_Generic" not in message
+
+
+def test_the_shooter_template_scores_ends_and_starts_again(desk):
+    desk.run(TEPHRA, "new", "shooter", "--template", "shooter")
+    player = Player(desk, desk.root / "shooter")
+
+    def put_an_enemy(at):
+        enemy = player.having("Enemy")[0]["id"]
+        player.ctl("entity.set", id=enemy, components={"Transform": {"position": at}})
+
+    player.hold(["key:D"], 30)
+    put_an_enemy([210, -100])
+    player.hold(["key:Space"], 20)
+    assert player.widgets("score")[0]["text"] == "10"
+    player.hold([], 20)
+    put_an_enemy([210, -240])
+    player.step(2)
+    assert player.having("Ship") == []
+    assert player.widgets("message")[0]["text"] == "Game over. Your best is 20."
+    player.step(151)
+    assert len(player.having("Ship")) == 1 and player.widgets("score")[0]["text"] == "0"
+    player.quit()

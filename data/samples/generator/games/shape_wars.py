@@ -1,3 +1,4 @@
+import picture
 from sound import drum, echoed, looped, mix, muffled, noise, save, tone, tune
 
 STEP = 60 / 128 / 4
@@ -18,7 +19,14 @@ def music():
     ), 128 * STEP)
 
 
+def grid(x, y):
+    across, down = sorted((abs(x - 40), abs(y - 40)))
+    return 70, 90, 220, 0 if across else 130 if down < 5 else 36
+
+
 def make(assets):
+    picture.save(assets / "glow.png", picture.glow(64))
+    picture.save(assets / "grid.png", picture.computed(80, 80, grid))
     save(assets / "shot.wav", tone("pulse", 0.11, 1400, 260))
     save(assets / "burst.wav", mix(noise(0.25, 5000, 300), tone("square", 0.16, 420, 110)))
     save(assets / "spark.wav", tone("sine", 0.12, "E6"))
