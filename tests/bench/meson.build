@@ -1,4 +1,7 @@
 executable('bench-animation', 'animation.c', dependencies: tephra)
+executable('bench-cavern', 'cavern.c',
+  dependencies: tephra,
+  c_args: '-DCAVERN="@0@"'.format(meson.project_source_root() / 'data/samples/cavern'))
 executable('bench-effects', 'effects.c',
   dependencies: tephra,
   c_args: '-DSANDBOX="@0@"'.format(meson.project_source_root() / 'data/samples/sandbox'))
