@@ -77,6 +77,7 @@ static const Sort sorts[] = {
     {"font", "assets", "ttf|otf|ttc"},
     {"sound", "assets", "wav|ogg"},
     {"music", "assets", "wav|ogg"},
+    {"model", "assets", "gltf|glb|obj"},
     {"data", "assets", "json"},
     {"clip", "clips", "json"},
     {"animator", "animators", "json"},

@@ -225,13 +225,19 @@ TpEntity tp_clip_target(const TpWorld *world, TpEntity entity, const char *targe
     return find_target(world, entity, names);
 }
 
-/* The short way round, and of unit length. */
+/* The short way round, at an even speed, and of unit length. */
 static void blend_rotations(const double *from, const double *to, double share, double *parts)
 {
     double dot = from[0] * to[0] + from[1] * to[1] + from[2] * to[2] + from[3] * to[3];
-    double squares = 0;
+    double rest = 1 - share, squares = 0;
+    /* Within a few degrees, the chord is as good as the arc. */
+    if (fabs(dot) < 0.999) {
+        double angle = acos(fabs(dot));
+        rest = sin(rest * angle);
+        share = sin(share * angle);
+    }
     for (int i = 0; i < 4; i++) {
-        parts[i] = from[i] * (1 - share) + (dot < 0 ? -to[i] : to[i]) * share;
+        parts[i] = from[i] * rest + (dot < 0 ? -to[i] : to[i]) * share;
         squares += parts[i] * parts[i];
     }
     for (int i = 0; i < 4 && squares > 0; i++)

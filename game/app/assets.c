@@ -17,7 +17,8 @@ static bool check_file(const TpAssetCheck *check, TpAssetSort sort, const char *
     if (path && check->opened)
         g_hash_table_insert(check->opened, g_strdup(path), GUINT_TO_POINTER(sort));
     /* What is in those is checked with the others of their sort. */
-    bool opens = check->reader && sort != TP_ASSET_CLIP && sort != TP_ASSET_ANIMATOR;
+    bool opens = check->reader && sort != TP_ASSET_CLIP && sort != TP_ASSET_ANIMATOR &&
+                 sort != TP_ASSET_MODEL;
     *severity = TP_SEVERITY_ERROR;
     if (!path || (opens && !tp_assets_check(check->reader, sort, path, error)))
         return false;

@@ -5,15 +5,18 @@
 #include "app/scripting.h"
 #include "audio/mixer.h"
 #include "edit/scene-document.h"
+#include "models/check.h"
 #include "platform/actions.h"
 #include "sand/experiment.h"
 #include <tephra/files.h>
 #include <tephra/material-editing.h>
 
 static void check_scene(TpStore *store, const TpProject *project, const char *path,
-                        TpMaterialTables *tables, TpDiagnostics *diagnostics)
+                        TpMaterialTables *tables, TpModelCheck *models, TpDiagnostics *diagnostics)
 {
     g_autoptr(TpSceneDocument) document = tp_scene_document_load(store, project, path, diagnostics);
+    if (document)
+        tp_model_check_world(models, document->scene->world, path);
     if (document && tables)
         tp_scene_document_load_sand(document, (TpSandDesc){.tables = tables}, diagnostics);
 }
@@ -82,14 +85,16 @@ unsigned tp_check_project(const char *folder, TpDiagnostics *diagnostics)
     for (guint i = 0; i < prefabs->len; i++)
         tp_prefab_check(store, project, prefabs->pdata[i], diagnostics);
 
+    g_autoptr(TpModelCheck) models = tp_model_check_new(project->folder, diagnostics);
     g_autoptr(GPtrArray) scenes = tp_files_under(project->folder, "scenes", "json", diagnostics);
     if (!g_ptr_array_find_with_equal_func(scenes, project->scene, g_str_equal, NULL))
         g_ptr_array_insert(scenes, 0, g_strdup(project->scene));
     for (guint i = 0; i < scenes->len; i++) {
-        check_scene(store, project, scenes->pdata[i], tables, diagnostics);
+        check_scene(store, project, scenes->pdata[i], tables, models, diagnostics);
         tp_store_collect(store, false);
     }
     tp_check_animations(store, project, opened, diagnostics);
+    tp_model_check_files(models, opened);
     check_other_files(&assets, diagnostics);
     if (materials)
         check_experiments(materials, diagnostics);

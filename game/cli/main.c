@@ -9,16 +9,17 @@
 #include <string.h>
 #include <tephra/client.h>
 
-static const char usage[] = "Usage: tephra COMMAND [OPTION...]\n"
-                            "\n"
-                            "  new DIR             make a project\n"
-                            "  run PROJECT         run a game\n"
-                            "  ctl COMMAND [JSON]  send a command to a running game\n"
-                            "  list                list the running games\n"
-                            "  check PROJECT       check every file of a project\n"
-                            "  import FILE         import a Tiled map or an Aseprite sheet\n"
-                            "\n"
-                            "`tephra COMMAND --help` describes a command's options.\n";
+static const char usage[] =
+    "Usage: tephra COMMAND [OPTION...]\n"
+    "\n"
+    "  new DIR             make a project\n"
+    "  run PROJECT         run a game\n"
+    "  ctl COMMAND [JSON]  send a command to a running game\n"
+    "  list                list the running games\n"
+    "  check PROJECT       check every file of a project\n"
+    "  import FILE         import a Tiled map, an Aseprite sheet or a model\n"
+    "\n"
+    "`tephra COMMAND --help` describes a command's options.\n";
 
 static int list(int argc, char **argv)
 {
@@ -66,7 +67,9 @@ static int import(int argc, char **argv)
     const GOptionEntry entries[] = {{"project", 0, 0, G_OPTION_ARG_FILENAME, &folder,
                                      "The project; the present folder by default", "DIR"},
                                     {0}};
-    if (!tp_cli_parse("FILE", "Imports a Tiled map as a scene, or an Aseprite sheet as a prefab.",
+    if (!tp_cli_parse("FILE",
+                      "Imports a Tiled map as a scene, or an Aseprite sheet or a glTF, GLB or OBJ "
+                      "model as a prefab.",
                       entries, &argc, &argv))
         return TP_EXIT_USAGE;
     if (argc != 2)

@@ -26,7 +26,7 @@ static bool command_import(TpCall *call, GError **error)
 
 static const TpCommand commands[] = {
     {"asset.import", command_import, TP_CHANGES, "path", NULL,
-     "Imports a Tiled map as a scene, or an Aseprite sheet as a prefab"},
+     "Imports a Tiled map as a scene, or an Aseprite sheet or a model as a prefab"},
 };
 
 TP_COMMAND_SET(import, commands);

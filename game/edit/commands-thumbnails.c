@@ -1,6 +1,7 @@
 /* Small pictures of scenes and prefabs, kept among the project's build products. */
 #include "edit/handlers.h"
 #include "render/bounds.h"
+#include "render/meshes/survey.h"
 
 #include <glib/gstdio.h>
 #include <tephra/files.h>
@@ -64,20 +65,38 @@ static bool frame(TpGame *game, const TpStage *stage, TpCamera *camera)
     return any;
 }
 
+/* A scene's own camera stays. Without one, the view is of all the meshes. False if there are none.
+ */
+static bool frame_meshes(TpGame *game, const TpStage *stage, const TpCamera *camera, TpShown *shown)
+{
+    TpBounds3D box;
+    if (!tp_mesh_bounds(game->database, stage->world, 0, &box))
+        return false;
+    float radius = tp_vec3_length(tp_vec3_subtract(box.max, box.min)) / 2;
+    shown->is_3d = !tp_find_type(stage->world, TP_ID(Camera3D));
+    shown->camera3d = tp_graphics_camera3d(game->graphics, stage, camera);
+    shown->camera3d.near = radius / 10;
+    shown->camera3d.far = radius * 10;
+    tp_camera3d_frame_sphere(&shown->camera3d, tp_vec3_mix(box.min, box.max, 0.5f), radius);
+    shown->camera3d = tp_camera3d_clamp(shown->camera3d);
+    return true;
+}
+
 static bool draw(TpGame *game, const char *path, const char *picture, GError **error)
 {
     g_autoptr(TpSceneDocument) document = load(game, path, error);
     TpCamera camera;
     if (!document)
         return false;
-    if (!frame(game, &document->stage, &camera))
+    TpShown shown = {0};
+    bool has_2d = frame(game, &document->stage, &camera);
+    if (!frame_meshes(game, &document->stage, &camera, &shown) && !has_2d)
         return tp_fail(error, TP_ERROR_NOT_FOUND, "%s: nothing in it is drawn", path);
     g_autofree char *folder = g_path_get_dirname(picture);
     g_mkdir_with_parents(folder, 0777);
     g_autoptr(TpCanvas) canvas = tp_graphics_new_canvas(game->graphics, error);
     return canvas &&
-           tp_graphics_draw(game->graphics, canvas, &document->stage, &camera, &(TpShown){0},
-                            error) &&
+           tp_graphics_draw(game->graphics, canvas, &document->stage, &camera, &shown, error) &&
            tp_canvas_save_png(canvas, picture, error);
 }
 

@@ -1,7 +1,9 @@
-/* Telling formats apart, by their contents. */
+/* Telling formats apart, by their contents, and models by their names. */
 #include "import/import.h"
 
+#include "assets/asset-path.h"
 #include "import/aseprite.h"
+#include "import/model.h"
 #include "import/tiled/tiled.h"
 #include <tephra/files.h>
 #include <tephra/source.h>
@@ -30,6 +32,8 @@ static bool read_xml(TpImport *import, GBytes *text)
 
 bool tp_import_read(TpImport *import, GBytes *contents)
 {
+    if (tp_asset_has_extension(TP_ASSET_MODEL, import->source))
+        return tp_import_model(import, contents);
     unsigned errors = import->diagnostics->errors;
     g_autoptr(GBytes) text = tp_source_decode(contents, import->source, import->diagnostics);
     return text && (tp_is_xml(text) ? read_xml(import, text) : read_json(import, text)) &&

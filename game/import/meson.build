@@ -1,4 +1,4 @@
-game_sources += files('images.c', 'import.c', 'staging.c')
+game_sources += files('images.c', 'import.c', 'model.c', 'model-clips.c', 'staging.c', 'states.c')
 game_sources += files('aseprite-sheet.c', 'aseprite.c')
 game_sources += files(
   'tiled/element.c', 'tiled/grids.c', 'tiled/objects.c', 'tiled/outlines.c', 'tiled/parse.c',

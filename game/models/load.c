@@ -8,6 +8,7 @@
 
 #define READER "tephra-model-reader"
 #define MAX_MESSAGE_CHARACTERS 400
+#define LIBRARY_MISSING 127 /* the dynamic linker's exit status */
 
 /* It is beside this library in the build tree, and in a folder there once installed. */
 static char *find_reader(GError **error)
@@ -40,17 +41,19 @@ static bool check_ending(GSubprocess *reader, GBytes *messages, GError **error)
 {
     if (g_subprocess_get_successful(reader))
         return true;
-    if (!g_subprocess_get_if_signaled(reader)) {
-        g_autofree char *line = last_line(messages);
-        return tp_fail(error, TP_ERROR_INVALID, "%s", *line ? line : "it cannot be read");
-    }
-    int cause = g_subprocess_get_term_sig(reader);
+    int status = g_subprocess_get_if_exited(reader) ? g_subprocess_get_exit_status(reader) : 0;
+    int cause = g_subprocess_get_if_signaled(reader) ? g_subprocess_get_term_sig(reader) : 0;
+    g_autofree char *line = last_line(messages);
+    if (status == TP_MODEL_REFUSED)
+        return tp_fail(error, TP_ERROR_INVALID, "%s", line);
+    if (status == LIBRARY_MISSING)
+        return tp_fail(error, TP_ERROR_UNAVAILABLE, "no model can be read: %s", line);
     if (cause == SIGXCPU || cause == SIGALRM)
         return tp_fail(error, TP_ERROR_LIMIT, "reading it takes more than the limit of %d s",
                        TP_MODEL_MAX_SECONDS);
     return tp_fail(error, TP_ERROR_INVALID,
-                   "it is damaged, or too large: the program that reads it ended (%s)",
-                   g_strsignal(cause));
+                   "the model is damaged or too large: the program that reads it crashed (%s)",
+                   cause ? g_strsignal(cause) : "no signal");
 }
 
 static GBytes *run_reader(const char *file, GError **error)
@@ -109,27 +112,4 @@ TpImage *tp_model_image(const TpModel *model, const TpModelImage *image, GError 
     const char *bytes = tp_model_table(model, TP_MODEL_BYTES);
     g_autoptr(GBytes) file = g_bytes_new_static(bytes + image->bytes.first, image->bytes.count);
     return tp_image_decode(file, error);
-}
-
-bool tp_model_check(const TpModel *model, const char *file, const char *name,
-                    TpDiagnostics *diagnostics)
-{
-    for (uint32_t i = 0; i < tp_model_count(model, TP_MODEL_WARNINGS); i++)
-        tp_diagnostics_warn(diagnostics, name, 0, "%s",
-                            tp_model_listed(model, TP_MODEL_WARNINGS, i));
-    g_autofree char *folder = g_path_get_dirname(file);
-    const TpModelImage *images = tp_model_table(model, TP_MODEL_IMAGES);
-    bool is_good = true;
-    for (uint32_t i = 0; i < tp_model_count(model, TP_MODEL_IMAGES); i++) {
-        const char *path = tp_model_text(model, images[i].path);
-        g_autofree char *beside = g_build_filename(folder, path, NULL);
-        g_autoptr(GError) error = NULL;
-        g_free(*path ? tp_image_load(beside, &error) : tp_model_image(model, &images[i], &error));
-        if (error && *path)
-            tp_diagnostics_fail(diagnostics, name, 0, "the image '%s': %s", path, error->message);
-        else if (error)
-            tp_diagnostics_fail(diagnostics, name, 0, "an image in it: %s", error->message);
-        is_good &= !error;
-    }
-    return is_good;
 }

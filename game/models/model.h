@@ -4,7 +4,7 @@
 #pragma once
 
 #include "render/image.h"
-#include <tephra/diagnostics.h>
+#include <tephra/error.h>
 #include <tephra/mesh.h>
 
 #define TP_MODEL_MAGIC "TephraMo"
@@ -20,6 +20,9 @@
 #define TP_MODEL_MAX_JOINTS 1024 /* of one part */
 #define TP_MODEL_MAX_SECONDS 30  /* of processor time, to read it */
 #define TP_MODEL_MAX_MEMORY ((size_t)4 << 30)
+
+/* The reader's exit status when it has said what is wrong with a file. */
+#define TP_MODEL_REFUSED 3
 
 /* No node, or no image. */
 #define TP_MODEL_NONE UINT32_MAX
@@ -180,8 +183,3 @@ char *tp_model_path_of(const char *path, const char *relative);
 
 /* Decodes an image that is inside the model. */
 TpImage *tp_model_image(const TpModel *model, const TpModelImage *image, GError **error);
-
-/* Reports what the model in `file` left out, and each of its images that cannot be read, as
- * problems of the file `name`. Returns false if it added an error. */
-bool tp_model_check(const TpModel *model, const char *file, const char *name,
-                    TpDiagnostics *diagnostics);

@@ -61,4 +61,7 @@ endif
 
 if has_3d
   executable('bench-physics3d', 'physics3d.c', dependencies: tephra)
+  executable('bench-cubes', 'cubes.c',
+    shader.process('one-cube.vert', 'one-cube.frag', 'bare-sprite.frag'),
+    dependencies: tephra)
 endif

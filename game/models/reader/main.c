@@ -16,7 +16,7 @@ void tp_models_refuse(const char *format, ...)
     for (char *each = message; *each; each++)
         *each = g_ascii_iscntrl(*each) ? ' ' : *each;
     fprintf(stderr, "\n%s\n", message);
-    _exit(1);
+    _exit(TP_MODEL_REFUSED);
 }
 
 static void list(TpModelReader *reader, TpModelTable table, const char *text)

@@ -1,6 +1,7 @@
 /* Counts the allocations of steady pictures, from the ECS's columns to the submitted commands.
  * Those that a driver makes for itself are told apart by their stacks, and are not counted. */
 #include "app/graphics.h"
+#include "render/meshes/pass.h"
 #include "ui/layout.h"
 
 #include <dlfcn.h>
@@ -8,6 +9,7 @@
 #include <glib/gstdio.h>
 #include <link.h>
 #include <tephra/light.h>
+#include <tephra/mesh.h>
 #include <tephra/shapes.h>
 #include <unistd.h>
 
@@ -106,6 +108,22 @@ static void fill(TpWorld *world)
     tp_create(world, TP_TYPES(TP_ID(UiSlider)));
 }
 
+/* Roots and children, opaque and translucent, plain and textured. */
+static void fill_3d(TpWorld *world)
+{
+    TpEntity parent = tp_create(world, TP_TYPES(TP_ID(Transform3D), TP_ID(PointLight), TP_ID(Sun)));
+    for (int i = 0; i < 300; i++) {
+        Mesh mesh = {i % 2 ? TP_MESH_CUBE : TP_MESH_PLANE,
+                     {255, 255, 255, i % 3 ? 255 : 100},
+                     tp_text(tp_world_store(world), i % 5 ? "" : "dot.png")};
+        TpEntity entity = tp_create(world, TP_TYPES(TP_ID(Transform3D)));
+        tp_get(world, entity, Transform3D)->position.z = (float)-i;
+        *tp_add(world, entity, Mesh) = mesh;
+        if (i % 7 == 0)
+            tp_set_parent(world, entity, parent, NULL);
+    }
+}
+
 static void assert_steady(TpGraphics *graphics, TpCanvas *canvas, const TpStage *stage)
 {
     for (int frame = 0; frame < 2 * WARM_UP; frame++) {
@@ -155,6 +173,9 @@ static void test_steady_pictures(const void *backend)
     stage.sand = sand;
     tp_create(world, TP_TYPES(TP_ID(Transform), TP_ID(Light)));
     assert_steady(graphics, canvas, &stage);
+    fill_3d(world);
+    if (tp_mesh_pass_wanted(&(TpPicture){world}))
+        assert_steady(graphics, canvas, &stage);
 
     tp_canvas_free(canvas);
     tp_graphics_free(graphics);

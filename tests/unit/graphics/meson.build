@@ -17,3 +17,15 @@ unit_tests += [
   {'name': 'platform', 'sources': files('platform.c'), 'dependencies': tephra},
   {'name': 'camera', 'sources': files('camera.c'), 'dependencies': world},
 ]
+
+unit_tests += [
+  {'name': 'rhi-depth', 'dependencies': graphics_kit, 'sources': [
+    files('depth.c'), shader.process('depth.vert', 'tint.frag', 'nothing.frag', 'compare.frag')]},
+  {'name': 'space', 'sources': files('space.c'), 'dependencies': world},
+]
+if has_3d
+  unit_tests += [
+    {'name': 'meshes', 'sources': files('meshes.c', 'scene.c'), 'dependencies': devices},
+    {'name': 'models', 'sources': files('models.c'), 'dependencies': tephra},
+  ]
+endif
