@@ -61,6 +61,23 @@ def test_the_sand_example_pours_where_it_is_told(desk):
     assert game.ctl("sand.count", rect=[10, 140, 20, 40])["oil"] > 40
 
 
+def test_the_wizard_lifts_the_pile_and_lets_it_go(desk):
+    game = Game(desk, "Cubes", desk.start(build(desk, EXAMPLES / "cubes.c"), *HEADLESS, "--paused"))
+    cubes = game.ctl("entity.list", **{"with": ["RigidBody3D"]})
+
+    def after(frames):
+        game.ctl("step", frames=frames)
+        found = game.script([("entity.get", {"id": cube["id"]}) for cube in cubes])
+        return sorted(each["components"]["Transform3D"]["position"][1] for each in found)
+
+    assert after(100) == pytest.approx([0.5] * 16 + [1.5] * 9 + [2.5] * 4 + [3.5], abs=0.02)
+    assert after(300) == pytest.approx([2 + 4 * i / 30 for i in range(30)], abs=0.7)
+    game.ctl("input.send", tap=["key:Space"])
+    fallen = after(180)
+    assert fallen[15] == pytest.approx(0.5, abs=0.1) and fallen[-1] < 3
+    assert game.process.log.read_text() == ""
+
+
 STEERED = """
 typedef struct { int frames; } Count;
 TP_COMPONENT(Count, TP_FIELD(frames));
