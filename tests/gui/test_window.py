@@ -68,7 +68,7 @@ def test_keys_steer_the_player_and_switch_overlays(desk, screen):
     assert not game.ctl("view.show")["chunks"]
 
 
-def test_a_menu_by_pointer_and_keys_in_a_resized_window(desk, screen):
+def test_a_menu_by_pointer_keys_and_typing_in_a_resized_window(desk, screen):
     desk.env.update(screen.env, SDL_AUDIODRIVER="dummy")
     slider = {"UiSlider": {"max": 10, "step": 1},
               "UiWidget": {"anchor": "bottom-right", "size": [120, 20], "focus": True}}
@@ -87,3 +87,11 @@ def test_a_menu_by_pointer_and_keys_in_a_resized_window(desk, screen):
     # X11 takes a press within 2 ms of a release for the key's own repeat.
     screen.xdotool("key", "--delay", 20, "Left", "Left", "Left")
     wait_for(lambda: value() == 3, "each of the keys")
+
+    entry = {"UiEntry": {}, "UiWidget": {"focus": True}}
+    game.script([("entity.destroy", {"id": "s"}), ("entity.create", {"components": entry})])
+    wait_for(lambda: game.ctl("ui.list")[0]["focused"], "the entry's focus")
+    frame = game.ctl("status")["frame"]
+    wait_for(lambda: game.ctl("status")["frame"] > frame + 10, "the window to ask for text")
+    screen.xdotool("type", "Ada L")
+    wait_for(lambda: game.ctl("ui.list")[0]["text"] == "Ada L", "the typed text")
