@@ -15,7 +15,8 @@ pytestmark = pytest.mark.skipif(not (BUILD / "game/tephra-model-reader").exists(
                                 reason="built without 3D")
 
 ARM = SOURCE / "tests/unit/graphics/models/arm.gltf"
-SQUARE = (b"mtllib sign.mtl\no board\nv -1 -1 0\nv 1 -1 0\nv 1 1 0\nv -1 1 0\nvt 0.5 0.5\n"
+SQUARE = (b"\xef\xbb\xbfmtllib sign.mtl\no board\n"
+          b"v -1 -1 0\nv 1 -1 0\nv 1 1 0\nv -1 1 0\nvt 0.5 0.5\n"
           b"usemtl paint\nf 1/1 2/1 3/1 4/1\n")
 # A unit is 20 pixels, and the origin is in the middle.
 CAMERA = {"components": {"Transform3D": {"position": [0, 0, 10]}, "Camera3D": {"height": 9}}}

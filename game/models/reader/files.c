@@ -72,11 +72,21 @@ static enum aiReturn seek(struct aiFile *file, size_t offset, enum aiOrigin orig
     return aiReturn_SUCCESS;
 }
 
+/* With a byte order mark, Assimp would not know an OBJ's or a material library's first line. */
+static GBytes *read_text(const char *file, GError **error)
+{
+    g_autoptr(GBytes) contents = tp_file_read(file, TP_MODEL_MAX_FILE_BYTES, error);
+    size_t size = contents ? g_bytes_get_size(contents) : 0;
+    if (size > 3 && memcmp(g_bytes_get_data(contents, NULL), "\xef\xbb\xbf", 3) == 0)
+        return g_bytes_new_from_bytes(contents, 3, size - 3);
+    return g_steal_pointer(&contents);
+}
+
 static GBytes *read_named(TpModelReader *reader, const char *name)
 {
     GError **error = reader->file_error ? NULL : &reader->file_error;
     if (strcmp(name, reader->file) == 0)
-        return tp_file_read(name, TP_MODEL_MAX_FILE_BYTES, error);
+        return read_text(name, error);
 
     /* Assimp has put the model's folder in front. */
     size_t length = strlen(reader->folder);
@@ -84,7 +94,8 @@ static GBytes *read_named(TpModelReader *reader, const char *name)
         name += length + 1;
     g_autofree char *path = tp_models_locate(reader, name);
     g_autofree char *file = g_build_filename(reader->folder, path, NULL);
-    GBytes *contents = tp_file_read(file, TP_MODEL_MAX_FILE_BYTES, error);
+    GBytes *contents = reader->is_obj ? read_text(file, error)
+                                      : tp_file_read(file, TP_MODEL_MAX_FILE_BYTES, error);
     if (contents)
         tp_models_note_file(reader, path);
     else

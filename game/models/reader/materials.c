@@ -130,8 +130,11 @@ void tp_models_dress(TpModelReader *reader, const struct aiMaterial *material, T
 {
     take_texture(reader, material, part);
     struct aiColor4D color = {1, 1, 1, 1};
-    /* By custom, an OBJ's image takes the place of its colour. */
-    if (!reader->is_obj || part->image == TP_MODEL_NONE)
+    struct aiString name = {0};
+    aiGetMaterialString(material, AI_MATKEY_NAME, &name);
+    /* By custom, an OBJ's image takes the place of its colour. One with no material is white. */
+    if (!reader->is_obj ||
+        (part->image == TP_MODEL_NONE && strcmp(name.data, AI_DEFAULT_MATERIAL_NAME) != 0))
         aiGetMaterialColor(material, AI_MATKEY_COLOR_DIFFUSE, &color);
     part->color = tp_models_color(reader, color);
     take_alpha(reader, material, part);

@@ -86,6 +86,10 @@ static void add_vertices(TpModelReader *reader, const struct aiMesh *mesh, TpMod
     if (mesh->mNumVertices > TP_MODEL_MAX_VERTICES - count)
         tp_models_refuse("it is past the limit of %u vertices", TP_MODEL_MAX_VERTICES);
     part->vertices = (TpSpan){count, mesh->mNumVertices};
+    /* Assimp gives colours of three numbers an alpha of 0. */
+    bool has_alpha = false;
+    for (unsigned i = 0; i < mesh->mNumVertices && mesh->mColors[0]; i++)
+        has_alpha |= part->flags & TP_PART_BLENDED && mesh->mColors[0][i].a > 0;
     for (unsigned i = 0; i < mesh->mNumVertices; i++) {
         TpVertex vertex = {vector_of(mesh->mVertices[i]), .color = {255, 255, 255, 255}};
         if (mesh->mNormals && isfinite(tp_vec3_length(vector_of(mesh->mNormals[i]))))
@@ -94,8 +98,7 @@ static void add_vertices(TpModelReader *reader, const struct aiMesh *mesh, TpMod
             vertex.uv = (TpVec2){mesh->mTextureCoords[0][i].x, mesh->mTextureCoords[0][i].y};
         if (mesh->mColors[0])
             vertex.color = tp_models_color(reader, mesh->mColors[0][i]);
-        /* Assimp leaves rubbish in the alpha of colours that have none. */
-        if (!(part->flags & TP_PART_BLENDED) || vertex.color.a == 0)
+        if (!has_alpha)
             vertex.color.a = 255;
         tp_model_add(&reader->builder, TP_MODEL_VERTICES, &vertex, 1);
     }

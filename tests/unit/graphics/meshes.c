@@ -246,6 +246,37 @@ static void test_2d_on_top(Scene *scene, const void *data)
     assert_at(0, 0, RED);
 }
 
+/* The grid's X axis is red, and what stands on it hides it. */
+static void test_ground(Scene *scene, const void *data)
+{
+    tp_spawn(scene->world, TP_VALUE(Sky));
+    add_mesh(scene, TP_MESH_CUBE, GREEN, (TpVec3){2, 0.5f, 0}, 1);
+    add_mesh(scene, TP_MESH_PLANE, BLUE, (TpVec3){-2, 0, 0}, 2);
+    TpCamera3D tool = tp_camera3d_clamp((TpCamera3D){
+        {0, 9, 0}, tp_quat_looking((TpVec3){0, -1, 0}), .height = 8, .size = {SIDE, SIDE}});
+    scene->picture.camera3d = &tool;
+    scene->picture.ground = true;
+    draw(scene, NULL);
+    assert_at(2 * UNIT, 0, GREEN);
+    g_assert_cmpint(red_at(scene, -2 * UNIT + 4, 0), >, 150);
+    assert_at(-2 * UNIT + 4, 4, BLUE);
+}
+
+/* A scene that lies over another has no sky. */
+static void test_over(Scene *scene, const void *data)
+{
+    look_ahead(scene);
+    TpEntity cube = add_mesh(scene, TP_MESH_CUBE, RED, (TpVec3){0}, 4);
+    scene->picture.look.level = TP_EFFECTS_MEDIUM;
+    draw(scene, NULL);
+    tp_destroy(scene->world, cube);
+    add_mesh(scene, TP_MESH_CUBE, GREEN, (TpVec3){0, 0, -5}, 1);
+    scene->picture.is_over = true;
+    draw(scene, NULL);
+    assert_at(0, 0, GREEN);
+    assert_at(UNIT, 0, RED);
+}
+
 static void test_trees_and_motion(Scene *scene, const void *data)
 {
     TpEntity camera = look_ahead(scene);
@@ -351,6 +382,8 @@ int main(int argc, char **argv)
     ADD("/meshes/textures", test_textures);
     ADD("/meshes/translucency", test_translucency);
     ADD("/meshes/2d-on-top", test_2d_on_top);
+    ADD("/meshes/ground", test_ground);
+    ADD("/meshes/over", test_over);
     ADD("/meshes/trees-and-motion", test_trees_and_motion);
     ADD("/meshes/batches", test_batches);
     ADD("/meshes/skinned-pose", test_skinned_pose);

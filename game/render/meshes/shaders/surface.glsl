@@ -8,10 +8,11 @@ layout(push_constant) uniform Push { TpMeshPush draw; };
 #endif
 
 layout(location = 0) in vec2 uv;
-layout(location = 1) in vec3 point;
-layout(location = 2) in vec3 smooth_normal;
-layout(location = 3) in vec4 tint;
+layout(location = 1) centroid in vec3 point;
+layout(location = 2) centroid in vec3 smooth_normal;
+layout(location = 3) centroid in vec4 tint;
 layout(location = 4) flat in vec2 finish;
+layout(location = 5) in vec3 middle; /* `point` at the pixel's centre, even if that is off the edge */
 layout(location = 0) out vec4 result;
 
 /* The shares of the light on a surface that faces the sun under an open sky. */
@@ -65,7 +66,7 @@ vec3 exposed(vec3 light)
 void main()
 {
     vec3 to_eye = frame.eye.w > 0 ? -frame.forward.xyz : normalize(frame.eye.xyz - point);
-    vec3 flat_normal = cross(dFdy(point), dFdx(point));
+    vec3 flat_normal = cross(dFdy(middle), dFdx(middle));
     vec3 normal = normalize(dot(smooth_normal, smooth_normal) == 0 ? flat_normal
                             : gl_FrontFacing                       ? smooth_normal
                                                                    : -smooth_normal);
@@ -80,6 +81,8 @@ void main()
     vec3 above = mix(frame.horizon.rgb, frame.top.rgb, 0.35);
     vec3 around = mix(mix(frame.ground.rgb, frame.horizon.rgb, 0.1), above, normal.y * 0.5 + 0.5);
     around = mix(around, vec3(dot(around, vec3(0.3, 0.5, 0.2))), 0.35);
+    /* A sky is not the same all round, and this tells apart the faces that are in the shade. */
+    around *= 1 + dot(normal, 0.2 * frame.sunward[0].xyz - 0.1 * frame.sunward[2].xyz);
     vec3 light = albedo * around * (SKY_SHARE * frame.ambient);
     float grazing = 1 - max(dot(normal, to_eye), 0);
     grazing *= grazing;

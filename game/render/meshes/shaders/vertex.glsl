@@ -51,16 +51,17 @@ void main()
 #else
 layout(location = 1) in vec3 own_normal;
 layout(location = 3) in vec4 own_color;
-layout(location = 1) out vec3 point;
-layout(location = 2) out vec3 smooth_normal;
-layout(location = 3) out vec4 tint;
+layout(location = 1) centroid out vec3 point;
+layout(location = 2) centroid out vec3 smooth_normal;
+layout(location = 3) centroid out vec4 tint;
 layout(location = 4) flat out vec2 finish;
+layout(location = 5) out vec3 middle;
 
 void main()
 {
     uint number = order[draw.first + gl_InstanceIndex];
     mat3x4 rows = place_of(number);
-    point = vec4(position, 1) * rows;
+    point = middle = vec4(position, 1) * rows;
     /* By the cofactors, so that it stays upright on the triangle, on the side of its winding. */
     vec3 normal = own_normal * mat3(cross(rows[1].xyz, rows[2].xyz), cross(rows[2].xyz, rows[0].xyz),
                                     cross(rows[0].xyz, rows[1].xyz));
