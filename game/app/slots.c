@@ -88,7 +88,7 @@ static bool write_stages(TpGame *game, TpStage *stage, GString *out, GError **er
         return tp_fail(error, TP_ERROR_LIMIT, "%s has more than %zu MiB of entities",
                        stage->scene->path, TP_JSON_MAX_BYTES >> 20);
     g_autoptr(GBytes) sand =
-        stage->sand ? tp_sand_snapshot(stage->sand, NULL, error) : g_bytes_new("", 0);
+        stage->sand ? tp_sand_snapshot_with_bodies(stage->sand, error) : g_bytes_new("", 0);
     if (!sand)
         return false;
     size_t sand_size;

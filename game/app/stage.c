@@ -58,10 +58,17 @@ TpStage *tp_stage_from_scene(TpScene *scene, GBytes *cells, const TpSandDesc *sa
     desc.edges = scene->sand.edges;
     desc.tables = *pixels->tables;
     stage->sand = scene->has_sand ? tp_sand_new(&desc, error) : NULL;
-    if (!scene->has_sand || (stage->sand && (!cells || tp_sand_restore(stage->sand, cells, error))))
-        return make_playable(stage, sand->seed, *pixels, error);
-    tp_stage_free(stage);
-    return NULL;
+    bool has_bodies = false;
+    if (scene->has_sand &&
+        !(stage->sand &&
+          (!cells || tp_sand_restore_with_bodies(stage->sand, cells, &has_bodies, error)))) {
+        tp_stage_free(stage);
+        return NULL;
+    }
+    stage = make_playable(stage, sand->seed, *pixels, error);
+    if (stage && has_bodies && !tp_pixels_adopt_cells(stage->pixels, error))
+        g_clear_pointer(&stage, tp_stage_free);
+    return stage;
 }
 
 void tp_stage_free(TpStage *stage)

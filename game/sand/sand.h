@@ -137,3 +137,8 @@ bool tp_sand_restore(TpSand *sand, GBytes *snapshot, GError **error);
 /* The same, but leaves alone the cells that are the same in `base`, a snapshot of the same place.
  */
 bool tp_sand_restore_changes(TpSand *sand, GBytes *base, GBytes *snapshot, GError **error);
+
+/* For a game in play: the whole state with the cells of bodies, so that their pixels keep their
+ * heat and age. If it `has_bodies`, tp_pixels_adopt_cells() has to follow. */
+GBytes *tp_sand_snapshot_with_bodies(TpSand *sand, GError **error);
+bool tp_sand_restore_with_bodies(TpSand *sand, GBytes *snapshot, bool *has_bodies, GError **error);

@@ -67,6 +67,7 @@ typedef struct {
     TpSandArea area; /* what is left of it */
     uint8_t *row;
     uint32_t air_heat;
+    uint32_t as_air; /* CELL_BODY, or 0 to keep the cells of bodies */
     uint16_t places[TP_MATERIAL_IDS];
 } Writer;
 
@@ -81,7 +82,7 @@ static void write_row(void *context, uint32_t *matter, uint32_t *heat, uint32_t 
     Writer *writer = context;
     for (uint32_t x = 0; x < width; x++) {
         Cell kept =
-            matter[x] & CELL_BODY ? (Cell){AIR, writer->air_heat} : (Cell){matter[x], heat[x]};
+            matter[x] & writer->as_air ? (Cell){AIR, writer->air_heat} : (Cell){matter[x], heat[x]};
         uint32_t material = kept.matter & CELL_MATERIAL;
         uint32_t state =
             (kept.matter - material) ^ painted_shade(material, writer->area.x + x, writer->area.y);
@@ -136,7 +137,7 @@ static void write_motion(Writer *writer, TpMotion *motion, bool whole)
     }
 }
 
-GBytes *tp_sand_snapshot(TpSand *sand, const TpSandRect *rect, GError **error)
+static GBytes *take_snapshot(TpSand *sand, const TpSandRect *rect, bool with_bodies, GError **error)
 {
     TpSandArea area = tp_sand_clip(sand, rect);
     g_autoptr(TpMotion) motion = rect ? tp_motion_new() : tp_motion_take(sand, true, error);
@@ -153,7 +154,8 @@ GBytes *tp_sand_snapshot(TpSand *sand, const TpSandRect *rect, GError **error)
     g_autoptr(GOutputStream) stream =
         g_converter_output_stream_new(memory, G_CONVERTER(compressor));
     g_autofree uint8_t *row = g_malloc(area.width * CELL_BYTES);
-    Writer writer = {stream, area, row, new_heat(sand->palette->words, AIR)};
+    Writer writer = {stream, area, row, new_heat(sand->palette->words, AIR),
+                     with_bodies ? 0 : CELL_BODY};
 
     put(stream, &(Header){area.x - BORDER, area.y - BORDER, area.width, area.height, ids->len},
         sizeof(Header));
@@ -166,6 +168,16 @@ GBytes *tp_sand_snapshot(TpSand *sand, const TpSandRect *rect, GError **error)
     return g_memory_output_stream_steal_as_bytes(G_MEMORY_OUTPUT_STREAM(memory));
 }
 
+GBytes *tp_sand_snapshot(TpSand *sand, const TpSandRect *rect, GError **error)
+{
+    return take_snapshot(sand, rect, false, error);
+}
+
+GBytes *tp_sand_snapshot_with_bodies(TpSand *sand, GError **error)
+{
+    return take_snapshot(sand, NULL, true, error);
+}
+
 /* Reading. It goes through a snapshot twice, to check all of it and then to use it, and so never
  * holds more than a row of cells. */
 
@@ -175,6 +187,7 @@ typedef struct {
     Header header;
     TpMotion *motion; /* NULL if it is only of cells */
     bool bad_cell;
+    bool *has_bodies; /* NULL if their cells are refused */
     uint32_t rows_read;
     uint8_t row[TP_SAND_MAX_SIDE * CELL_BYTES];
     TpPalette *palette;  /* NULL to learn only the names */
@@ -310,7 +323,9 @@ static bool check_rows(Reader *reader, GError **error)
         for (uint32_t x = 0; x < reader->header.width; x++) {
             Cell cell = {cell_in_row(reader, x)};
             check_cell(reader, &cell);
-            if (reader->bad_cell || cell.matter & CELL_BODY)
+            if (cell.matter & CELL_BODY && reader->has_bodies)
+                *reader->has_bodies = true;
+            if (reader->bad_cell || (cell.matter & CELL_BODY && !reader->has_bodies))
                 return damaged(error, "a cell is of no material in their list");
         }
     }
@@ -443,17 +458,13 @@ static bool restore_rows(TpSand *sand, Reader *base, Reader *reader, GError **er
     return tp_sand_edit_rows(sand, area, restore_changed_row, rows, error);
 }
 
-bool tp_sand_restore(TpSand *sand, GBytes *snapshot, GError **error)
-{
-    return tp_sand_restore_changes(sand, NULL, snapshot, error);
-}
-
-bool tp_sand_restore_changes(TpSand *sand, GBytes *base, GBytes *snapshot, GError **error)
+static bool restore(TpSand *sand, GBytes *base, GBytes *snapshot, bool *has_bodies, GError **error)
 {
     g_autoptr(TpPalette) palette = tp_palette_copy(sand->palette);
     g_autoptr(Reader) reader = g_new0(Reader, 1);
     g_autoptr(Reader) base_reader = base ? g_new0(Reader, 1) : NULL;
     reader->palette = palette;
+    reader->has_bodies = has_bodies;
     if (base)
         base_reader->palette = palette;
     if (!prepare(reader, sand, snapshot, error) ||
@@ -469,4 +480,20 @@ bool tp_sand_restore_changes(TpSand *sand, GBytes *base, GBytes *snapshot, GErro
         return true;
     tp_motion_translate(reader->motion, reader->translations);
     return tp_motion_put(sand, reader->motion, error);
+}
+
+bool tp_sand_restore(TpSand *sand, GBytes *snapshot, GError **error)
+{
+    return restore(sand, NULL, snapshot, NULL, error);
+}
+
+bool tp_sand_restore_changes(TpSand *sand, GBytes *base, GBytes *snapshot, GError **error)
+{
+    return restore(sand, base, snapshot, NULL, error);
+}
+
+bool tp_sand_restore_with_bodies(TpSand *sand, GBytes *snapshot, bool *has_bodies, GError **error)
+{
+    *has_bodies = false;
+    return restore(sand, NULL, snapshot, has_bodies, error);
 }

@@ -1,5 +1,6 @@
 #include "sand/stamp.h"
 
+#include "sand/grid.h"
 #include "sand/rule/evict.h"
 
 TP_SAND_OPERATION(creating, create_pixel, sand_stamp_create_comp);
@@ -137,6 +138,31 @@ void tp_stamp_wake(const TpSand *sand, GArray *list, TpSandRect rect)
         TpStamp row = {0, tp_stamp_cell(rect.x, y), tp_stamp_cell(rect.x + rect.width - 1, y)};
         g_array_append_val(list, row);
     }
+}
+
+typedef struct {
+    const uint64_t *held;
+    size_t pitch;
+    uint32_t air_heat;
+} Sweep;
+
+static void sweep_row(void *context, uint32_t *matter, uint32_t *heat, uint32_t width)
+{
+    Sweep *sweep = context;
+    for (uint32_t x = 0; x < width; x++) {
+        if (matter[x] & CELL_BODY && !(sweep->held && sweep->held[x / 64] >> x % 64 & 1)) {
+            matter[x] = AIR;
+            heat[x] = sweep->air_heat;
+        }
+    }
+    if (sweep->held)
+        sweep->held += sweep->pitch;
+}
+
+bool tp_stamp_sweep(TpSand *sand, const uint64_t *held, size_t pitch, GError **error)
+{
+    Sweep sweep = {held, pitch, new_heat(tp_sand_table_words(sand), AIR)};
+    return tp_sand_edit_rows(sand, tp_sand_clip(sand, NULL), sweep_row, &sweep, error);
 }
 
 TpSandRect tp_stamp_clip(const TpSand *sand, const TpSandRect *rect)

@@ -56,6 +56,10 @@ void tp_stamp_store_free(TpStampStore *store);
 bool tp_stamp_run(TpStampStore *store, GArray *const lists[TP_STAMP_LISTS], TpSandParcel **report,
                   GError **error);
 
+/* Turns to air the cells of bodies that have no bit in `held`: rows of `pitch` words, or NULL. It
+ * waits. */
+bool tp_stamp_sweep(TpSand *sand, const uint64_t *held, size_t pitch, GError **error);
+
 /* For making a body of cells. */
 
 /* The part of `rect`, which may be NULL, that is in the grid; zeros if there is none. */

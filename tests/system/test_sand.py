@@ -6,6 +6,7 @@ import zlib
 import pytest
 
 from harness import TEPHRA
+from scripted import play, project
 
 SCENE = {"sand": {"size": [64, 64]}, "entities": []}
 
@@ -189,3 +190,37 @@ def test_import_guesses_only_plain_materials(game):
     assert found[:2] == ["air", "snow"] and not {"mortar", "fire", "tnt", "nitro"} & set(found)
     assert "empty" in game.refused("sand.import", path="level.png", palette={})
     assert "outside" in game.refused("sand.spawn", material="sand", position=[64, 3])
+
+
+def test_scripts_are_told_once_what_the_sand_refuses(desk):
+    code = """
+static void step(TpGame *game, float dt)
+{
+    TpSandRect all = tp_sand_bounds(game);
+    TpSandStroke dot = {{4, 4}, {4, 4}};
+    TpSandCell cells[1];
+    size_t blasts;
+    int done = tp_fill_cells(game, (TpSandRect){0, 0, 8, 2}, "water", 50);
+    done += tp_paint_cells(game, dot, "watr", TP_OWN_TEMPERATURE);
+    done += tp_dig_cells(game, dot, -1, 0) + tp_heat_cells(game, dot, 0);
+    done += tp_throw_cells(game, dot, (TpVec2){0}) + tp_explode(game, (TpSandBlast){0});
+    done += tp_spawn_cells(game, &(TpSandFlight){{-4, 4}}, 1, "sand", TP_OWN_TEMPERATURE);
+    tp_watch_cells(game, all);
+    tp_read_cells(game, (TpSandRect){0, 0, 1, 1}, cells);
+    tp_blasts(game, &blasts);
+    SAY("%d %d %s %d %d %d %zu", all.width, done, tp_material(game, cells[0].material).name,
+        (int)tp_count_cells(game, all, NULL), tp_cell_temperature(game, 0, 0) > 30,
+        tp_cast_cell_ray(game, dot.from, (TpVec2){4, 0}, NULL, NULL), blasts);
+    tp_count_cells(game, all, &(TpSandFilter){"lavva"});
+}
+TP_SYSTEM(Main, .fixed_update = step);
+"""
+    folder = project(desk, code, sand={"size": [8, 8]}, files={"scenes/bare.json": {}})
+    done = play(desk, folder, 5)
+    assert done.stdout.splitlines()[-1].split()[1:] == "8 4 water 16 1 1 0".split()
+    assert len(done.stderr.splitlines()) == 4
+    assert "tp_paint_cells" in done.stderr and "'water'" in done.stderr and "'lava'" in done.stderr
+
+    done = play(desk, folder, 5, "--scene", "scenes/bare.json")
+    assert done.stdout.splitlines()[-1].split()[1:] == "0 0 air 0 0 0 0".split()
+    assert done.stderr.count("the scene has no sand") == 7

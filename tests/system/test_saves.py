@@ -99,6 +99,37 @@ def test_a_slot_goes_on_as_the_game_did(desk, folder):
     assert found == expected
 
 
+@pytest.mark.parametrize("physics", ["arcade", "rigid"])
+def test_a_slot_keeps_the_heat_and_age_of_pixel_bodies(desk, physics):
+    def body(name, x, y, **more):
+        return {"id": name, "components": {"Transform": {"position": [x, y]}, **more,
+                                           "PixelBody": {"material": name, "size": [8, 8]}}}
+
+    scene = {"physics": physics, "sand": {"size": [64, 64]}, "entities": [body("metal", 12, 4)]}
+    game = desk.game(desk.project(scene), "--paused", "--sand", "cpu")
+
+    def save_and_load(*looks):
+        replies = game.script([("slot.save", {"slot": "one"}), *looks,
+                               ("slot.load", {"slot": "one"}), *looks])
+        assert not any("error" in each for each in replies)
+        return replies[1:len(looks) + 1], replies[len(looks) + 2:]
+
+    # One that stands still goes on exactly, with water boiling on it.
+    game.script([("step", {}), ("sand.heat", {"from": [12, 4], "radius": 3, "degrees": 900}),
+                 ("sand.fill", {"material": "water", "rect": [0, 10, 30, 4]}),
+                 ("step", {"frames": 3})])
+    played, loaded = save_and_load(("sand.sample", {"cell": [12, 4]}), ("step", {"frames": 60}),
+                                   ("sand.hash", {}))
+    assert played[0]["temperature"] > 200 and loaded == played
+
+    # One whose cells lag behind its place leaves none of them behind.
+    game.ctl("entity.create", **body("wood", 44.45, 40, Velocity={"linear": [6, 0]}))
+    game.ctl("step", frames=2)
+    for _ in range(3):
+        played, loaded = save_and_load(("step", {}), ("sand.count", {}))
+        assert played[1]["wood"] == loaded[1]["wood"] == 64
+
+
 def test_a_damaged_slot_is_reported_and_kept(desk, folder):
     game = desk.game(folder, "--paused", "--sand", "cpu")
     game.ctl("step", frames=5)

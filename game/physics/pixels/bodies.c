@@ -330,6 +330,11 @@ bool tp_pixels_stamp(TpPixels *pixels, GError **error)
     return tp_stamper_run(pixels->stamper, error);
 }
 
+bool tp_pixels_adopt_cells(TpPixels *pixels, GError **error)
+{
+    return tp_pixels_stamp(pixels, error) && tp_stamper_sweep(pixels->stamper, error);
+}
+
 uint32_t tp_pixels_count(TpPixels *pixels, TpEntity entity)
 {
     tp_pixels_refresh(pixels);

@@ -118,6 +118,9 @@ void tp_stamper_free(TpStamper *stamper);
 /* Moves the cells of the bodies that have moved or changed, and asks what became of them. */
 bool tp_stamper_run(TpStamper *stamper, GError **error);
 
+/* Turns to air the cells that are marked as a body's, and that none holds. */
+bool tp_stamper_sweep(TpStamper *stamper, GError **error);
+
 /* Hands the answers that are due to tp_pixels_change(). */
 bool tp_stamper_collect(TpStamper *stamper, GError **error);
 

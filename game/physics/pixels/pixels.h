@@ -38,6 +38,10 @@ bool tp_pixels_prepare(TpPixels *pixels, TpVec2 gravity, GError **error);
 /* Also for after a change between steps, so that it shows at once. */
 bool tp_pixels_stamp(TpPixels *pixels, GError **error);
 
+/* For a sand that came with the cells of bodies: the bodies take over those that they cover, with
+ * their heat and age, and the rest turn to air. */
+bool tp_pixels_adopt_cells(TpPixels *pixels, GError **error);
+
 /* What <tephra/pixel-body.h> offers gameplay. `removed` may be NULL. */
 uint32_t tp_pixels_count(TpPixels *pixels, TpEntity entity);
 TpEntity tp_pixels_at(TpPixels *pixels, TpVec2 point);

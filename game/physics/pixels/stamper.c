@@ -409,6 +409,11 @@ bool tp_stamper_run(TpStamper *stamper, GError **error)
     return ran;
 }
 
+bool tp_stamper_sweep(TpStamper *stamper, GError **error)
+{
+    return tp_stamp_sweep(stamper->sand, stamper->held, stamper->pitch, error);
+}
+
 static void free_pending(Pending *pending)
 {
     g_clear_pointer(&pending->parcel, tp_sand_parcel_free);
