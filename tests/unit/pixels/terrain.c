@@ -297,19 +297,6 @@ static void test_characters_plough_through_heaps(TpSolver solver)
     g_assert_cmpint(count(yard->sand, "sand", NULL), ==, 40 * 24 + 16 * 60);
 }
 
-static void test_digging_can_spare_liquids(void)
-{
-    g_autoptr(Yard) yard = yard_new(TP_SOLVER_ARCADE, 32, 32);
-    fill(yard->sand, "sand", 0, 0, 32, 10);
-    fill(yard->sand, "water", 0, 10, 32, 10);
-    fill(yard->sand, "rock", 0, 20, 32, 10);
-    TpSandStroke all = {{16, 16}, {16, 16}, 32};
-    g_assert_true(tp_sand_dig_sparing(yard->sand, &all, 10, TP_CELL_LIQUID, NULL));
-    g_assert_cmpint(count(yard->sand, "sand", NULL), ==, 0);
-    g_assert_cmpint(count(yard->sand, "water", NULL), ==, 320);
-    g_assert_cmpint(count(yard->sand, "rock", NULL), ==, 320);
-}
-
 int main(int argc, char **argv)
 {
     g_test_init(&argc, &argv, NULL);
@@ -322,7 +309,6 @@ int main(int argc, char **argv)
     add_for_each_solver("colliders-float-by-mass", test_colliders_float_by_mass);
     add_for_each_solver("characters-step-into-low-tunnels", test_characters_step_into_low_tunnels);
     add_for_each_solver("characters-plough-through-heaps", test_characters_plough_through_heaps);
-    g_test_add_func("/digging-can-spare-liquids", test_digging_can_spare_liquids);
     g_test_add_func("/rigid/box-slides-down-a-slope-of-cells",
                     test_box_slides_down_a_slope_of_cells);
     g_test_add_func("/rigid/only-changes-near-bodies-are-traced",

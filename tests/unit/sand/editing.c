@@ -393,6 +393,19 @@ static void test_revision_rests(void)
     g_assert_cmpuint(tp_sand_revision(sand), ==, landed);
 }
 
+static void test_digging_can_spare_liquids(TpSandBackend backend)
+{
+    g_autoptr(TpSand) sand = new_sand((TpSandDesc){{32, 32}, backend});
+    fill(sand, "sand", 0, 0, 32, 10);
+    fill(sand, "water", 0, 10, 32, 10);
+    fill(sand, "rock", 0, 20, 32, 10);
+    TpSandStroke all = {{16, 16}, {16, 16}, 32};
+    g_assert_true(tp_sand_dig_sparing(sand, &all, 10, TP_CELL_LIQUID, NULL));
+    g_assert_cmpint(count(sand, "sand", NULL), ==, 0);
+    g_assert_cmpint(count(sand, "water", NULL), ==, 320);
+    g_assert_cmpint(count(sand, "rock", NULL), ==, 320);
+}
+
 int main(int argc, char **argv)
 {
     g_test_init(&argc, &argv, NULL);
@@ -407,5 +420,6 @@ int main(int argc, char **argv)
     g_test_add_func("/sand/emitter-warns-once", test_emitter_warns_once);
     g_test_add_func("/sand/pictures", test_pictures);
     g_test_add_func("/sand/revision-rests", test_revision_rests);
+    add_for_each_backend("digging-can-spare-liquids", test_digging_can_spare_liquids);
     return run_tests();
 }
