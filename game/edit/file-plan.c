@@ -85,7 +85,7 @@ static bool move_file(const char *from, const char *to, GError **error)
         return !exists(from) || tp_fail(error, TP_ERROR_EXISTS, "%s: it exists already", to);
     g_autofree char *folder = g_path_get_dirname(to);
     return (g_mkdir_with_parents(folder, 0777) == 0 && rename(from, to) == 0) ||
-           tp_fail_errno(error, "%s: cannot be moved", from);
+           tp_fail_errno(error, "%s: cannot be moved to %s", from, to);
 }
 
 static bool write_file(const char *path, GVariant *old, GVariant *contents, GError **error)

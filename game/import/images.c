@@ -1,9 +1,9 @@
 /* The files that an imported file names. */
 #include "import/import.h"
 
+#include "render/png.h"
 #include <string.h>
 #include <tephra/files.h>
-#include <unistd.h>
 
 char *tp_import_locate(const char *from, const char *written)
 {
@@ -31,16 +31,7 @@ static GBytes *encode_keyed(TpImage *image, TpColor key, GError **error)
         if (pixel->r == key.r && pixel->g == key.g && pixel->b == key.b)
             *pixel = (TpColor){0};
     }
-    g_autofree char *scratch = NULL;
-    int fd = g_file_open_tmp("tephra-XXXXXX.png", &scratch, error);
-    if (fd < 0)
-        return NULL;
-    close(fd);
-    GBytes *bytes = tp_image_save_png(image, scratch, error)
-                        ? tp_file_read(scratch, TP_MAX_IMAGE_BYTES, error)
-                        : NULL;
-    unlink(scratch);
-    return bytes;
+    return tp_png_write(image, NULL, NULL, error);
 }
 
 /* Images from different folders may have one name. */

@@ -1,7 +1,7 @@
 /* GdkPixbuf decodes, because it gets every sort of PNG and JPEG right: SDL2_image misreads clear
  * colours, CMYK and turned photographs. It only ever sees memory, so that reading has limits and
  * saving is atomic. */
-#include "render/image.h"
+#include "render/png.h"
 
 #include <gdk-pixbuf/gdk-pixbuf.h>
 #include <tephra/files.h>
@@ -74,17 +74,8 @@ static GdkPixbuf *decode(GBytes *file, GError **error)
     return NULL;
 }
 
-TpImage *tp_image_load(const char *path, GError **error)
+static TpImage *image_of(GdkPixbuf *pixbuf, GError **error)
 {
-    g_autoptr(GBytes) file = tp_file_read(path, TP_MAX_IMAGE_BYTES, error);
-    return file ? tp_image_decode(file, error) : NULL;
-}
-
-TpImage *tp_image_decode(GBytes *file, GError **error)
-{
-    g_autoptr(GdkPixbuf) pixbuf = decode(file, error);
-    if (!pixbuf)
-        return NULL;
     TpIVec2 size = {gdk_pixbuf_get_width(pixbuf), gdk_pixbuf_get_height(pixbuf)};
     int channels = gdk_pixbuf_get_n_channels(pixbuf);
     TpImage *image = tp_image_new(size, error);
@@ -97,15 +88,45 @@ TpImage *tp_image_decode(GBytes *file, GError **error)
     return image;
 }
 
-bool tp_image_save_png(const TpImage *image, const char *path, GError **error)
+TpImage *tp_image_load(const char *path, GError **error)
+{
+    g_autoptr(GBytes) file = tp_file_read(path, TP_MAX_IMAGE_BYTES, error);
+    return file ? tp_image_decode(file, error) : NULL;
+}
+
+TpImage *tp_image_decode(GBytes *file, GError **error)
+{
+    g_autoptr(GdkPixbuf) pixbuf = decode(file, error);
+    return pixbuf ? image_of(pixbuf, error) : NULL;
+}
+
+TpImage *tp_png_read(GBytes *file, const char *key, char **text, GError **error)
+{
+    g_autoptr(GdkPixbuf) pixbuf = decode(file, error);
+    g_autofree char *option = g_strconcat("tEXt::", key, NULL);
+    *text = pixbuf ? g_strdup(gdk_pixbuf_get_option(pixbuf, option)) : NULL;
+    return pixbuf ? image_of(pixbuf, error) : NULL;
+}
+
+GBytes *tp_png_write(const TpImage *image, const char *key, const char *text, GError **error)
 {
     g_autoptr(GdkPixbuf) pixbuf = gdk_pixbuf_new_from_data(
         (const uint8_t *)image->pixels, GDK_COLORSPACE_RGB, true, 8, image->size.x, image->size.y,
         image->size.x * (int)sizeof(TpColor), NULL, NULL);
-    g_autofree char *png = NULL;
+    g_autofree char *option = text ? g_strconcat("tEXt::", key, NULL) : NULL;
+    char *png;
     size_t size;
     g_autoptr(GError) cause = NULL;
-    if (!gdk_pixbuf_save_to_buffer(pixbuf, &png, &size, "png", &cause, NULL))
-        return tp_fail(error, TP_ERROR_SYSTEM, "%s: cannot make the PNG: %s", path, cause->message);
-    return tp_file_save(path, png, size, error);
+    if (gdk_pixbuf_save_to_buffer(pixbuf, &png, &size, "png", &cause, option, text, NULL))
+        return g_bytes_new_take(png, size);
+    tp_fail(error, TP_ERROR_SYSTEM, "cannot make the PNG: %s", cause->message);
+    return NULL;
+}
+
+bool tp_image_save_png(const TpImage *image, const char *path, GError **error)
+{
+    g_autoptr(GBytes) png = tp_png_write(image, NULL, NULL, error);
+    if (!png)
+        g_prefix_error(error, "%s: ", path);
+    return png && tp_file_save(path, g_bytes_get_data(png, NULL), g_bytes_get_size(png), error);
 }

@@ -53,6 +53,9 @@ bool tp_element_require(const TpElement *element, const char *names);
 /* Warns of each child that is not in the '|' list. */
 void tp_element_expect(const TpElement *element, const char *names);
 
+/* Warns, once for each, of the attributes in a whole file that are not known (attributes.c). */
+void tp_element_check_attributes(const TpElement *root);
+
 void tp_element_set(TpElement *element, const char *name, const char *value);
 
 static inline bool tp_element_is(const TpElement *element, const char *name)

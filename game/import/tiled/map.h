@@ -79,7 +79,8 @@ typedef struct {
     TpVec2 parallax;
     bool adds;
     int order;
-    int solid; /* 1, 0, or -1 if no property says */
+    int solid;     /* 1, 0, or -1 if no property says */
+    float opacity; /* the colour's alpha without the tints' */
 } TpTiledLayer;
 
 /* grids.c */

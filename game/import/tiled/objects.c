@@ -193,7 +193,10 @@ static void write_text(TpTiledMap *map, const Object *object, const TpTiledLayer
                 (const char *[]){"top", "middle", "bottom"}[text_side(object, false)]);
     if (tp_element_flag(text, "wrap", false))
         tp_put_number(out, "wrapWidth", fmaxf(object->size.x, 0));
-    tp_tiled_look(out, layer, tp_element_color(text, "color", (TpColor){0, 0, 0, 255}));
+    /* Tiled tints tiles and images alone. */
+    TpTiledLayer untinted = *layer;
+    untinted.color = (TpVec4){1, 1, 1, layer->opacity};
+    tp_tiled_look(out, &untinted, tp_element_color(text, "color", (TpColor){0, 0, 0, 255}));
 }
 
 /* Moves them by `offset`, and turns Y up. */
@@ -263,7 +266,9 @@ static void write_object(TpTiledMap *map, const TpElement *element, TpTiledLayer
     if (object.tile & TP_TILE_NUMBER && !object.run.texture)
         tp_element_warn(element, "the object's tile %u is in no tileset, and is left out",
                         object.tile & TP_TILE_NUMBER);
-    layer.color.w *= CLAMP(number_of(&object, "opacity", 1), 0, 1);
+    double opacity = number_of(&object, "opacity", 1);
+    layer.color.w *= CLAMP(opacity, 0, 1);
+    layer.opacity *= CLAMP(opacity, 0, 1);
     layer.solid = tp_tiled_properties_solid(properties, layer.solid);
     const char *prefab = find_prefab(map, &object);
     const char *name = tp_element_text(giver(&object, "name"), "name", "");

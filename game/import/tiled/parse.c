@@ -254,9 +254,13 @@ static void fill(TpElement *element, TpJson *json, JsonNode *object)
     json_object_iter_init_ordered(&members, json_node_get_object(object));
     while (json_object_iter_next_ordered(&members, &name, &member)) {
         g_autofree char *key = g_ascii_strdown(name, -1);
-        if (JSON_NODE_HOLDS_NULL(member) || g_str_has_suffix(key, "propertytypes"))
+        if (g_str_has_suffix(key, "propertytypes"))
             continue;
-        if (JSON_NODE_HOLDS_ARRAY(member))
+        if (JSON_NODE_HOLDS_NULL(member))
+            tp_diagnostics_warn(element->diagnostics, element->file, tp_json_line(json, member),
+                                "%.40s %.40s is null, and is taken as left out", element->name,
+                                key);
+        else if (JSON_NODE_HOLDS_ARRAY(member))
             add_list(element, json, key, member);
         else if (!JSON_NODE_HOLDS_OBJECT(member))
             add_scalar(element, object, key, member);

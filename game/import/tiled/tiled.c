@@ -143,6 +143,7 @@ static void write_layer(TpTiledMap *map, const TpElement *element, const TpTiled
         .adds = tp_element_choice(element, "mode", "normal|add") || outer->adds,
         .order = tp_element_is(element, "group") ? 0 : ++*order,
         .solid = tp_tiled_properties_solid(properties, outer->solid),
+        .opacity = outer->opacity * CLAMP(opacity, 0, 1),
     };
     tp_tiled_transform(map, layer_position(map, element, &layer), 0);
     tp_tiled_properties_write(map, properties);
@@ -193,6 +194,7 @@ static bool check_map(const TpElement *root)
     if (!tp_names_equal(orientation, "orthogonal"))
         return tp_element_fail(root, "%.40s maps are not supported, only orthogonal ones",
                                orientation);
+    tp_element_check_attributes(root);
     tp_element_expect(root, "property|tileset|editorsettings|" LAYERS);
     return tp_element_require(root, "width|height|tilewidth|tileheight");
 }
@@ -212,7 +214,8 @@ static bool convert(TpTiledMap *map, unsigned errors)
     TpTiledLayer all = {tp_tiled_entity(map, "map", -1, map->import->name, NULL, NULL),
                         {1, 1, 1, 1},
                         {1, 1},
-                        .solid = -1};
+                        .solid = -1,
+                        .opacity = 1};
     tp_tiled_transform(map, (TpVec2){0}, 0);
     tp_tiled_properties_write(map, properties);
     /* Prefabs are drawn at order 0 unless they say otherwise, so their layer gets that. */

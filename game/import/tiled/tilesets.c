@@ -41,6 +41,8 @@ const TpElement *tp_tiled_document(TpTiledMap *map, const TpElement *from, const
         return NULL;
     }
     document = tp_element_load(from, file, sort);
+    if (document)
+        tp_element_check_attributes(document);
     g_hash_table_insert(map->documents, g_steal_pointer(&key), document);
     return document;
 }
