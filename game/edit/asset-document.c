@@ -4,6 +4,7 @@
 
 #include "assets/substitutes.h"
 #include "edit/document-private.h"
+#include "edit/image-document.h"
 #include "edit/item-document.h"
 #include <string.h>
 #include <tephra/files.h>
@@ -13,6 +14,7 @@
 static const TpAssetKind *const kinds[] = {
     &tp_clip_kind,
     &tp_animator_kind,
+    &tp_image_kind,
     NULL,
 };
 

@@ -16,6 +16,7 @@ typedef enum {
     TP_CHANGE_MATERIAL, /* see material-document.h */
     TP_CHANGE_SETTINGS, /* no key; from tp_scene_settings_capture() */
     TP_CHANGE_STROKE,   /* like cells, but only those that differ; an earlier record undoes it */
+    TP_CHANGE_PATCH,    /* a square of tiles or pixels; see patches.h */
 } TpChangeKind;
 
 typedef enum {

@@ -1,6 +1,7 @@
 #include "edit/scene-document.h"
 
 #include "edit/scene-settings.h"
+#include "edit/scene-tiles.h"
 
 #include <string.h>
 #include <tephra/files.h>
@@ -27,9 +28,9 @@ static bool apply_edit(void *context, const TpEdit *edit, TpSide side, GError **
                 tp_json_from_text(tp_state_text(change->state[side]) ?: "", -1, error);
             if (!settings || !tp_scene_settings_apply(document, settings, error))
                 return false;
-        } else if (!change->state[side] ||
+        } else if (change->kind == TP_CHANGE_PATCH || !change->state[side] ||
                    (change->kind == TP_CHANGE_STROKE && side == TP_BEFORE)) {
-            continue; /* cells that only the other direction needs */
+            continue; /* tiles, which come last, or cells that only the other direction needs */
         } else if (!document->stage.sand) {
             return tp_fail(error, TP_ERROR_STATE,
                            "the edit changes cells, but the scene has no sand");
@@ -43,8 +44,9 @@ static bool apply_edit(void *context, const TpEdit *edit, TpSide side, GError **
 
     TpWorld *world = document->stage.world;
     tp_world_begin_write(world);
-    bool restored =
-        tp_entities_restore(document->scene, world, (const void *)states->data, states->len, error);
+    bool restored = tp_entities_restore(document->scene, world, (const void *)states->data,
+                                        states->len, error) &&
+                    tp_tiles_apply(world, edit, side, error);
     /* A state from before a reload may keep as text what is a component by now. */
     g_autoptr(TpDiagnostics) unread = has_kept ? tp_diagnostics_new() : NULL;
     if (restored && has_kept)
@@ -59,6 +61,8 @@ static GBytes *capture(void *context, const TpChange *change)
     const TpWorld *world = ((TpSceneDocument *)context)->stage.world;
     if (change->kind == TP_CHANGE_ENTITY)
         return tp_state_from_text(tp_entity_capture(world, tp_find_id(world, change->key)));
+    if (change->kind == TP_CHANGE_PATCH)
+        return tp_tiles_capture(world, change);
     return change->state[TP_BEFORE] ? g_bytes_ref(change->state[TP_BEFORE]) : NULL;
 }
 
@@ -360,6 +364,7 @@ void tp_scene_record(TpSceneDocument *document, const TpStage *stage, TpEdit *ed
         TpEntity entity = tp_find_id(stage->world, change->key);
         change->state[TP_AFTER] = tp_state_from_text(tp_entity_capture(stage->world, entity));
     }
+    tp_tiles_void_replaced(stage->world, edit);
     tp_document_record(document->base, edit, merge);
 }
 

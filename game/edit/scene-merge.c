@@ -4,6 +4,7 @@
 #include "edit/scene-document.h"
 
 #include "edit/scene-settings.h"
+#include "edit/scene-tiles.h"
 
 #include <string.h>
 
@@ -91,8 +92,26 @@ static bool would_descend_from_itself(const TpWorld *world, TpEdit *edit, const 
     return g_hash_table_contains(seen, id);
 }
 
+static JsonNode *tilemap_in(JsonNode *state)
+{
+    return tp_json_member(tp_json_member(state, "components"), "Tilemap");
+}
+
+/* The record's "before" is from after any earlier strokes, so comparing its sides would miss those.
+ */
+static void take_replaced_tiles(JsonNode *present, const TpEdit *edit, const TpChange *change)
+{
+    if (!is_object(tilemap_in(present)) || !tp_tiles_are_replaced(edit, change->key))
+        return;
+    g_autoptr(JsonNode) after = parse(tp_state_text(change->state[TP_AFTER]));
+    JsonNode *tiles = tp_json_member(tilemap_in(after), "tiles");
+    if (tiles)
+        json_object_set_member(json_node_get_object(tilemap_in(present)), "tiles",
+                               json_node_copy(tiles));
+}
+
 /* Returns whether it gives an entity that exists another parent. */
-static bool merge_entity(const TpWorld *world, TpChange *change)
+static bool merge_entity(const TpWorld *world, const TpEdit *edit, TpChange *change)
 {
     g_autofree char *state = tp_entity_capture(world, tp_find_id(world, change->key));
     g_autoptr(JsonNode) present = parse(state);
@@ -100,13 +119,14 @@ static bool merge_entity(const TpWorld *world, TpChange *change)
         return false;
     g_autofree char *parent = g_strdup(parent_in(present));
     merge_change(present, change);
+    take_replaced_tiles(present, edit, change);
     set_state(change, TP_AFTER, present);
     return g_strcmp0(parent, parent_in(present)) != 0;
 }
 
 static void adapt_entity(const TpWorld *world, TpEdit *edit, TpChange *change)
 {
-    bool moves = merge_entity(world, change);
+    bool moves = merge_entity(world, edit, change);
     g_autoptr(JsonNode) after = parse(tp_state_text(change->state[TP_AFTER]));
     const char *parent = parent_in(after);
     if (!parent || (will_exist(world, edit, parent) &&
@@ -166,7 +186,9 @@ bool tp_scene_adapt_edit(void *owner, TpEdit *edit, GError **error)
             change->kind = TP_CHANGE_STROKE;
         if (change->kind == TP_CHANGE_SETTINGS)
             adapt_settings(settings, change);
-        changes_cells |= change->kind != TP_CHANGE_ENTITY;
+        if (change->kind == TP_CHANGE_PATCH)
+            tp_tiles_adapt(stage->world, change);
+        changes_cells |= change->kind != TP_CHANGE_ENTITY && change->kind != TP_CHANGE_PATCH;
         if (change->kind != TP_CHANGE_ENTITY)
             continue;
         if (change->state[TP_AFTER])

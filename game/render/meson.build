@@ -5,7 +5,7 @@ game_sources += files(
 game_sources += shader.process('quad.vert', 'quad.frag', 'quad-plain.frag')
 game_sources += shader.process('quad-lit.frag', 'quad-plain-lit.frag')
 game_sources += shader.process('quad-screen.vert', 'quad-screen.frag')
-game_sources += files('bounds.c', 'tile-table.c')
+game_sources += files('bounds.c', 'tile-pictures.c', 'tile-table.c')
 subdir('effects')
 subdir('meshes')
 game_dependencies += [

@@ -2,6 +2,7 @@
  * sees values exactly as it would send them. */
 #include "ecs/reader-private.h"
 #include <tephra/fields.h>
+#include <tephra/reader-views.h>
 
 typedef struct {
     TpEntity entity;
@@ -9,6 +10,7 @@ typedef struct {
     GString *text; /* scratch */
     GString *list;
     TpAttempt *attempt;
+    const char *component, *field; /* that is left out; or NULL */
 } Output;
 
 static const char *look_up_text(void *context, TpText text)
@@ -35,6 +37,18 @@ static const char *look_up_id(void *context, TpEntity entity)
     return tp_attempt_id(output->attempt, entity, &standing.identity, output->text);
 }
 
+static void write_fields(Output *output, const TpWriting *writing, const TpType *type,
+                         const void *value)
+{
+    bool is_whole = g_strcmp0(output->component, type->name) != 0;
+    for (const TpField *field = type->fields; field < type->fields + type->field_count; field++) {
+        if (!is_whole && g_str_equal(field->name, output->field))
+            continue;
+        tp_json_write_key(output->json, field->name);
+        tp_field_write(writing, field, value, output->json);
+    }
+}
+
 static void write_components(Output *output, const TpFoundRow *found)
 {
     TpAttempt *attempt = output->attempt;
@@ -50,7 +64,7 @@ static void write_components(Output *output, const TpFoundRow *found)
         tp_attempt_value(attempt, found, &column, value);
         tp_json_write_key(output->json, type->name);
         g_string_append_c(output->json, '{');
-        tp_fields_write(&writing, type, value, NULL, output->json);
+        write_fields(output, &writing, type, value);
         g_string_append_c(output->json, '}');
     }
 }
@@ -83,10 +97,16 @@ static TpReadResult attempt_entity(TpAttempt *attempt, void *context)
 
 TpReadResult tp_reader_entity(TpReader *reader, uint32_t world, TpEntity entity, JsonNode **json)
 {
+    return tp_reader_entity_without(reader, world, entity, NULL, NULL, json);
+}
+
+TpReadResult tp_reader_entity_without(TpReader *reader, uint32_t world, TpEntity entity,
+                                      const char *component, const char *field, JsonNode **json)
+{
     g_autoptr(GString) text = g_string_new(NULL);
     g_autoptr(GString) scratch = g_string_new(NULL);
     g_autoptr(GString) list = g_string_new(NULL);
-    Output output = {.entity = entity, .json = text, .text = scratch, .list = list};
+    Output output = {entity, text, scratch, list, NULL, component, field};
     TpReadResult result = tp_reader_try(reader, world, attempt_entity, &output);
     *json = result == TP_READ_OK ? tp_json_from_text(text->str, (gssize)text->len, NULL) : NULL;
     /* What is past the limits of JSON cannot be shown. */

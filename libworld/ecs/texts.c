@@ -7,6 +7,7 @@
 
 #define SHORT_BLOB_SIZE 32
 #define INITIAL_CAPACITY 1024
+#define HASH_STRIDE 32
 #define LEAST_GARBAGE ((size_t)1 << 20)
 
 static TpBlob *blob_at(const TpStore *store, uint32_t handle)
@@ -19,11 +20,27 @@ static size_t blob_size(size_t bytes)
     return MAX(sizeof(TpBlob) + bytes + 1, SHORT_BLOB_SIZE);
 }
 
-/* FNV-1a, with its high bits folded into the low ones that pick a place. */
+/* Four chains of products, which the processor runs side by side: a tile map is megabytes long, and
+ * is interned again with each dab of a brush. */
+static uint32_t hash_strides(const unsigned char *bytes, size_t strides)
+{
+    uint64_t lanes[4] = {1, 2, 3, 4};
+    for (; strides > 0; strides--) {
+        for (int i = 0; i < 4; i++, bytes += sizeof(uint64_t)) {
+            uint64_t word;
+            memcpy(&word, bytes, sizeof word);
+            lanes[i] = (lanes[i] ^ word) * 0x9e3779b97f4a7c15u;
+            lanes[i] ^= lanes[i] >> 32;
+        }
+    }
+    return (uint32_t)(lanes[0] + 3 * lanes[1] + 5 * lanes[2] + 7 * lanes[3]);
+}
+
+/* FNV-1a of what is left, with its high bits folded into the low ones that pick a place. */
 static uint32_t hash_bytes(const unsigned char *bytes, size_t size)
 {
-    uint32_t hash = 2166136261u;
-    for (size_t i = 0; i < size; i++)
+    uint32_t hash = 2166136261u ^ hash_strides(bytes, size / HASH_STRIDE);
+    for (size_t i = size - size % HASH_STRIDE; i < size; i++)
         hash = (hash ^ bytes[i]) * 16777619u;
     return hash ^ hash >> 16;
 }

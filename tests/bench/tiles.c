@@ -1,12 +1,16 @@
 /* bench-tiles: the time to draw and read back 320 x 180 pixels of a map of 1,000 x 1,000 tiles. The
- * baseline is a map that only just fills the view. A figure is the least of its rounds. */
+ * baseline is a map that only just fills the view. Then the time to paint one tile of the large
+ * map, journal included; the baseline is an edit that records the whole entity. A figure is the
+ * least of its rounds. */
 #include "app/game.h"
+#include "edit/commands.h"
 
 #include <stdio.h>
 #include <stdlib.h>
 #include <tephra/tilemap.h>
 
 #define ROUNDS 100
+#define EDIT_ROUNDS 20
 
 static void check(bool done, GError **error)
 {
@@ -16,17 +20,21 @@ static void check(bool done, GError **error)
     exit(1);
 }
 
-static double time_map(TpGame *game, unsigned side)
+static Tilemap *lay_map(TpGame *game, TpWorld *world, unsigned side)
 {
     size_t count = (size_t)side * side;
     g_autofree uint32_t *tiles = g_new(uint32_t, count);
     for (size_t i = 0; i < count; i++)
         tiles[i] = 1 + i % 2;
-    TpWorld *world = tp_game_stage(game)->world;
     Tilemap *map = tp_get(world, tp_find_id(world, "tiled-layer-1"), Tilemap);
     map->columns = side;
     map->tiles = tp_list(game->store, tiles, count * sizeof *tiles);
+    return map;
+}
 
+static double time_map(TpGame *game, unsigned side)
+{
+    const Tilemap *map = lay_map(game, tp_game_stage(game)->world, side);
     g_autoptr(GError) error = NULL;
     g_autoptr(TpCanvas) canvas = tp_graphics_new_canvas(game->graphics, &error);
     check(canvas, &error);
@@ -44,6 +52,23 @@ static double time_map(TpGame *game, unsigned side)
     return least;
 }
 
+static double time_edit(TpGame *game, bool paints)
+{
+    g_autoptr(GError) error = NULL;
+    double least = INFINITY;
+    for (unsigned round = 0; round < EDIT_ROUNDS; round++) {
+        g_autofree char *arguments = g_strdup_printf(
+            "{\"id\": \"tiled-layer-1\", \"world\": \"edit\", \"merge\": \"bench\", %s%u%s}",
+            paints ? "\"tiles\": 3, \"from\": [" : "\"name\": \"", round, paints ? ", 500]" : "\"");
+        int64_t start = g_get_monotonic_time();
+        check(tp_commands_run(game, paints ? "tiles.paint" : "entity.set", arguments, NULL, &error),
+              &error);
+        tp_store_collect(game->store, false);
+        least = fmin(least, (g_get_monotonic_time() - start) / 1e3);
+    }
+    return least;
+}
+
 int main(void)
 {
     g_autoptr(GError) error = NULL;
@@ -54,5 +79,12 @@ int main(void)
     double large = time_map(game, 1000);
     printf("82 x 82: %.2f ms; 1,000 x 1,000: %.2f ms, %.2f times that\n", small, large,
            large / small);
+
+    lay_map(game, game->scene->stage.world, 1000);
+    double dab = time_edit(game, true);
+    double whole = time_edit(game, false);
+    printf("painting a tile of it: %.2f ms; renaming it: %.2f ms, %.1f times that\n", dab, whole,
+           whole / dab);
+    tp_document_clear(game->scene->base);
     return 0;
 }

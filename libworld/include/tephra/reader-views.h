@@ -16,6 +16,10 @@ TpReadResult tp_reader_having(TpReader *reader, uint32_t world, TpTypeId type, G
 /* Fills `types`, an array of TpTypeId, with the entity's; hidden ones too. */
 TpReadResult tp_reader_types_of(TpReader *reader, uint32_t world, TpEntity entity, GArray *types);
 
+/* As tp_reader_entity(), but for one field of one component, which may be long. */
+TpReadResult tp_reader_entity_without(TpReader *reader, uint32_t world, TpEntity entity,
+                                      const char *component, const char *field, JsonNode **json);
+
 /* A hash of the entity's bytes. Texts and lists count by their handles, which can be used again
  * once they are collected: an equal hash means that it is very likely the same, not surely. */
 TpReadResult tp_reader_fingerprint(TpReader *reader, uint32_t world, TpEntity entity,
