@@ -21,7 +21,7 @@ struct _TpContext {
     GPtrArray *inspected;
     TpVec2 centre;
 
-    /* The last entity that was slow to read, as a large tile map is, and how it was then. */
+    /* The last entity that was slow to read, as a large tile set is, and how it was then. */
     JsonNode *large;
     uint64_t large_fingerprint;
 
@@ -185,7 +185,7 @@ static TpReadResult read_entity(TpContext *self, TpEntity entity, JsonNode **jso
         return TP_READ_OK;
     }
     gint64 start = g_get_monotonic_time();
-    result = tp_reader_entity(reader, self->world, entity, json);
+    result = tp_reader_entity_without(reader, self->world, entity, "Tilemap", "tiles", json);
     if (result == TP_READ_OK && g_get_monotonic_time() - start > SLOW_READ_US) {
         g_clear_pointer(&self->large, json_node_unref);
         self->large = json_node_ref(*json);

@@ -29,7 +29,7 @@ TpSelection *tp_context_selection(TpContext *self);
 uint32_t tp_context_world(TpContext *self);
 
 /* The selected entities that exist, as JsonNode from tp_reader_entity(). The primary one is first.
- */
+ * A Tilemap comes without its tiles. */
 GPtrArray *tp_context_inspected(TpContext *self);
 
 /* The ids of the selected entities that exist, the primary one last. With `tops`, those that lie

@@ -1,6 +1,7 @@
 #include "editor-window.h"
 
 #include "assets/asset-list.h"
+#include "assets/import.h"
 #include "dock/dock.h"
 #include "document-bar.h"
 #include "entity-actions.h"
@@ -11,6 +12,8 @@
 #include "kit/questions.h"
 #include "panels/panels.h"
 #include "pick-sources.h"
+
+#include <string.h>
 
 #define MAX_SIDE 16384
 
@@ -47,11 +50,32 @@ static void open_asset(GSimpleAction *action, GVariant *parameter, void *data)
     } else if (kind == TP_FILE_SETTINGS) {
         gtk_widget_activate_action(tp_dock_show(self->dock, "settings"), "settings.page", "s",
                                    g_str_equal(path, "input.json") ? "input" : "project");
+    } else if (kind == TP_FILE_IMAGE && g_ascii_strcasecmp(strrchr(path, '.'), ".png") == 0) {
+        gtk_widget_activate_action(tp_dock_show(self->dock, "canvas"), "canvas.open", "s", path);
     } else if (kind == TP_FILE_IMAGE || kind == TP_FILE_SOUND || kind == TP_FILE_FONT) {
         tp_open_with_desktop(connection, path);
     } else {
         tp_open_in_text_editor(connection, path, 0);
     }
+}
+
+static void new_image(GSimpleAction *action, GVariant *folder, void *self)
+{
+    gtk_widget_activate_action_variant(tp_dock_show(TP_EDITOR_WINDOW(self)->dock, "canvas"),
+                                       "canvas.new", folder);
+}
+
+static void paint_body(GSimpleAction *action, GVariant *parameter, void *self)
+{
+    gtk_widget_activate_action(tp_dock_show(TP_EDITOR_WINDOW(self)->dock, "canvas"), "canvas.open",
+                               "s", "");
+}
+
+static void paint_tiles(GSimpleAction *action, GVariant *parameter, void *self)
+{
+    TpDock *dock = TP_EDITOR_WINDOW(self)->dock;
+    tp_dock_show(dock, "tiles");
+    gtk_widget_activate_action(tp_dock_show(dock, "viewport"), "view.tool", "s", "tiles");
 }
 
 static void on_scene_named(void *self, const char *typed, const char *subject)
@@ -95,13 +119,11 @@ static void reset_layout(GSimpleAction *action, GVariant *parameter, void *self)
 }
 
 static const GActionEntry entries[] = {
-    {"materials", open_materials},
-    {"open-asset", open_asset, "s"},
-    {"save-as", save_as},
-    {"close-prefab", close_prefab},
-    {"game-window", show_game_window},
-    {"play-edits", review_play_edits},
-    {"show-panel", show_panel, "s"},
+    {"materials", open_materials},     {"open-asset", open_asset, "s"},
+    {"new-image", new_image, "s"},     {"paint-body", paint_body},
+    {"paint-tiles", paint_tiles},      {"save-as", save_as},
+    {"close-prefab", close_prefab},    {"game-window", show_game_window},
+    {"play-edits", review_play_edits}, {"show-panel", show_panel, "s"},
     {"reset-layout", reset_layout},
 };
 
@@ -226,6 +248,7 @@ static void tp_editor_window_init(TpEditorWindow *self)
     self->context = tp_context_new(connection);
     tp_document_bar_set_window(self->documents, TP_TOOL_WINDOW(self));
     tp_kept_edits_watch(widget, connection);
+    tp_import_drops(widget, connection);
 
     self->actions = g_simple_action_group_new();
     GActionMap *map = G_ACTION_MAP(self->actions);

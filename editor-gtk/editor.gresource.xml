@@ -3,6 +3,8 @@
   <gresource prefix="/tephra/editor">
     <file>document-bar.ui</file>
     <file>panels/assets.ui</file>
+    <file>panels/canvas.ui</file>
+    <file>panels/tiles.ui</file>
     <file>panels/history.ui</file>
     <file>editor-window.ui</file>
     <file>panels/component-card.ui</file>
@@ -25,6 +27,7 @@
     <file>icons/scalable/actions/tp-fill-symbolic.svg</file>
     <file>icons/scalable/actions/tp-line-symbolic.svg</file>
     <file>icons/scalable/actions/tp-move-symbolic.svg</file>
+    <file>icons/scalable/actions/tp-onion-symbolic.svg</file>
     <file>icons/scalable/actions/tp-particles-symbolic.svg</file>
     <file>icons/scalable/actions/tp-pixels-symbolic.svg</file>
     <file>icons/scalable/actions/tp-rectangle-symbolic.svg</file>
@@ -32,5 +35,6 @@
     <file>icons/scalable/actions/tp-select-symbolic.svg</file>
     <file>icons/scalable/actions/tp-snap-symbolic.svg</file>
     <file>icons/scalable/actions/tp-tag-symbolic.svg</file>
+    <file>icons/scalable/actions/tp-tiles-symbolic.svg</file>
   </gresource>
 </gresources>

@@ -1,8 +1,15 @@
 #include "import.h"
 
 #include "asset-list.h"
+#include "kit/fields/value-text.h"
+#include "kit/nodes.h"
+#include "kit/questions.h"
 
 #include <string.h>
+#include <tephra/files.h>
+
+#define IMPORTED_ENDINGS "tmx|tmj|gltf|glb|obj"
+#define MAX_LOOKED_AT_BYTES ((size_t)128 << 20)
 
 typedef struct {
     TpConnection *connection;
@@ -11,6 +18,7 @@ typedef struct {
     GFile *source;
     char *folder;
     TpImported imported;
+    bool converts; /* it is for the game's importers */
 } Import;
 
 static void import_free(Import *import)
@@ -68,10 +76,28 @@ static char *copy_under_free_name(Import *import, GError **error)
     }
 }
 
+/* Tiled and Aseprite write plain .json and .xml too, as a game's own data is. */
+static bool needs_importer(const char *file)
+{
+    const char *ending = strrchr(file, '.') ? strrchr(file, '.') + 1 : "";
+    if (tp_names_find("json|xml", ending) < 0)
+        return tp_names_find(IMPORTED_ENDINGS, ending) >= 0;
+    g_autoptr(GBytes) bytes = tp_file_read(file, MAX_LOOKED_AT_BYTES, NULL);
+    const char *text = bytes ? g_bytes_get_data(bytes, NULL) ?: "" : "";
+    bool is_map = strstr(text, "tilewidth") && (strstr(text, "\"layers\"") || strstr(text, "<map"));
+    return is_map || (strstr(text, "\"frames\"") && strstr(text, "\"sourceSize\""));
+}
+
 static void run(GTask *task, void *source, void *data, GCancellable *cancel)
 {
     Import *import = data;
     GError *error = NULL;
+    const char *file = g_file_peek_path(import->source);
+    import->converts = file && g_file_test(file, G_FILE_TEST_IS_REGULAR) && needs_importer(file);
+    if (import->converts) {
+        g_task_return_pointer(task, g_strdup(file), g_free);
+        return;
+    }
     char *path = *import->folder ? NULL : g_file_get_relative_path(import->project, import->source);
     path = path ?: copy_under_free_name(import, &error);
     if (path)
@@ -80,12 +106,62 @@ static void run(GTask *task, void *source, void *data, GCancellable *cancel)
         g_task_return_error(task, error);
 }
 
+static void on_warnings_read(void *owner, const char *answer, const char *subject)
+{
+}
+
+static void show_warnings(TpConnection *connection, const char *path, JsonNode *warnings)
+{
+    g_auto(GStrv) lines = tp_texts_from_json(warnings);
+    for (char **line = lines; *line; line++) {
+        /* Each starts with its file, whose folder would take most of the room. */
+        const char *name = g_strrstr_len(*line, (gssize)strcspn(*line, ":"), "/");
+        if (name)
+            memmove(*line, name + 1, strlen(name));
+    }
+    g_autofree char *text = g_strjoinv("\n\n", lines);
+    GtkWidget *label =
+        g_object_new(GTK_TYPE_LABEL, "label", text, "wrap", TRUE, "wrap-mode", PANGO_WRAP_WORD_CHAR,
+                     "xalign", 0.0, "yalign", 0.0, "max-width-chars", 60, NULL);
+    gtk_widget_add_css_class(label, "details");
+    GtkWidget *list = g_object_new(GTK_TYPE_SCROLLED_WINDOW, "child", label, "hscrollbar-policy",
+                                   GTK_POLICY_NEVER, "propagate-natural-height", TRUE,
+                                   "max-content-height", 280, "width-request", 440, NULL);
+    gtk_widget_add_css_class(list, "card");
+    tp_ask(list, &(TpQuestion){"Imported with Warnings", path, list, .cancel = "_Close"},
+           connection, on_warnings_read);
+}
+
+static void on_converted(void *holder, JsonNode *result, TpReply *reply)
+{
+    Import *import = g_object_get_data(holder, "import");
+    JsonNode *warnings = tp_json_member(result, "warnings");
+    if (result)
+        import->imported(import->owner, tp_answer_text(result, "path"));
+    if (tp_array_length(warnings) > 0)
+        show_warnings(import->connection, tp_answer_text(result, "path"), warnings);
+    g_object_unref(holder);
+}
+
+/* Takes `import`. An answer finds its way back by an object, so one is made to hold it. */
+static void convert(Import *import, const char *file)
+{
+    GObject *holder = g_object_new(G_TYPE_OBJECT, NULL);
+    g_object_set_data_full(holder, "import", import, (GDestroyNotify)import_free);
+    g_autoptr(JsonObject) arguments = tp_object("path", tp_node_text(file), NULL);
+    tp_connection_send(import->connection, "asset.import", arguments, holder, on_converted);
+}
+
 static void on_done(GObject *source, GAsyncResult *result, void *data)
 {
     Import *import = data;
     TpConnection *connection = import->connection;
     g_autoptr(GError) error = NULL;
     g_autofree char *path = g_task_propagate_pointer(G_TASK(result), &error);
+    if (import->converts && tp_connection_game(connection)) {
+        convert(import, path);
+        return;
+    }
     g_autofree char *name = g_file_get_parse_name(import->source);
     g_autofree char *failure =
         path ? NULL : g_strdup_printf("Cannot copy %s: %s", name, error->message);
@@ -109,4 +185,37 @@ void tp_import(TpConnection *connection, GFile *file, const char *folder, void *
     g_autoptr(GTask) task = g_task_new(NULL, NULL, on_done, import);
     g_task_set_task_data(task, import, NULL);
     g_task_run_in_thread(task, run);
+}
+
+void tp_import_show(GtkWidget *widget, TpConnection *connection, const char *path)
+{
+    const char *open = tp_answer_text(tp_connection_about(connection), "scene");
+    g_autofree char *note = g_strdup_printf("%s is in the project", path);
+    if (tp_file_kind(path) == TP_FILE_SCENE && !g_str_equal(path, open))
+        gtk_widget_activate_action(widget, "editor.open-asset", "s", path);
+    else
+        tp_connection_report(connection, note);
+}
+
+static void on_dropped_in(void *window, const char *path)
+{
+    tp_import_show(window, g_object_get_data(window, "import-connection"), path);
+}
+
+static gboolean on_window_drop(GtkWidget *window, const GValue *files)
+{
+    TpConnection *connection = g_object_get_data(G_OBJECT(window), "import-connection");
+    if (!tp_connection_game(connection))
+        return FALSE;
+    for (GSList *each = g_value_get_boxed(files); each; each = each->next)
+        tp_import(connection, each->data, "", window, on_dropped_in);
+    return TRUE;
+}
+
+void tp_import_drops(GtkWidget *window, TpConnection *connection)
+{
+    g_object_set_data(G_OBJECT(window), "import-connection", connection);
+    GtkDropTarget *target = gtk_drop_target_new(GDK_TYPE_FILE_LIST, GDK_ACTION_COPY);
+    g_signal_connect_swapped(target, "drop", G_CALLBACK(on_window_drop), window);
+    gtk_widget_add_controller(window, GTK_EVENT_CONTROLLER(target));
 }

@@ -52,8 +52,8 @@ static char *folder_of(const char *path)
 
 static void update_actions(TpAssetsPanel *self)
 {
-    static const char *const needing_file[] = {"assets.open", "assets.open-text", "assets.rename",
-                                               "assets.trash"};
+    static const char *const needing_file[] = {
+        "assets.open", "assets.open-text", "assets.open-outside", "assets.rename", "assets.trash"};
     for (unsigned i = 0; i < G_N_ELEMENTS(needing_file); i++)
         gtk_widget_action_set_enabled(GTK_WIDGET(self), needing_file[i], selected(self) != NULL);
     gtk_widget_action_set_enabled(GTK_WIDGET(self), "assets.up", *self->folder != '\0');
@@ -136,6 +136,8 @@ static void act(GtkWidget *widget, const char *action, GVariant *parameter)
         on_activated(self, gtk_single_selection_get_selected(self->selection));
     else if (g_str_equal(verb, "open-text"))
         tp_open_in_text_editor(connection_of(self), path, 0);
+    else if (g_str_equal(verb, "open-outside"))
+        tp_open_with_desktop(connection_of(self), path);
     else if (g_str_equal(verb, "rename"))
         tp_asset_edits_rename(self->edits, path);
     else if (g_str_equal(verb, "trash"))
@@ -148,6 +150,8 @@ static void act(GtkWidget *widget, const char *action, GVariant *parameter)
         tp_asset_edits_create(self->edits, TP_FILE_SCENE, self->folder);
     else if (g_str_equal(verb, "new-script"))
         tp_asset_edits_create(self->edits, TP_FILE_SCRIPT, self->folder);
+    else if (g_str_equal(verb, "new-image"))
+        gtk_widget_activate_action(widget, "editor.new-image", "s", self->folder);
     else if (entity)
         tp_asset_edits_make_prefab(self->edits, entity, self->folder);
     else
@@ -157,10 +161,12 @@ static void act(GtkWidget *widget, const char *action, GVariant *parameter)
 static const TpActionInfo rows[] = {
     {"assets.new-scene", "New Scene…", NULL, "File/new"},
     {"assets.new-script", "New Script…", NULL, "File/new"},
+    {"assets.new-image", "New Image…", NULL, "File/new"},
     {"assets.new-prefab", "New Prefab From the Selection", NULL, "File/new"},
     {"assets.new-folder", "New Folder…"},
     {"assets.open", "Open the File", "Return", .unbound = true},
     {"assets.open-text", "Open the File as Text"},
+    {"assets.open-outside", "Open the File in Another Program"},
     {"assets.rename", "Rename or Move the File…", "F2"},
     {"assets.trash", "Move the File to the Trash…", "Delete"},
     {"assets.up", "Go to the Folder Above", "BackSpace|<Alt>Up"},

@@ -12,11 +12,20 @@ struct _TpComponentCard {
     GtkWidget *remove;
     TpForm *form;
     const TpType *type;
+    const char *omitted; /* a field that the form lacks, or NULL */
 };
 
 G_DEFINE_FINAL_TYPE(TpComponentCard, tp_component_card, GTK_TYPE_BOX)
 
 static guint edited_signal;
+
+/* Components that are painted in a panel of their own. */
+static const struct {
+    const char *component, *omitted, *label, *action;
+} painted[] = {
+    {"Tilemap", "tiles", "Paint Tiles", "editor.paint-tiles"},
+    {"PixelBody", NULL, "Paint Pixels", "editor.paint-body"},
+};
 
 static void on_edited(TpComponentCard *self, const char *field, JsonNode *value, const char *merge)
 {
@@ -82,7 +91,7 @@ void tp_component_card_set_overrides(TpComponentCard *self, JsonNode *overrides)
     for (uint32_t i = 0; i < self->type->field_count; i++) {
         const char *field = self->type->fields[i].name;
         bool differs = lists(fields, field);
-        if (differs != tp_form_has_mark(self->form, field))
+        if (g_strcmp0(field, self->omitted) != 0 && differs != tp_form_has_mark(self->form, field))
             tp_form_set_mark(self->form, field, differs ? new_mark(self, field) : NULL);
     }
     bool added = lists(tp_json_member(overrides, "added"), self->type->name);
@@ -122,6 +131,20 @@ static void aim_button(GtkWidget *button, const char *verb, const char *action, 
     gtk_actionable_set_action_name(GTK_ACTIONABLE(button), action);
 }
 
+static void offer_painting(TpComponentCard *self)
+{
+    for (unsigned i = 0; i < G_N_ELEMENTS(painted); i++) {
+        if (!g_str_equal(painted[i].component, self->type->name))
+            continue;
+        GtkWidget *button = g_object_new(GTK_TYPE_BUTTON, "label", painted[i].label, "action-name",
+                                         painted[i].action, NULL);
+        gtk_widget_add_css_class(button, "paint");
+        g_object_bind_property(self->expander, "expanded", button, "visible", G_BINDING_DEFAULT);
+        gtk_box_append(GTK_BOX(self), button);
+        self->omitted = painted[i].omitted;
+    }
+}
+
 TpComponentCard *tp_component_card_new(const TpType *type, GHashTable *offers)
 {
     TpComponentCard *self = g_object_new(TP_TYPE_COMPONENT_CARD, NULL);
@@ -137,8 +160,8 @@ TpComponentCard *tp_component_card_new(const TpType *type, GHashTable *offers)
                                     "No script declares this now. Its values are kept.", "wrap",
                                     TRUE, "xalign", 0.0, "margin-bottom", 6, "css-classes",
                                     (const char *[]){"warning", "caption", NULL}, NULL));
-    self->form =
-        tp_form_new(&(TpFormOptions){.type = type, .subject = type->name, .offers = offers});
+    offer_painting(self);
+    self->form = tp_form_new(&(TpFormOptions){type, type->name, offers, self->omitted});
     g_signal_connect_object(self->form, "edited", G_CALLBACK(on_edited), self, G_CONNECT_SWAPPED);
     gtk_box_append(GTK_BOX(self), GTK_WIDGET(self->form));
     gtk_widget_set_visible(GTK_WIDGET(self->form), type->field_count > 0);

@@ -21,6 +21,9 @@ GtkWidget *tp_console_panel_new(TpContext *context);
 GtkWidget *tp_profiler_panel_new(TpContext *context);
 GtkWidget *tp_statistics_panel_new(TpContext *context);
 
+GtkWidget *tp_canvas_panel_new(TpContext *context);
+GtkWidget *tp_tiles_panel_new(TpContext *context);
+
 GtkWidget *tp_game_panel_new(TpContext *context);
 GtkWidget *tp_hierarchy_panel_new(TpContext *context);
 GtkWidget *tp_inspector_panel_new(TpContext *context);

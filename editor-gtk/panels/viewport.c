@@ -4,6 +4,7 @@
 #include "entity-actions.h"
 #include "kit/actions.h"
 #include "kit/preferences.h"
+#include "paint/tile-brush.h"
 #include "play-note.h"
 #include "viewport/surface.h"
 #include "viewport/tool-button.h"
@@ -58,7 +59,31 @@ static const struct {
     {new_scale_tool, "tp-scale-symbolic", {"view.tool::scale", "Scale Tool", "r"}},
     {tp_collider_tool_new, "tp-collider-symbolic", {"view.tool::collider", "Collider Tool", "c"}},
     {tp_sand_tool_new, "tp-brush-symbolic", {"view.tool::sand", "Sand Brush", "b"}},
+    {tp_tile_tool_new, "tp-tiles-symbolic", {"view.tool::tiles", "Tile Tool", "m"}},
 };
+
+static bool paints_tiles(TpViewportPanel *self)
+{
+    g_autoptr(GVariant) tool = g_action_group_get_action_state(self->actions, "tool");
+    return g_str_equal(g_variant_get_string(tool, NULL), "tiles");
+}
+
+static TpTileBrush *tile_brush_of(TpViewportPanel *self)
+{
+    return tp_tile_brush_of(tp_surface_workbench(self->surface)->context);
+}
+
+static void take_up_tiles(TpViewportPanel *self)
+{
+    if (!paints_tiles(self))
+        g_action_group_change_action_state(self->actions, "tool", g_variant_new_string("tiles"));
+}
+
+static void turn_stamp(GSimpleAction *action, GVariant *turn, void *self)
+{
+    if (paints_tiles(self))
+        tp_tile_brush_turn(tile_brush_of(self), g_variant_get_int32(turn));
+}
 
 static void choose_tool(GSimpleAction *action, GVariant *state, void *data)
 {
@@ -69,6 +94,8 @@ static void choose_tool(GSimpleAction *action, GVariant *state, void *data)
             continue;
         tp_surface_set_tool(self->surface, tools[i].create(tp_surface_workbench(self->surface)));
         gtk_widget_set_visible(GTK_WIDGET(self->palette), tools[i].create == tp_sand_tool_new);
+        if (tools[i].create == tp_tile_tool_new && !paints_tiles(self))
+            gtk_widget_activate_action(GTK_WIDGET(self), "editor.show-panel", "s", "tiles");
         g_simple_action_set_state(action, state);
         if (gtk_widget_get_mapped(GTK_WIDGET(self->view)))
             gtk_widget_grab_focus(GTK_WIDGET(self->view));
@@ -85,7 +112,7 @@ static void renew_tool(TpViewportPanel *self)
 /* The brush would paint over what the user now means to put in its place. */
 static void on_entity_added(TpViewportPanel *self)
 {
-    if (gtk_widget_get_visible(GTK_WIDGET(self->palette)))
+    if (gtk_widget_get_visible(GTK_WIDGET(self->palette)) || paints_tiles(self))
         g_action_group_change_action_state(self->actions, "tool", g_variant_new_string("move"));
 }
 
@@ -106,6 +133,10 @@ static void on_map(GtkWidget *panel)
 static void choose_shape(GSimpleAction *action, GVariant *shape, void *data)
 {
     TpViewportPanel *self = data;
+    if (paints_tiles(self)) {
+        tp_tile_brush_set_shape(tile_brush_of(self), g_variant_get_int32(shape));
+        return;
+    }
     g_action_group_change_action_state(self->actions, "tool", g_variant_new_string("sand"));
     tp_sand_palette_set_shape(self->palette, g_variant_get_int32(shape));
 }
@@ -227,6 +258,7 @@ static void add_actions(TpViewportPanel *self)
     static const GActionEntry entries[] = {
         {"tool", .parameter_type = "s", .state = "'move'", .change_state = choose_tool},
         {"shape", choose_shape, "i"},
+        {"turn-stamp", turn_stamp, "i"},
         {"grow-brush", grow_brush, "i"},
         {"grid", .state = "true", .change_state = set_option},
         {"grid-size", .parameter_type = "i", .state = "8", .change_state = set_option},
@@ -254,6 +286,9 @@ static void add_actions(TpViewportPanel *self)
         {"view.shape(6)", "Pick a Material", "i"},
         {"view.grow-brush(1)", "Larger Brush", "bracketright"},
         {"view.grow-brush(-1)", "Smaller Brush", "bracketleft"},
+        {"view.turn-stamp(0)", "Flip the Tiles Across", "h"},
+        {"view.turn-stamp(1)", "Flip the Tiles Down", "v"},
+        {"view.turn-stamp(2)", "Turn the Tiles", "z"},
         {"view.snap", "Snap", "s"},
         {"view.grid", "Show the Grid", "numbersign"},
         {"view.local-axes", "Move Along the Entity’s Axes", "t"},
@@ -325,6 +360,8 @@ GtkWidget *tp_viewport_panel_new(TpContext *context)
     renew_tool(self);
     g_signal_connect(self, "map", G_CALLBACK(on_map), NULL);
     g_signal_connect_object(context, "entity-added", G_CALLBACK(on_entity_added), self,
+                            G_CONNECT_SWAPPED);
+    g_signal_connect_object(tile_brush_of(self), "taken-up", G_CALLBACK(take_up_tiles), self,
                             G_CONNECT_SWAPPED);
     g_signal_connect_object(self->surface, "pointed", G_CALLBACK(on_pointed), self,
                             G_CONNECT_SWAPPED);

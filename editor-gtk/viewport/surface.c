@@ -341,11 +341,10 @@ static void place(void *surface, const char *path)
 {
     TpSurface *self = surface;
     TpContext *context = self->workbench.context;
-    g_autofree char *note = g_strdup_printf("%s is in the project, but cannot be placed", path);
     if (tp_asset_can_be_placed(path))
         tp_place_asset(context, path, self->dropped_at);
     else
-        tp_connection_report(tp_context_connection(context), note);
+        tp_import_show(widget_of(self), tp_context_connection(context), path);
 }
 
 static gboolean on_drop(TpSurface *self, const GValue *value, double x, double y)

@@ -58,5 +58,8 @@ TpTool *tp_collider_tool_new(TpWorkbench *workbench);
 /* It paints as the workbench's palette says, and does not select. */
 TpTool *tp_sand_tool_new(TpWorkbench *workbench);
 
+/* It paints the context's tile brush, and does not select. */
+TpTool *tp_tile_tool_new(TpWorkbench *workbench);
+
 /* Moves the selection by some world units, as the arrow keys do. */
 void tp_nudge_selection(TpWorkbench *workbench, TpVec2 shift, const char *merge);

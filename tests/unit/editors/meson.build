@@ -1,6 +1,7 @@
 if adwaita.found()
   unit_tests += {'name': 'entity-model', 'sources': files('entity-model.c'), 'dependencies': editor}
   unit_tests += {'name': 'gizmos', 'sources': files('gizmos.c'), 'dependencies': editor}
+  unit_tests += {'name': 'stamps', 'sources': files('stamps.c'), 'dependencies': editor}
   unit_tests += {'name': 'graph', 'sources': [files('graph.c'), material_editor_logic],
                  'dependencies': kit, 'include_directories': material_editor_headers}
   unit_tests += {'name': 'editor-text',
