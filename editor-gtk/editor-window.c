@@ -33,6 +33,12 @@ static void open_materials(GSimpleAction *action, GVariant *parameter, void *sel
     tp_open_in_material_editor(tp_tool_window_connection(self), NULL);
 }
 
+static void open_clip(GSimpleAction *action, GVariant *path, void *self)
+{
+    gtk_widget_activate_action_variant(tp_dock_show(TP_EDITOR_WINDOW(self)->dock, "animation"),
+                                       "animation.open", path);
+}
+
 static void open_asset(GSimpleAction *action, GVariant *parameter, void *data)
 {
     TpEditorWindow *self = data;
@@ -47,6 +53,11 @@ static void open_asset(GSimpleAction *action, GVariant *parameter, void *data)
         g_autofree char *file = g_path_get_basename(path);
         g_autofree char *name = g_strndup(file, strlen(file) - strlen(".json"));
         tp_open_in_material_editor(connection, name);
+    } else if (kind == TP_FILE_CLIP) {
+        open_clip(action, parameter, self);
+    } else if (kind == TP_FILE_ANIMATOR) {
+        gtk_widget_activate_action(tp_dock_show(self->dock, "animator"), "animator.open", "s",
+                                   path);
     } else if (kind == TP_FILE_SETTINGS) {
         gtk_widget_activate_action(tp_dock_show(self->dock, "settings"), "settings.page", "s",
                                    g_str_equal(path, "input.json") ? "input" : "project");
@@ -122,9 +133,9 @@ static const GActionEntry entries[] = {
     {"materials", open_materials},     {"open-asset", open_asset, "s"},
     {"new-image", new_image, "s"},     {"paint-body", paint_body},
     {"paint-tiles", paint_tiles},      {"save-as", save_as},
-    {"close-prefab", close_prefab},    {"game-window", show_game_window},
-    {"play-edits", review_play_edits}, {"show-panel", show_panel, "s"},
-    {"reset-layout", reset_layout},
+    {"open-clip", open_clip, "s"},     {"close-prefab", close_prefab},
+    {"game-window", show_game_window}, {"play-edits", review_play_edits},
+    {"show-panel", show_panel, "s"},   {"reset-layout", reset_layout},
 };
 
 static const TpActionInfo rows[] = {

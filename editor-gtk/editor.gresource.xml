@@ -2,6 +2,9 @@
 <gresources>
   <gresource prefix="/tephra/editor">
     <file>document-bar.ui</file>
+    <file>animation/track-picker.ui</file>
+    <file>panels/animation.ui</file>
+    <file>panels/animator.ui</file>
     <file>panels/assets.ui</file>
     <file>panels/canvas.ui</file>
     <file>panels/tiles.ui</file>
@@ -21,10 +24,12 @@
     <file>icons/scalable/actions/tp-axes-symbolic.svg</file>
     <file>icons/scalable/actions/tp-brush-symbolic.svg</file>
     <file>icons/scalable/actions/tp-collider-symbolic.svg</file>
+    <file>icons/scalable/actions/tp-curve-symbolic.svg</file>
     <file>icons/scalable/actions/tp-ellipse-symbolic.svg</file>
     <file>icons/scalable/actions/tp-entity-symbolic.svg</file>
     <file>icons/scalable/actions/tp-eraser-symbolic.svg</file>
     <file>icons/scalable/actions/tp-fill-symbolic.svg</file>
+    <file>icons/scalable/actions/tp-key-symbolic.svg</file>
     <file>icons/scalable/actions/tp-line-symbolic.svg</file>
     <file>icons/scalable/actions/tp-move-symbolic.svg</file>
     <file>icons/scalable/actions/tp-onion-symbolic.svg</file>

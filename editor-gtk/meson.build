@@ -4,6 +4,7 @@ subdir('kit')
 
 # What has no widgets, and so can be tested without a display.
 editor_logic = files(
+  'animation/sheet.c',
   'assets/asset-list.c',
   'context.c',
   'dock/layout.c',
@@ -20,6 +21,20 @@ editor_logic = files(
 )
 
 editor_widgets = files(
+  'animation/animated.c',
+  'animation/clip-details.c',
+  'animation/item-file.c',
+  'animation/machine-details.c',
+  'animation/parameter-list.c',
+  'animation/playhead.c',
+  'animation/sheet-additions.c',
+  'animation/side-parts.c',
+  'animation/state-graph.c',
+  'animation/timeline-drawing.c',
+  'animation/timeline-input.c',
+  'animation/timeline.c',
+  'animation/track-field.c',
+  'animation/track-picker.c',
   'assets/asset-cell.c',
   'assets/asset-edits.c',
   'assets/import.c',
@@ -42,6 +57,8 @@ editor_widgets = files(
   'paint/tile-brush.c',
   'paint/tile-palette.c',
   'paint/tile-set.c',
+  'panels/animation.c',
+  'panels/animator.c',
   'panels/assets.c',
   'panels/canvas.c',
   'panels/chart.c',

@@ -30,6 +30,8 @@ static const char *const icons[] = {
     [TP_FILE_MATERIAL] = "applications-science-symbolic",
     [TP_FILE_SOUND] = "audio-x-generic-symbolic",
     [TP_FILE_FONT] = "font-x-generic-symbolic",
+    [TP_FILE_CLIP] = "tp-curve-symbolic",
+    [TP_FILE_ANIMATOR] = "media-playlist-shuffle-symbolic",
     [TP_FILE_SETTINGS] = "emblem-system-symbolic",
     [TP_FILE_OTHER] = "text-x-generic-symbolic",
 };

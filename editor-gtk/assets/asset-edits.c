@@ -68,7 +68,9 @@ static void on_created(void *owner, JsonNode *result, TpReply *reply)
     if (!result)
         return;
     g_signal_emit(self, changed_signal, 0, path);
-    if (tp_file_kind(path) == TP_FILE_SCENE || tp_file_kind(path) == TP_FILE_SCRIPT)
+    TpFileKind kind = tp_file_kind(path);
+    if (kind == TP_FILE_SCENE || kind == TP_FILE_SCRIPT || kind == TP_FILE_CLIP ||
+        kind == TP_FILE_ANIMATOR)
         gtk_widget_activate_action(self->panel, "editor.open-asset", "s", path);
 }
 
@@ -90,6 +92,9 @@ void tp_asset_edits_create(TpAssetEdits *self, TpFileKind kind, const char *fold
                            ".json"},
         [TP_FILE_SCRIPT] = {"New Script", "It starts as a working example, in your text editor.",
                             "scripts", "spin", ".c"},
+        [TP_FILE_CLIP] = {"New Clip", "It starts empty, and is opened.", "clips", "clip", ".json"},
+        [TP_FILE_ANIMATOR] = {"New Animator", "It starts with one state, and is opened.",
+                              "animators", "animator", ".json"},
     };
     const char *home = sorts[kind].home;
     g_autofree char *path = unused_path(self, home ? within(home, folder) : folder,

@@ -14,7 +14,7 @@ G_DECLARE_FINAL_TYPE(TpAssetEdits, tp_asset_edits, TP, ASSET_EDITS, GObject)
 /* `panel` outlives it, and has the window's "editor.*" actions. */
 TpAssetEdits *tp_asset_edits_new(TpConnection *connection, GtkWidget *panel);
 
-/* A folder; or a scene or script, which is then opened. */
+/* A folder; or a scene, script, clip or animator, which is then opened. */
 void tp_asset_edits_create(TpAssetEdits *self, TpFileKind kind, const char *folder);
 
 void tp_asset_edits_rename(TpAssetEdits *self, const char *path);

@@ -33,6 +33,8 @@ TpFileKind tp_file_kind(const char *path)
         {"scenes/", "json", TP_FILE_SCENE},
         {"prefabs/", "json|xml", TP_FILE_PREFAB},
         {"materials/", "json", TP_FILE_MATERIAL},
+        {"clips/", "json", TP_FILE_CLIP},
+        {"animators/", "json", TP_FILE_ANIMATOR},
         {"", "png|jpg|jpeg|bmp|gif|tga|webp", TP_FILE_IMAGE},
         {"", "c|h", TP_FILE_SCRIPT},
         {"", "wav|ogg", TP_FILE_SOUND},

@@ -13,6 +13,8 @@ typedef enum {
     TP_FILE_MATERIAL,
     TP_FILE_SOUND,
     TP_FILE_FONT,
+    TP_FILE_CLIP,
+    TP_FILE_ANIMATOR,
     TP_FILE_SETTINGS,
     TP_FILE_OTHER,
 } TpFileKind;

@@ -330,7 +330,12 @@ static const char *focused_document(void *self)
         if (path)
             return path;
     }
-    return tp_document_info(own_document(self))->name;
+
+    /* While a clip is previewed, the inspector and the gizmos edit it too. */
+    JsonNode *preview = tp_json_member(tp_connection_about(state_of(self)->connection), "preview");
+    return edits_files(self) && tp_answer_is_true(preview, "changedLast")
+               ? tp_answer_text(preview, "path")
+               : tp_document_info(own_document(self))->name;
 }
 
 /* Undo and redo: the action's name is the command's. */

@@ -152,6 +152,10 @@ static void act(GtkWidget *widget, const char *action, GVariant *parameter)
         tp_asset_edits_create(self->edits, TP_FILE_SCRIPT, self->folder);
     else if (g_str_equal(verb, "new-image"))
         gtk_widget_activate_action(widget, "editor.new-image", "s", self->folder);
+    else if (g_str_equal(verb, "new-clip"))
+        tp_asset_edits_create(self->edits, TP_FILE_CLIP, self->folder);
+    else if (g_str_equal(verb, "new-animator"))
+        tp_asset_edits_create(self->edits, TP_FILE_ANIMATOR, self->folder);
     else if (entity)
         tp_asset_edits_make_prefab(self->edits, entity, self->folder);
     else
@@ -162,6 +166,8 @@ static const TpActionInfo rows[] = {
     {"assets.new-scene", "New Scene…", NULL, "File/new"},
     {"assets.new-script", "New Script…", NULL, "File/new"},
     {"assets.new-image", "New Image…", NULL, "File/new"},
+    {"assets.new-clip", "New Clip…", NULL, "File/new"},
+    {"assets.new-animator", "New Animator…", NULL, "File/new"},
     {"assets.new-prefab", "New Prefab From the Selection", NULL, "File/new"},
     {"assets.new-folder", "New Folder…"},
     {"assets.open", "Open the File", "Return", .unbound = true},

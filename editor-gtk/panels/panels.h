@@ -13,6 +13,9 @@ typedef struct {
 /* In the order of their tabs. The last has no `create`. */
 extern const TpPanelInfo tp_panels[];
 
+GtkWidget *tp_animation_panel_new(TpContext *context);
+GtkWidget *tp_animator_panel_new(TpContext *context);
+
 GtkWidget *tp_assets_panel_new(TpContext *context);
 GtkWidget *tp_history_panel_new(TpContext *context);
 GtkWidget *tp_settings_panel_new(TpContext *context);

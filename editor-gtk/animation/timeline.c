@@ -1,0 +1,293 @@
+#include "timeline-private.h"
+
+#include "kit/questions.h"
+
+#include <glib/gstdio.h>
+
+#define CURVE_MARGIN 12
+#define MAX_PICTURE_PIXELS (1 << 24)
+
+G_DEFINE_FINAL_TYPE(TpTimeline, tp_timeline, GTK_TYPE_WIDGET)
+
+TpSheet *tp_timeline_sheet(TpTimeline *self)
+{
+    return self->sheet;
+}
+
+TpItemFile *tp_timeline_file(TpTimeline *self)
+{
+    return self->file;
+}
+
+/* The view */
+
+double tp_timeline_x(TpTimeline *self, double time)
+{
+    return TP_NAMES_WIDTH + TP_LANE_MARGIN + (time - self->start) * self->scale;
+}
+
+double tp_timeline_time(TpTimeline *self, double x)
+{
+    return self->start + (x - TP_NAMES_WIDTH - TP_LANE_MARGIN) / self->scale;
+}
+
+double tp_timeline_row_top(TpTimeline *self, unsigned row)
+{
+    return TP_RULER_HEIGHT - self->scroll + row * TP_ROW_HEIGHT +
+           (row > TP_ROW_FRAMES ? TP_FRAMES_HEIGHT - TP_ROW_HEIGHT : 0);
+}
+
+double tp_timeline_curve_y(TpTimeline *self, double value)
+{
+    double bottom = gtk_widget_get_height(GTK_WIDGET(self)) - CURVE_MARGIN;
+    double room = fmax(bottom - TP_RULER_HEIGHT - CURVE_MARGIN, 1);
+    return bottom - (value - self->curves.low) / (self->curves.high - self->curves.low) * room;
+}
+
+double tp_decimal_step(double least)
+{
+    double power = pow(10, ceil(log10(least)));
+    return power / 2 >= least ? power / 2 : power;
+}
+
+double tp_timeline_tick(TpTimeline *self)
+{
+    return fmax(tp_decimal_step(6 / self->scale), TP_MIN_CLIP_SECONDS);
+}
+
+static void find_curves(TpTimeline *self)
+{
+    TpCurves *curves = &self->curves;
+    const TpClipTrack *track = tp_sheet_track(self->sheet, self->sheet->row);
+    TpReader *reader = tp_connection_reader(tp_item_file_connection(self->file));
+    bool has_field = self->shows_curves && tp_track_field(reader, track, &curves->field);
+    curves->parts = has_field && track->keys->len ? tp_blended_parts(&curves->field) : 0;
+    if (self->drag == TP_TIMELINE_KEYS || curves->parts == 0)
+        return;
+    double low = INFINITY, high = -INFINITY;
+    for (guint i = 0; i < track->keys->len; i++) {
+        double parts[4];
+        tp_value_parts(&curves->field, ((TpClipKey *)track->keys->pdata[i])->value, parts);
+        for (unsigned part = 0; part < curves->parts; part++) {
+            low = fmin(low, parts[part]);
+            high = fmax(high, parts[part]);
+        }
+    }
+    /* Room for the eases that overshoot. */
+    double margin = high > low ? (high - low) / 8 : fmax(fabs(low) / 2, 1);
+    curves->low = low - margin;
+    curves->high = high + margin;
+}
+
+/* Long enough for what lies past the clip's end, and with room to add more. */
+static double span_to_fit(const TpSheet *sheet)
+{
+    TpClip whole = *sheet->clip;
+    whole.length = 0;
+    double length = fmax(tp_clip_length(&whole), sheet->clip->length);
+    return length > TP_MIN_CLIP_SECONDS ? fmax(length * 1.2, 0.5) : 1.2;
+}
+
+void tp_timeline_update(TpTimeline *self)
+{
+    GtkWidget *widget = GTK_WIDGET(self);
+    if (self->fitted && self->drag == TP_TIMELINE_IDLE) {
+        double room = gtk_widget_get_width(widget) - TP_NAMES_WIDTH - TP_LANE_MARGIN;
+        self->start = 0;
+        self->scale = fmax(room, 20) / span_to_fit(self->sheet);
+    }
+    double beyond = tp_timeline_row_top(self, tp_sheet_rows(self->sheet)) + self->scroll -
+                    gtk_widget_get_height(widget);
+    self->scroll = CLAMP(self->scroll, 0, fmax(beyond, 0));
+    find_curves(self);
+    gtk_widget_queue_draw(widget);
+}
+
+void tp_timeline_fit(TpTimeline *self)
+{
+    self->fitted = true;
+    tp_timeline_update(self);
+}
+
+void tp_timeline_show_curves(TpTimeline *self, bool shown)
+{
+    self->shows_curves = shown;
+    if (shown && self->sheet->row < TP_ROW_TRACKS && tp_sheet_rows(self->sheet) > TP_ROW_TRACKS)
+        self->sheet->row = TP_ROW_TRACKS;
+    tp_timeline_commit(self, NULL, NULL);
+}
+
+void tp_timeline_set_playhead(TpTimeline *self, double time, bool recording)
+{
+    self->playhead = time;
+    self->recording = recording;
+    gtk_widget_queue_draw(GTK_WIDGET(self));
+}
+
+/* The frames' picture */
+
+static cairo_surface_t *read_picture(const char *file)
+{
+    int width, height;
+    bool fits = gdk_pixbuf_get_file_info(file, &width, &height) &&
+                (int64_t)width * height <= MAX_PICTURE_PIXELS;
+    g_autoptr(GdkTexture) texture = fits ? gdk_texture_new_from_filename(file, NULL) : NULL;
+    if (!texture)
+        return NULL;
+    cairo_surface_t *surface = cairo_image_surface_create(
+        CAIRO_FORMAT_ARGB32, gdk_texture_get_width(texture), gdk_texture_get_height(texture));
+    if (cairo_surface_status(surface) == CAIRO_STATUS_SUCCESS)
+        gdk_texture_download(texture, cairo_image_surface_get_data(surface),
+                             cairo_image_surface_get_stride(surface));
+    cairo_surface_mark_dirty(surface);
+    return surface;
+}
+
+/* A texture may also go by its name alone. */
+static void follow_picture(TpTimeline *self)
+{
+    static const char *const forms[][2] = {{"", ""}, {"assets/", ""}, {"assets/", ".png"}};
+    const char *project = tp_connection_project(tp_item_file_connection(self->file));
+    const char *own = self->sheet->clip->texture;
+    const char *name = own && *own ? own : self->texture;
+    g_autofree char *file = NULL;
+    g_autofree char *version = NULL;
+    for (size_t i = 0; project && name && *name && !version && i < G_N_ELEMENTS(forms); i++) {
+        g_free(file);
+        file = g_strconcat(project, "/", forms[i][0], name, forms[i][1], NULL);
+        GStatBuf status;
+        if (g_stat(file, &status) == 0 && S_ISREG(status.st_mode))
+            version = g_strdup_printf("%s %ld.%ld", file, (long)status.st_mtim.tv_sec,
+                                      status.st_mtim.tv_nsec);
+    }
+    if (g_strcmp0(version, self->picture_version) == 0)
+        return;
+    g_clear_pointer(&self->picture, cairo_surface_destroy);
+    self->picture = version ? read_picture(file) : NULL;
+    g_free(self->picture_version);
+    self->picture_version = g_steal_pointer(&version);
+    gtk_widget_queue_draw(GTK_WIDGET(self));
+}
+
+void tp_timeline_set_texture(TpTimeline *self, const char *name)
+{
+    if (g_strcmp0(name, self->texture) == 0)
+        return;
+    g_free(self->texture);
+    self->texture = g_strdup(name);
+    follow_picture(self);
+}
+
+TpIVec2 tp_timeline_texture_size(TpTimeline *self)
+{
+    return self->picture ? (TpIVec2){cairo_image_surface_get_width(self->picture),
+                                     cairo_image_surface_get_height(self->picture)}
+                         : (TpIVec2){0};
+}
+
+/* The sheet */
+
+static void reveal_row(TpTimeline *self)
+{
+    double above = TP_RULER_HEIGHT - tp_timeline_row_top(self, self->sheet->row);
+    double below =
+        tp_timeline_row_top(self, self->sheet->row + 1) - gtk_widget_get_height(GTK_WIDGET(self));
+    self->scroll += above > 0 ? -above : fmax(below, 0);
+}
+
+void tp_timeline_commit(TpTimeline *self, const char *label, const char *merge)
+{
+    tp_item_file_edit(self->file, tp_sheet_take_edits(self->sheet), label, merge);
+    if (self->drag == TP_TIMELINE_IDLE)
+        reveal_row(self);
+    tp_timeline_update(self);
+    g_signal_emit_by_name(self, "changed");
+}
+
+static void on_loaded(TpTimeline *self)
+{
+    if (self->drag >= TP_TIMELINE_KEYS)
+        self->drag = TP_TIMELINE_IDLE;
+    if (g_strcmp0(self->path, tp_item_file_path(self->file)) != 0) {
+        g_free(self->path);
+        self->path = g_strdup(tp_item_file_path(self->file));
+        tp_sheet_load(self->sheet, NULL);
+        self->sheet->row = TP_ROW_FRAMES;
+        self->fitted = true;
+        self->scroll = 0;
+    }
+    tp_sheet_load(self->sheet, tp_item_file_item(self->file));
+    follow_picture(self);
+    tp_timeline_update(self);
+    g_signal_emit_by_name(self, "changed");
+}
+
+/* The widget */
+
+static void snapshot(GtkWidget *widget, GtkSnapshot *snapshot)
+{
+    /* The types may have been reloaded. */
+    find_curves(TP_TIMELINE(widget));
+    cairo_t *cairo =
+        gtk_snapshot_append_cairo(snapshot, &GRAPHENE_RECT_INIT(0, 0, gtk_widget_get_width(widget),
+                                                                gtk_widget_get_height(widget)));
+    tp_timeline_draw(TP_TIMELINE(widget), cairo);
+    cairo_destroy(cairo);
+}
+
+static void size_allocate(GtkWidget *widget, int width, int height, int baseline)
+{
+    tp_timeline_update(TP_TIMELINE(widget));
+}
+
+static void finalize(GObject *object)
+{
+    TpTimeline *self = TP_TIMELINE(object);
+    g_object_unref(self->file);
+    tp_sheet_free(self->sheet);
+    g_clear_pointer(&self->picture, cairo_surface_destroy);
+    g_free(self->picture_version);
+    g_free(self->texture);
+    g_free(self->path);
+    g_free(self->merge);
+    G_OBJECT_CLASS(tp_timeline_parent_class)->finalize(object);
+}
+
+static void add_signal(const char *name, unsigned doubles)
+{
+    g_signal_newv(name, TP_TYPE_TIMELINE, G_SIGNAL_RUN_LAST, NULL, NULL, NULL, NULL, G_TYPE_NONE,
+                  doubles, (GType[]){G_TYPE_DOUBLE, G_TYPE_DOUBLE});
+}
+
+static void tp_timeline_class_init(TpTimelineClass *class)
+{
+    G_OBJECT_CLASS(class)->finalize = finalize;
+    GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(class);
+    widget_class->snapshot = snapshot;
+    widget_class->size_allocate = size_allocate;
+    gtk_widget_class_set_css_name(widget_class, "timeline");
+    gtk_widget_class_set_accessible_role(widget_class, GTK_ACCESSIBLE_ROLE_IMG);
+    add_signal("changed", 0);
+    add_signal("scrubbed", 1);
+    add_signal("add-wanted", 1);
+    add_signal("menu", 2);
+}
+
+static void tp_timeline_init(TpTimeline *self)
+{
+    self->sheet = tp_sheet_new();
+    self->fitted = true;
+    self->scale = 100;
+    g_object_set(self, "focusable", TRUE, "hexpand", TRUE, "vexpand", TRUE, "overflow",
+                 GTK_OVERFLOW_HIDDEN, "width-request", TP_NAMES_WIDTH + 60, NULL);
+    tp_set_accessible_name(self, "Timeline");
+    tp_timeline_add_input(self);
+}
+
+TpTimeline *tp_timeline_new(TpItemFile *file)
+{
+    TpTimeline *self = g_object_new(TP_TYPE_TIMELINE, NULL);
+    self->file = g_object_ref(file);
+    g_signal_connect_object(file, "loaded", G_CALLBACK(on_loaded), self, G_CONNECT_SWAPPED);
+    return self;
+}
