@@ -154,6 +154,10 @@ void tp_item_file_send(TpItemFile *self, const char *command, JsonObject *argume
         self->waiting ? json_object_get_string_member_with_default(self->waiting, "merge", "") : "";
     if (g_strcmp0(merge, waiting) != 0)
         send_waiting(self);
+    if (!tp_item_file_path(self)) {
+        json_object_unref(arguments);
+        return;
+    }
     json_object_set_string_member(arguments, "path", tp_item_file_path(self));
     if (merge)
         json_object_set_string_member(arguments, "merge", merge);

@@ -109,7 +109,8 @@ static void add_row(TpParameterList *self, const TpMachineParameter *parameter)
     GtkWidget *control = NULL;
     if (parameter->type == TP_PARAMETER_TRIGGER) {
         g_autofree char *trigger = g_strconcat("Trigger ", parameter->name, NULL);
-        control = tp_side_button(row, NULL, trigger, G_CALLBACK(on_triggered), self);
+        control =
+            tp_side_button(row, "media-record-symbolic", trigger, G_CALLBACK(on_triggered), self);
         g_object_set(control, "label", "Trigger", "has-frame", TRUE, NULL);
         tp_set_accessible_name(control, trigger);
     } else {

@@ -95,14 +95,14 @@ static void draw_name(const Drawing *drawing, unsigned row, double top, double b
         name_track(drawing, tp_sheet_track(drawing->sheet, row), (top + bottom) / 2);
 }
 
-/* Returns how much of the width it takes. */
-static double draw_picture(const Drawing *drawing, TpRect rect, double x, double y, double side)
+/* Returns false if there is none, or no room for it. */
+static bool draw_picture(const Drawing *drawing, TpRect rect, double x, double y, double side)
 {
     TpIVec2 size = tp_timeline_texture_size(drawing->timeline);
     if (rect.width <= 0 || rect.height <= 0)
         rect = (TpRect){0, 0, size.x, size.y};
     if (size.x == 0 || side < 6)
-        return 0;
+        return false;
     cairo_t *cairo = drawing->cairo;
     double scale = side / fmaxf(fmaxf(rect.width, rect.height), 1);
     cairo_save(cairo);
@@ -113,7 +113,7 @@ static double draw_picture(const Drawing *drawing, TpRect rect, double x, double
                              scale >= 1 ? CAIRO_FILTER_NEAREST : CAIRO_FILTER_GOOD);
     fill(drawing, 0, 0, rect.width, rect.height);
     cairo_restore(cairo);
-    return rect.width * scale + 4;
+    return true;
 }
 
 static void draw_frames(const Drawing *drawing, double top)
@@ -132,12 +132,12 @@ static void draw_frames(const Drawing *drawing, double top)
         else
             ink(drawing, 0.13f);
         fill(drawing, left, top + 2, fmax(width, 1), TP_FRAMES_HEIGHT - 5);
-        double taken = draw_picture(drawing, frame->rect, left + 2, middle,
-                                    fmin(width - 4, TP_FRAMES_HEIGHT - 8));
+        bool has_picture = draw_picture(drawing, frame->rect, left + 2, middle,
+                                        fmin(width - 4, TP_FRAMES_HEIGHT - 8));
         char text[G_ASCII_DTOSTR_BUF_SIZE];
         ink(drawing, 0.6f);
-        if (width - taken > 20)
-            write_text(drawing, number_text(text, i + 1), left + taken + 4, middle, -1);
+        if (!has_picture && width > 20)
+            write_text(drawing, number_text(text, i + 1), left + 4, middle, -1);
     }
 }
 

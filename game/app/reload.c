@@ -160,7 +160,7 @@ static void reload_paths(TpGame *game, const GPtrArray *paths)
 
 void tp_game_reload_files(TpGame *game, const GPtrArray *paths)
 {
-    if (!paths && !game->scene_file_changed)
+    if (!paths && (!game->scene_file_changed || game->outer_scene))
         return;
     tp_clip_preview_lift(game, false);
     if (paths)

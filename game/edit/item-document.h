@@ -22,6 +22,6 @@ TpDiagnostics *tp_item_document_problems(const TpAssetDocument *document);
 char *tp_new_clip_text(void);
 char *tp_new_animator_text(const char *clip);
 
-/* Makes a list of edits, as docs/animation-editor.md describes them, to a clip or an animator
+/* Makes a list of edits, as docs/commands.md describes them, to a clip or an animator
  * (item-edits.c). After a failure `*root` may be partly changed. */
 bool tp_item_edit(TpItem **root, JsonNode *edits, GError **error);

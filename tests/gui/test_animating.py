@@ -21,6 +21,10 @@ def start(desk, launch, panel, components, files=None):
     return project, editor, Game(desk, "test")
 
 
+def field(game, component, name):
+    return game.ctl("entity.get", id="hero")["components"][component][name]
+
+
 def test_keys_are_recorded_dragged_and_saved(desk, launch):
     project, editor, game = start(desk, launch, "Animation", {})
 
@@ -32,7 +36,7 @@ def test_keys_are_recorded_dragged_and_saved(desk, launch):
         editor.wait(lambda: keys() == list(wanted), f"the keys {wanted}")
 
     def rotation():
-        return game.ctl("entity.get", id="hero")["components"]["Transform"]["rotation"]
+        return field(game, "Transform", "rotation")
 
     editor.click("New Clip…")
     answer(editor, "New Clip", "hero")
@@ -90,8 +94,7 @@ def test_a_transition_is_drawn_and_taken_in_play(desk, launch):
     editor.click_at(*tab_place(editor, "Animator"))
     editor.shows("Hero is in idle")
     editor.click("Trigger jump")
-    editor.wait(lambda: game.ctl("entity.get", id="hero")["components"]["Animator"]["values"] == [1],
-                "the trigger")
+    editor.wait(lambda: field(game, "Animator", "values") == [1], "the trigger")
     game.ctl("step")
     editor.shows("Hero is in leap")
 

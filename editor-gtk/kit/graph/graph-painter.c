@@ -265,9 +265,11 @@ static void draw_item(const Drawing *drawing, const TpGraphItem *item)
     bool is_pill = mark_of(item) == TP_MARK_NONE;
     float strength = drawing->graph->dimmed && !item->open ? 0.42f : 1;
     if (item->active) {
-        outline(cairo, item, 5);
-        use(drawing, colors->accent, 0.45f);
-        cairo_fill(cairo);
+        for (int ring = 3; ring > 0; ring--) {
+            outline(cairo, item, 2.5f * (float)ring);
+            use(drawing, colors->warning, 1.0f / (float)(ring * ring));
+            cairo_fill(cairo);
+        }
     }
     GdkRGBA tint = over(&colors->text, opaque(item->color), is_pill ? 1 : 0.45f);
     outline(cairo, item, 0);

@@ -1,5 +1,6 @@
 if adwaita.found()
   unit_tests += {'name': 'entity-model', 'sources': files('entity-model.c'), 'dependencies': editor}
+  unit_tests += {'name': 'sheet', 'sources': files('sheet.c'), 'dependencies': editor}
   unit_tests += {'name': 'gizmos', 'sources': files('gizmos.c'), 'dependencies': editor}
   unit_tests += {'name': 'stamps', 'sources': files('stamps.c'), 'dependencies': editor}
   unit_tests += {'name': 'graph', 'sources': [files('graph.c'), material_editor_logic],
