@@ -63,6 +63,8 @@ GPtrArray *tp_compile_command(GError **error)
         return NULL;
     ADD(command, "-std=gnu11", "-D_GNU_SOURCE", "-DTP_SCRIPT_MODULE", "-O2", "-pipe", "-fPIC",
         "-fvisibility=hidden", "-ffp-contract=off");
+    /* A short loop that straddles two cache lines takes a fifth longer. */
+    ADD(command, "-falign-loops=32");
     /* For traces, and so that a coroutine cannot step over the guard page of its stack. */
     ADD(command, "-g", "-fno-omit-frame-pointer", "-fno-optimize-sibling-calls",
         "-fstack-clash-protection");
