@@ -5,6 +5,7 @@
 #include "dock/dock.h"
 #include "document-bar.h"
 #include "entity-actions.h"
+#include "export-dialog.h"
 #include "kept-edits.h"
 #include "kit/actions.h"
 #include "kit/open-file.h"
@@ -104,6 +105,12 @@ static void save_as(GSimpleAction *action, GVariant *parameter, void *self)
     tp_ask_for_text(self, &question, tp_answer_text(about, "scene"), self, on_scene_named);
 }
 
+static void export_game(GSimpleAction *action, GVariant *parameter, void *self)
+{
+    if (tp_tool_window_commit_draft(self))
+        tp_export_dialog_open(self);
+}
+
 static void close_prefab(GSimpleAction *action, GVariant *parameter, void *self)
 {
     tp_document_bar_close_prefab(TP_EDITOR_WINDOW(self)->documents);
@@ -136,11 +143,13 @@ static const GActionEntry entries[] = {
     {"open-clip", open_clip, "s"},     {"close-prefab", close_prefab},
     {"game-window", show_game_window}, {"play-edits", review_play_edits},
     {"show-panel", show_panel, "s"},   {"reset-layout", reset_layout},
+    {"export", export_game},
 };
 
 static const TpActionInfo rows[] = {
     {"editor.save-as", "Save the Scene As…", "<Control><Shift>s", "File/save", .eager = true},
     {"editor.close-prefab", "Close the Prefab", NULL, "File/save"},
+    {"editor.export", "Export the Game…", "<Control><Shift>e", "File/export"},
     {"editor.reset-layout", "Reset the Layout", NULL, "View/layout"},
     {"editor.play-edits", "Keep Edits Made in Play…", NULL, "Game/play"},
     {"editor.game-window", "Show in Its Own Window", NULL, "Game/windows"},
@@ -162,6 +171,7 @@ static void update_actions(TpEditorWindow *self)
     bool in_prefab = *tp_answer_text(about, "prefab") != '\0';
     enable(self, "materials", attached);
     enable(self, "game-window", attached);
+    enable(self, "export", attached);
     enable(self, "save-as", attached && !in_prefab);
     enable(self, "close-prefab", editing && in_prefab);
     enable(self, "play-edits", editing);

@@ -10,6 +10,7 @@
     <file>panels/tiles.ui</file>
     <file>panels/history.ui</file>
     <file>editor-window.ui</file>
+    <file>export-dialog.ui</file>
     <file>panels/component-card.ui</file>
     <file>panels/component-picker.ui</file>
     <file>panels/component-row.ui</file>

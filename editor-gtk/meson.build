@@ -46,6 +46,7 @@ editor_widgets = files(
   'entity-actions.c',
   'entity-edits.c',
   'entity-icons.c',
+  'export-dialog.c',
   'file-bar.c',
   'kept-edits.c',
   'paint/artwork.c',

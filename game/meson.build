@@ -17,6 +17,7 @@ subdir('animation')
 subdir('script')
 subdir('edit')
 subdir('import')
+subdir('export')
 subdir('app')
 
 game_headers = include_directories('include', '.')
@@ -71,12 +72,19 @@ foreach pc_name, pc_folders : pkg_config_files
     install_dir: get_option('libdir') / 'pkgconfig')
 endforeach
 
-executable('tephra', files('cli/ctl.c', 'cli/main.c', 'cli/new.c', 'cli/run.c'),
+exporter = declare_dependency(
+  link_with: static_library('tephra-export', export_sources, dependencies: tephra),
+  dependencies: tephra)
+
+executable('tephra', files('cli/ctl.c', 'cli/export.c', 'cli/main.c', 'cli/new.c', 'cli/run.c'),
   custom_target('templates', output: 'templates.c', depfile: 'templates.d',
     command: [find_program('../data/templates/embed.py'), find_program('glib-compile-resources'),
               '@OUTPUT@', '@DEPFILE@']),
-  dependencies: tephra,
+  dependencies: exporter,
+  link_depends: export_parts,
   install: true,
-  install_rpath: '$ORIGIN/../' + get_option('libdir'))
+  install_rpath: '$ORIGIN' / run_command(
+    'realpath', '-sm', '--relative-to', get_option('prefix') / get_option('bindir'),
+    get_option('prefix') / get_option('libdir'), check: true).stdout().strip())
 
 install_subdir('include/tephra', install_dir: get_option('includedir'))

@@ -26,7 +26,7 @@ static const struct {
 } wording[] = {
     [TP_CONNECTION_CONNECTING] = {NULL, "Opening…"},
     [TP_CONNECTION_ATTACHED] = {NULL, "Opening…"},
-    [TP_CONNECTION_NO_GAME] = {"applications-games-symbolic", "Welcome to Tephra",
+    [TP_CONNECTION_NO_GAME] = {"org.tephra.Tephra", "Welcome to Tephra",
                                "Make a project or open one. A game that is started with "
                                "<tt>tephra run</tt> is listed here too."},
     [TP_CONNECTION_SEVERAL_GAMES] = {"applications-games-symbolic", "Several Games Are Running",

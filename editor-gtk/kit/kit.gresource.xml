@@ -9,4 +9,9 @@
     <file>style.css</file>
     <file>tool-window.ui</file>
   </gresource>
+  <gresource prefix="/tephra/kit/icons">
+    <file>scalable/apps/org.tephra.Editor.svg</file>
+    <file>scalable/apps/org.tephra.Materials.svg</file>
+    <file>scalable/apps/org.tephra.Tephra.svg</file>
+  </gresource>
 </gresources>

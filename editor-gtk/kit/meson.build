@@ -2,7 +2,7 @@ kit_sources = files(
   'actions.c', 'offers.c', 'new-project.c', 'open-file.c', 'palette.c', 'preferences.c',
   'key-codes.c', 'questions.c', 'recovery-bar.c', 'start-lists.c', 'window-menus.c',
   'connection.c', 'connection-page.c', 'departure.c', 'documents.c', 'program.c',
-  'game-input.c', 'game-view.c', 'nodes.c',
+  'folder-entry.c', 'game-input.c', 'game-view.c', 'nodes.c',
   'saving.c', 'spawn.c', 'started-game.c', 'swatch.c', 'tool-window.c',
   'fields/bits-editor.c', 'fields/grid-editor.c', 'fields/lines-editor.c', 'fields/pick-editor.c',
   'fields/pick-source.c', 'fields/rotation-editor.c',
@@ -14,7 +14,8 @@ kit_sources += files(
   'graph/graph-painter.c', 'graph/graph-pointer.c', 'graph/graph-routing.c')
 
 libkit = static_library('tephra-kit', kit_sources,
-  gnome.compile_resources('kit-resources', 'kit.gresource.xml', c_name: 'tp_kit'),
+  gnome.compile_resources('kit-resources', 'kit.gresource.xml', c_name: 'tp_kit',
+    source_dir: icon_folder),
   include_directories: [editor_headers, world_headers],
   dependencies: [adwaita, world_dependencies])
 

@@ -1,5 +1,6 @@
 #include "new-project.h"
 
+#include "folder-entry.h"
 #include "preferences.h"
 #include "questions.h"
 #include "spawn.h"
@@ -20,7 +21,6 @@ struct _TpNewProject {
     GtkCheckButton *first_choice;
     const char *template; /* its button's name */
     char *folder;         /* that is being made */
-    GtkNativeDialog *chooser;
 };
 
 G_DEFINE_FINAL_TYPE(TpNewProject, tp_new_project, ADW_TYPE_WINDOW)
@@ -73,30 +73,9 @@ static void on_templates_listed(void *owner, const char *output, const char *fai
     show_problem(owner, failure ?: "");
 }
 
-/* The place */
-
-static void on_place_chosen(TpNewProject *self, int response)
-{
-    g_autoptr(GtkNativeDialog) chooser = g_steal_pointer(&self->chooser);
-    g_autoptr(GFile) folder = response == GTK_RESPONSE_ACCEPT
-                                  ? gtk_file_chooser_get_file(GTK_FILE_CHOOSER(chooser))
-                                  : NULL;
-    g_autofree char *text = folder ? g_file_get_parse_name(folder) : NULL;
-    if (text)
-        gtk_editable_set_text(self->place, text);
-}
-
 static void on_browse(TpNewProject *self)
 {
-    if (self->chooser)
-        return;
-    self->chooser = GTK_NATIVE_DIALOG(
-        gtk_file_chooser_native_new("Where to Make the Project", GTK_WINDOW(self),
-                                    GTK_FILE_CHOOSER_ACTION_SELECT_FOLDER, "_Choose", "_Cancel"));
-    gtk_native_dialog_set_modal(self->chooser, TRUE);
-    g_signal_connect_object(self->chooser, "response", G_CALLBACK(on_place_chosen), self,
-                            G_CONNECT_SWAPPED);
-    gtk_native_dialog_show(self->chooser);
+    tp_folder_entry_browse(self->place, "Where to Make the Project");
 }
 
 /* Making it */
@@ -117,18 +96,18 @@ static void on_made(void *owner, const char *output, const char *failure)
 static void on_create(TpNewProject *self)
 {
     g_autofree char *name = g_strstrip(g_strdup(gtk_editable_get_text(self->name)));
-    const char *place = gtk_editable_get_text(self->place);
     if (!*name || name[0] == '.' || strchr(name, '/')) {
         show_problem(self, "Give the project a name, with no slash and no dot at its start.");
         return;
     }
-    if (place[0] != '/' && place[0] != '~') {
-        show_problem(self, "Give the whole path of the folder, starting with / or ~.");
+    g_autoptr(GError) error = NULL;
+    g_autofree char *place = tp_folder_entry_path(self->place, &error);
+    if (!place) {
+        show_problem(self, error->message);
         return;
     }
-    g_autoptr(GFile) parent = g_file_parse_name(place);
     g_free(self->folder);
-    self->folder = g_build_filename(g_file_peek_path(parent), name, NULL);
+    self->folder = g_build_filename(place, name, NULL);
     gtk_widget_set_sensitive(self->create, FALSE);
     const char *arguments[] = {"tephra", "new", self->folder, "--template", self->template, NULL};
     tp_spawn_for_output(arguments, self, on_made);
@@ -136,7 +115,6 @@ static void on_create(TpNewProject *self)
 
 static void dispose(GObject *object)
 {
-    g_clear_object(&TP_NEW_PROJECT(object)->chooser);
     g_clear_pointer(&TP_NEW_PROJECT(object)->folder, g_free);
     G_OBJECT_CLASS(tp_new_project_parent_class)->dispose(object);
 }

@@ -77,6 +77,9 @@ void tp_program_add_style(void)
 static void on_activate(GtkApplication *application, Launch *launch)
 {
     tp_program_add_style();
+    gtk_icon_theme_add_resource_path(gtk_icon_theme_get_for_display(gdk_display_get_default()),
+                                     "/tephra/kit/icons");
+    gtk_window_set_default_icon_name(launch->program->id);
     TpToolWindow *window =
         g_object_new(launch->program->window_type(), "application", application, NULL);
     TpConnection *connection = tp_tool_window_connection(window);

@@ -72,8 +72,8 @@ static void choose_text_editor(GSimpleAction *action, GVariant *parameter, void 
 static void show_about(GSimpleAction *action, GVariant *parameter, void *data)
 {
     adw_show_about_window(GTK_WINDOW(((Menus *)data)->window), "application-name",
-                          g_get_application_name(), "application-icon", "applications-games",
-                          "version", TP_VERSION, NULL);
+                          g_get_application_name(), "application-icon",
+                          gtk_window_get_default_icon_name(), "version", TP_VERSION, NULL);
 }
 
 void tp_window_menus_offer(GtkApplicationWindow *window)

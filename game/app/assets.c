@@ -26,14 +26,15 @@ static bool check_file(const TpAssetCheck *check, TpAssetSort sort, const char *
     return !warning || tp_fail(error, TP_ERROR_INVALID, "%s", warning);
 }
 
-/* What is in it is checked with the other prefabs. */
-static bool check_prefab(const char *folder, const char *name, TpSeverity *severity, GError **error)
+/* What is in it is checked with the others of its sort. */
+static bool check_path(const char *folder, const char *sort, const char *name, TpSeverity *severity,
+                       GError **error)
 {
     *severity = TP_SEVERITY_ERROR;
     g_autofree char *path = tp_path_resolve(folder, name, NULL, error);
     g_autofree char *file = path ? g_build_filename(folder, path, NULL) : NULL;
     return file && (g_file_test(file, G_FILE_TEST_IS_REGULAR) ||
-                    tp_fail(error, TP_ERROR_NOT_FOUND, "there is no prefab '%s'", name));
+                    tp_fail(error, TP_ERROR_NOT_FOUND, "there is no %s '%s'", sort, name));
 }
 
 static bool check_asset(void *context, const char *sort, const char *name, TpSeverity *severity,
@@ -44,8 +45,8 @@ static bool check_asset(void *context, const char *sort, const char *name, TpSev
         *severity = check->unknown_material;
         return tp_material_tables_find(*check->tables, name, error) >= 0;
     }
-    if (check->folder && strcmp(sort, "prefab") == 0)
-        return check_prefab(check->folder, name, severity, error);
+    if (check->folder && tp_names_find("prefab|scene|file", sort) >= 0)
+        return check_path(check->folder, sort, name, severity, error);
     if (strcmp(sort, "pixels") == 0)
         return tp_map_check_text(name, error);
     for (TpAssetSort each = 0; check->folder && each < TP_ASSET_SORTS; each++) {

@@ -2,6 +2,7 @@
 
 #include "animation/check.h"
 #include "app/assets.h"
+#include "app/reports.h"
 #include "app/scripting.h"
 #include "audio/mixer.h"
 #include "edit/scene-document.h"
@@ -47,14 +48,7 @@ static void check_other_files(const TpAssetCheck *assets, TpDiagnostics *diagnos
 
 static void check_experiments(const TpMaterials *materials, TpDiagnostics *diagnostics)
 {
-    const GPtrArray *problems = tp_materials_file_problems(materials)->items;
-    for (guint i = 0; i < problems->len; i++) {
-        const TpDiagnostic *one = problems->pdata[i];
-        if (one->severity == TP_SEVERITY_ERROR)
-            tp_diagnostics_fail(diagnostics, one->file, one->line, "%s", one->message);
-        else
-            tp_diagnostics_warn(diagnostics, one->file, one->line, "%s", one->message);
-    }
+    tp_pass_on(tp_materials_file_problems(materials), diagnostics);
     tp_experiments_check(materials, TP_LAYER_PROJECT, diagnostics);
 }
 

@@ -53,7 +53,8 @@ static void take_input(TpGame *game)
         tp_game_quit(game);
     game->window_stale |= input->exposed;
     TpShown *shown = tp_graphics_window_shown(game->graphics);
-    for (int i = 0; i < TP_SHOWN_COUNT; i++) {
+    /* The overlays' keys are for developers. */
+    for (int i = 0; i < TP_SHOWN_COUNT && tp_server_name(game->server); i++) {
         if (!input->keys[TP_KEY_F2 + i].pressed || tp_game_uses_key(game, TP_KEY_F2 + i))
             continue;
         tp_shown_set(shown, i, !tp_shown_get(shown, i));

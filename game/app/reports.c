@@ -13,6 +13,17 @@ void tp_log_diagnostics(const TpDiagnostics *diagnostics)
     }
 }
 
+void tp_pass_on(const TpDiagnostics *more, TpDiagnostics *diagnostics)
+{
+    for (guint i = 0; i < more->items->len; i++) {
+        const TpDiagnostic *item = more->items->pdata[i];
+        if (item->severity == TP_SEVERITY_ERROR)
+            tp_diagnostics_fail(diagnostics, item->file, item->line, "%s", item->message);
+        else
+            tp_diagnostics_warn(diagnostics, item->file, item->line, "%s", item->message);
+    }
+}
+
 bool tp_report(const TpDiagnostics *diagnostics, GError **error)
 {
     g_autoptr(GError) first = NULL;

@@ -4,12 +4,13 @@
 
 /* Options */
 
-static bool parse_flags(TpRunFlags *flags, const char *operands, const char *summary, int *argc,
+static bool parse_flags(TpRun *run, const char *operands, const char *summary, int *argc,
                         char ***argv)
 {
+    TpRunFlags *flags = &run->flags;
     const GOptionArg text = G_OPTION_ARG_FILENAME;
     const GOptionArg none = G_OPTION_ARG_NONE;
-    const GOptionEntry entries[] = {
+    GOptionEntry entries[] = {
         {"scene", 0, 0, text, &flags->scene, "Open this scene of the project", "FILE"},
         {"name", 0, 0, text, &flags->name, "The name that tools attach by", "NAME"},
         {"edit", 0, 0, none, &flags->edit, "Start in edit mode"},
@@ -29,8 +30,13 @@ static bool parse_flags(TpRunFlags *flags, const char *operands, const char *sum
         {"record", 0, 0, text, &flags->record, "Record the game's input and commands", "FILE"},
         {"replay", 0, 0, text, &flags->replay, "Play a recording, and check that it agrees",
          "FILE"},
+        {"tools", 0, 0, none, &flags->tools, "Let the editors and other tools attach"},
+        {"version", 0, 0, none, &flags->version, "Print the version"},
         {0},
     };
+    /* The last two are an exported game's. */
+    if (!run->options.closed)
+        entries[G_N_ELEMENTS(entries) - 3].long_name = NULL;
     return tp_cli_parse(operands, summary, entries, argc, argv);
 }
 
@@ -80,6 +86,7 @@ static bool read_flags(TpRun *run, GError **error)
     options->effects = flags->effects ? &run->effects : NULL;
     options->headless |= flags->headless;
     options->hidden = flags->hidden;
+    options->closed &= !(flags->tools || flags->name || flags->edit || flags->paused);
     return parse_count("--seed", flags->seed, &options->seed, error) &&
            (!flags->backend || tp_backend_parse(flags->backend, &run->backend, error)) &&
            (!flags->show || tp_shown_parse(&run->shown, flags->show, error)) &&
@@ -88,7 +95,7 @@ static bool read_flags(TpRun *run, GError **error)
 
 bool tp_run_parse(TpRun *run, const char *operands, const char *summary, int *argc, char ***argv)
 {
-    if (!parse_flags(&run->flags, operands, summary, argc, argv))
+    if (!parse_flags(run, operands, summary, argc, argv))
         return false;
     g_autoptr(GError) error = NULL;
     if (read_flags(run, &error))
@@ -150,6 +157,12 @@ bool tp_run_write_results(TpRun *run, GError **error)
     return (!flags->dump || tp_scene_document_dump(game->scene, stage, flags->dump, error)) &&
            (!flags->screenshot ||
             tp_graphics_screenshot(game->graphics, stage, flags->screenshot, error));
+}
+
+bool tp_run_to_end(TpRun *run, GError **error)
+{
+    return tp_run_start(run, error) && tp_loop_run(&run->loop, error) &&
+           tp_run_write_results(run, error);
 }
 
 void tp_run_clear(TpRun *run)

@@ -8,6 +8,7 @@ typedef struct {
     char *scene, *name, *frames, *seed, *backend, *sand, *sand_threads, *effects, *show,
         *screenshot, *dump, *record, *replay;
     gboolean edit, paused, headless, hidden;
+    gboolean tools, version; /* only of a game that starts as `closed` */
 } TpRunFlags;
 
 /* Start it as zeros, but for any `options` that the command line may override. It must not move. */
@@ -30,6 +31,9 @@ bool tp_run_start(TpRun *run, GError **error);
 
 /* The dump and the screenshot. */
 bool tp_run_write_results(TpRun *run, GError **error);
+
+/* Starts, runs the loop, and writes the results. */
+bool tp_run_to_end(TpRun *run, GError **error);
 
 /* Frees the game too. */
 void tp_run_clear(TpRun *run);

@@ -298,12 +298,5 @@ void tp_check_scripts(const char *folder, TpStore *store, TpDiagnostics *diagnos
     g_autoptr(TpScripts) scripts =
         tp_scripts_new(&(TpScriptsDesc){folder, install_types, .context = store});
     check_scenes(folder, tp_scripts_module(scripts), diagnostics);
-    const GPtrArray *items = tp_scripts_diagnostics(scripts)->items;
-    for (guint i = 0; i < items->len; i++) {
-        const TpDiagnostic *item = items->pdata[i];
-        if (item->severity == TP_SEVERITY_ERROR)
-            tp_diagnostics_fail(diagnostics, item->file, item->line, "%s", item->message);
-        else
-            tp_diagnostics_warn(diagnostics, item->file, item->line, "%s", item->message);
-    }
+    tp_pass_on(tp_scripts_diagnostics(scripts), diagnostics);
 }

@@ -7,3 +7,4 @@
 int tp_cli_run(int argc, char **argv);
 int tp_cli_ctl(int argc, char **argv);
 int tp_cli_new(int argc, char **argv);
+int tp_cli_export(int argc, char **argv);

@@ -1,5 +1,6 @@
 /* `tephra ctl`: a tool like any other, that passes commands on and prints the replies. */
 #include "cli/cli.h"
+#include "edit/commands.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -124,17 +125,26 @@ static int run_lines(TpClient *client)
 int tp_cli_ctl(int argc, char **argv)
 {
     g_autofree char *name = NULL;
+    gboolean list = FALSE;
     const GOptionEntry entries[] = {
         {"attach", 0, 0, G_OPTION_ARG_FILENAME, &name, "The game, if several run", "NAME"},
+        {"list", 0, 0, G_OPTION_ARG_NONE, &list, "List the commands instead; needs no game", NULL},
         {0},
     };
     if (!tp_cli_parse(
             "COMMAND [JSON]",
             "Sends a command to a running game, and prints its result as a line of JSON.\n"
             "With - for COMMAND, reads one `COMMAND [JSON]` a line from standard input.\n"
-            "`tephra ctl help` lists the commands.",
+            "`tephra ctl help` describes the commands' arguments.",
             entries, &argc, &argv))
         return TP_EXIT_USAGE;
+    if (list && argc > 1)
+        return tp_cli_usage_error("--list takes no command");
+    if (list) {
+        g_autofree char *commands = tp_commands_list();
+        fputs(commands, stdout);
+        return EXIT_SUCCESS;
+    }
     bool from_input = argc > 1 && strcmp(argv[1], "-") == 0;
     if (argc < 2 || argc > (from_input ? 2 : 3))
         return tp_cli_usage_error("ctl takes a command, and its JSON as one quoted argument");

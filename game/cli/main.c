@@ -18,6 +18,7 @@ static const char usage[] =
     "  list                list the running games\n"
     "  check PROJECT       check every file of a project\n"
     "  import FILE         import a Tiled map, an Aseprite sheet or a model\n"
+    "  export PROJECT DIR  make a folder that plays the game without Tephra\n"
     "\n"
     "`tephra COMMAND --help` describes a command's options.\n";
 
@@ -95,8 +96,9 @@ static int dispatch(int argc, char **argv)
     static const struct {
         const char *name;
         int (*run)(int argc, char **argv);
-    } subcommands[] = {{"new", tp_cli_new}, {"run", tp_cli_run}, {"ctl", tp_cli_ctl},
-                       {"list", list},      {"check", check},    {"import", import}};
+    } subcommands[] = {{"new", tp_cli_new},      {"run", tp_cli_run}, {"ctl", tp_cli_ctl},
+                       {"list", list},           {"check", check},    {"import", import},
+                       {"export", tp_cli_export}};
 
     if (argc < 2) {
         fputs(usage, stderr);

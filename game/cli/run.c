@@ -13,7 +13,5 @@ int tp_cli_run(int argc, char **argv)
         return tp_cli_usage_error("run takes one project folder");
     run.options.project = argv[1];
     g_autoptr(GError) error = NULL;
-    bool ran = tp_run_start(&run, &error) && tp_loop_run(&run.loop, &error) &&
-               tp_run_write_results(&run, &error);
-    return ran ? EXIT_SUCCESS : tp_cli_fail(error);
+    return tp_run_to_end(&run, &error) ? EXIT_SUCCESS : tp_cli_fail(error);
 }

@@ -94,6 +94,17 @@ static void write_arguments(GString *out, const TpCommandSet *set, const char *n
     }
 }
 
+char *tp_commands_list(void)
+{
+    GString *out = g_string_new(NULL);
+    for (const TpCommandSet *const *set = sets; *set; set++) {
+        for (size_t i = 0; i < (*set)->count; i++)
+            g_string_append_printf(out, "%s\t%s\n", (*set)->commands[i].name,
+                                   (*set)->commands[i].help);
+    }
+    return g_string_free(out, false);
+}
+
 bool tp_command_help(TpCall *call, GError **error)
 {
     GString *out = g_string_append_c(call->result, '{');

@@ -13,5 +13,8 @@ void tp_commands_handle(TpRequest *request, void *game);
 bool tp_commands_run(TpGame *game, const char *command, const char *arguments, GString *result,
                      GError **error);
 
+/* A line for each command: its name, a tab and its help. */
+char *tp_commands_list(void);
+
 /* Whether a recording holds the command. */
 bool tp_command_is_recorded(const char *command);

@@ -283,10 +283,15 @@ TpBuild *tp_build_scripts(const char *folder, bool afresh, GCancellable *cancell
     TpBuild *build = g_new0(TpBuild, 1);
     build->diagnostics = tp_diagnostics_new();
     build->inputs = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    g_autoptr(GPtrArray) sources =
-        folder ? tp_files_under(folder, "scripts", "c", build->diagnostics) : NULL;
-    if (!sources || sources->len == 0)
+    if (!folder)
         return build;
+    g_autoptr(GPtrArray) sources = tp_files_under(folder, "scripts", "c", build->diagnostics);
+    if (sources->len == 0) {
+        g_autofree char *given = g_build_filename(folder, TP_COMPILED_SCRIPTS, NULL);
+        build->is_given = build->is_fresh = g_file_test(given, G_FILE_TEST_EXISTS);
+        build->module = build->is_given ? g_steal_pointer(&given) : NULL;
+        return build;
+    }
 
     g_autoptr(GError) error = NULL;
     g_autoptr(GPtrArray) command = NULL;
@@ -318,7 +323,8 @@ void tp_build_free(TpBuild *build)
 
 void tp_build_tidy(const TpBuild *build)
 {
-    g_autofree char *products = build->module ? g_path_get_dirname(build->module) : NULL;
+    g_autofree char *products =
+        build->module && !build->is_given ? g_path_get_dirname(build->module) : NULL;
     g_autoptr(GDir) folder = products ? g_dir_open(products, 0, NULL) : NULL;
     time_t limit = time(NULL) - G_TIME_SPAN_DAY / G_USEC_PER_SEC;
     for (const char *name; folder && (name = g_dir_read_name(folder));) {

@@ -7,9 +7,13 @@
 
 #define TP_MAX_SCRIPT_FILES 4096
 
+/* The module of a project that has no sources, as an exported one. */
+#define TP_COMPILED_SCRIPTS "scripts/compiled.so"
+
 typedef struct {
     char *module;  /* its path; NULL after an error, or if there are no scripts */
     bool is_fresh; /* no part of it came from an earlier build */
+    bool is_given; /* it came with the project, and was not built */
     TpDiagnostics *diagnostics;
     GHashTable *inputs; /* the paths of what was read: relative to the project, or outside it */
 } TpBuild;

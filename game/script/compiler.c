@@ -34,7 +34,7 @@ static GPtrArray *begin_command(GError **error)
     return command;
 }
 
-static char *engine_library(void)
+char *tp_engine_library(void)
 {
     Dl_info found;
     if (!dladdr((void *)tp_compile_command, &found))
@@ -45,7 +45,7 @@ static char *engine_library(void)
 /* An installation may have been moved, so its headers are found from its library. */
 static void add_engine_headers(GPtrArray *command)
 {
-    g_autofree char *library = engine_library();
+    g_autofree char *library = tp_engine_library();
     g_autofree char *folder = g_path_get_dirname(library);
     g_autofree char *installed = g_canonicalize_filename(TP_HEADERS_FROM_LIBRARY, folder);
     g_autofree char *header = g_build_filename(installed, "tephra", "tephra.h", NULL);
@@ -87,7 +87,7 @@ GPtrArray *tp_link_command(const GPtrArray *objects, const char *module, GError 
     ADD(command, "-shared", "-o", module, "-Wl,--no-undefined,--build-id,-z,now,-z,relro");
     for (guint i = 0; i < objects->len; i++)
         ADD(command, objects->pdata[i]);
-    g_ptr_array_add(command, engine_library());
+    g_ptr_array_add(command, tp_engine_library());
     ADD(command, "-lglib-2.0", "-lm");
     return command;
 }
@@ -114,6 +114,20 @@ char *tp_compiler_run(GPtrArray *command, const char *folder, GCancellable *canc
     size_t size;
     const char *text = g_bytes_get_data(output, &size);
     return g_utf8_make_valid(size ? text : "", (gssize)size);
+}
+
+char *tp_compiler_preprocess(const char *folder, const char *source, GCancellable *cancellable,
+                             GError **error)
+{
+    g_autoptr(GPtrArray) command = tp_compile_command(error);
+    if (!command)
+        return NULL;
+    ADD(command, "-w", "-E", source);
+    bool succeeded = false;
+    g_autofree char *text = tp_compiler_run(command, folder, cancellable, &succeeded, error);
+    if (text && !succeeded)
+        tp_fail(error, TP_ERROR_INVALID, "the preprocessor failed");
+    return succeeded ? g_steal_pointer(&text) : NULL;
 }
 
 /* Messages */

@@ -15,6 +15,13 @@ GPtrArray *tp_link_command(const GPtrArray *objects, const char *module, GError 
 char *tp_compiler_run(GPtrArray *command, const char *folder, GCancellable *cancellable,
                       bool *succeeded, GError **error);
 
+/* A script as the compiler sees it, with line markers. */
+char *tp_compiler_preprocess(const char *folder, const char *source, GCancellable *cancellable,
+                             GError **error);
+
+/* The path of the libtephra that is running, which modules are linked with. */
+char *tp_engine_library(void);
+
 /* Adds the errors and warnings in `output`, with paths relative to `folder`. A run that failed adds
  * at least one error, at `file` if it names no place. */
 void tp_compiler_report(const char *output, bool succeeded, const char *folder, const char *file,

@@ -16,6 +16,7 @@ subdir('play')
 subdir('sand')
 subdir('physics')
 subdir('pixels')
+subdir('export')
 subdir('editors')
 
 foreach unit : unit_tests

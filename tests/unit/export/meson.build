@@ -1,0 +1,1 @@
+unit_tests += {'name': 'export', 'sources': files('test-export.c'), 'dependencies': exporter}
