@@ -18,6 +18,7 @@ static void show_state(TpGame *game, float dt)
     const Health *health = tp_get(game, self, Health);
     const Journey *journey = tp_single(game, Journey);
     UiImage *hearts = tp_get(game, tp_ui_find(game, 0, "Hearts"), UiImage);
+    /* A hero who has won has no Health any more, and keeps the hearts as they were. */
     if (health || !hero)
         hearts->texture_rect.x =
             hearts->texture_rect.width - (health ? health->hearts * HEART_WIDTH : 0);
