@@ -20,6 +20,8 @@ struct _TpContext {
     TpSelection *selection;
     GPtrArray *inspected;
     TpVec2 centre;
+    TpVec3 centre3d;
+    bool is_3d;
 
     /* The last entity that was slow to read, as a large tile set is, and how it was then. */
     JsonNode *large;
@@ -73,6 +75,29 @@ TpVec2 tp_context_centre(TpContext *self)
 void tp_context_set_centre(TpContext *self, TpVec2 centre)
 {
     self->centre = centre;
+}
+
+TpVec3 tp_context_centre3d(TpContext *self)
+{
+    return self->centre3d;
+}
+
+void tp_context_set_centre3d(TpContext *self, TpVec3 centre)
+{
+    self->centre3d = centre;
+}
+
+bool tp_context_is_3d(TpContext *self)
+{
+    return self->is_3d;
+}
+
+void tp_context_set_3d(TpContext *self, bool is_3d)
+{
+    if (self->is_3d == is_3d)
+        return;
+    self->is_3d = is_3d;
+    g_signal_emit_by_name(self, "space-changed");
 }
 
 bool tp_context_is_top(TpContext *self, const TpKnownEntity *known)
@@ -374,6 +399,7 @@ static void tp_context_class_init(TpContextClass *class)
     entities_signal = new_signal("entities-changed");
     inspected_signal = new_signal("inspected-changed");
     new_signal("entity-added");
+    new_signal("space-changed");
     new_signal("rename-wanted");
     new_signal("framing-wanted");
 }

@@ -5,6 +5,7 @@
  *   void entities-changed(void)     the world was written; tp_context_entities() has followed it
  *   void inspected-changed(void)    tp_context_inspected() may differ
  *   void entity-added(void)         the user has added one, which is now the selection
+ *   void space-changed(void)        tp_context_is_3d() differs
  *   void rename-wanted(void)        the user asks to rename the primary entity
  *   void framing-wanted(void)       the user asks to be shown the selection */
 #pragma once
@@ -45,3 +46,9 @@ bool tp_context_is_top(TpContext *self, const TpKnownEntity *known);
 /* Where in the world new entities go: the middle of the viewport. */
 TpVec2 tp_context_centre(TpContext *self);
 void tp_context_set_centre(TpContext *self, TpVec2 centre);
+TpVec3 tp_context_centre3d(TpContext *self);
+void tp_context_set_centre3d(TpContext *self, TpVec3 centre);
+
+/* Whether the user works in 3D. */
+bool tp_context_is_3d(TpContext *self);
+void tp_context_set_3d(TpContext *self, bool is_3d);

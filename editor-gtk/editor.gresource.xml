@@ -24,7 +24,9 @@
     <file>viewport/sand-palette.ui</file>
     <file>icons/scalable/actions/tp-axes-symbolic.svg</file>
     <file>icons/scalable/actions/tp-brush-symbolic.svg</file>
+    <file>icons/scalable/actions/tp-bulb-symbolic.svg</file>
     <file>icons/scalable/actions/tp-collider-symbolic.svg</file>
+    <file>icons/scalable/actions/tp-cube-symbolic.svg</file>
     <file>icons/scalable/actions/tp-curve-symbolic.svg</file>
     <file>icons/scalable/actions/tp-ellipse-symbolic.svg</file>
     <file>icons/scalable/actions/tp-entity-symbolic.svg</file>

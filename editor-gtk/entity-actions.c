@@ -6,6 +6,8 @@
 #include "kit/actions.h"
 #include "kit/fields/value-text.h"
 
+#include <string.h>
+
 /* What "Add" offers: nothing, and components that are often wanted together. */
 static const struct {
     const char *name;
@@ -22,17 +24,47 @@ static const struct {
     {"Particles", "{\"ParticleEmitter\": {}}"},
     {"Light", "{\"Light\": {}}"},
     {"Camera", "{\"Camera\": {}}"},
+
+    /* 3D. They stand on the ground. */
+    {"Cube", "{\"Transform3D\": {\"position\": [0, 0.5, 0]},"
+             " \"Mesh\": {}}"},
+    {"Sphere", "{\"Transform3D\": {\"position\": [0, 0.5, 0]},"
+               " \"Mesh\": {\"shape\": \"sphere\"}}"},
+    {"Cylinder", "{\"Transform3D\": {\"position\": [0, 0.5, 0]},"
+                 " \"Mesh\": {\"shape\": \"cylinder\"}}"},
+    {"Capsule", "{\"Transform3D\": {\"position\": [0, 1, 0]},"
+                " \"Mesh\": {\"shape\": \"capsule\"}}"},
+    {"Plane", "{\"Transform3D\": {\"scale\": [4, 1, 4]}, \"Mesh\": {\"shape\": \"plane\"}}"},
+    {"Floor", "{\"Transform3D\": {\"position\": [0, -0.25, 0], \"scale\": [20, 0.5, 20]},"
+              " \"Mesh\": {\"color\": \"#8a8f98\"}, \"Collider3D\": {}}"},
+    {"Falling Cube",
+     "{\"Transform3D\": {\"position\": [0, 3, 0]},"
+     " \"Mesh\": {\"color\": \"#d9a05b\"}, \"Collider3D\": {}, \"RigidBody3D\": {}}"},
+    {"Falling Ball",
+     "{\"Transform3D\": {\"position\": [0, 3, 0]},"
+     " \"Mesh\": {\"shape\": \"sphere\", \"color\": \"#d9604f\"},"
+     " \"Collider3D\": {\"shape\": \"sphere\"}, \"RigidBody3D\": {\"bounciness\": 0.5}}"},
+    {"Sun", "{\"Transform3D\": {\"position\": [0, 4, 0],"
+            " \"rotation\": [-0.408218, 0.234570, 0.109382, 0.875426]}, \"Sun\": {}}"},
+    {"Point Light", "{\"Transform3D\": {\"position\": [0, 2, 0]},"
+                    " \"PointLight\": {}}"},
+    {"Sky", "{\"Transform3D\": {\"position\": [0, 5, 0]}, \"Sky\": {}}"},
+    {"3D Camera", "{\"Transform3D\": {\"position\": [0, 3, 8],"
+                  " \"rotation\": [-0.130526, 0, 0, 0.991445]}, \"Camera3D\": {}}"},
 };
 
 static GMenuModel *new_presets_menu(const char *plain, const char *action)
 {
     GMenu *menu = g_menu_new();
     g_autoptr(GMenu) kinds = g_menu_new();
+    g_autoptr(GMenu) solids = g_menu_new();
     g_menu_append(menu, "Empty Entity", plain);
     for (unsigned i = 1; i < G_N_ELEMENTS(presets); i++) {
         g_autofree char *detailed = g_strdup_printf("%s(%u)", action, i);
-        g_menu_append(kinds, presets[i].name, detailed);
+        g_menu_append(strstr(presets[i].components, "Transform3D") ? solids : kinds,
+                      presets[i].name, detailed);
     }
+    g_menu_append_submenu(menu, "3D", G_MENU_MODEL(solids));
     g_menu_append_section(menu, NULL, G_MENU_MODEL(kinds));
     return G_MENU_MODEL(menu);
 }
@@ -49,6 +81,8 @@ static void add_preset(GSimpleAction *action, GVariant *parameter, void *context
         return;
     g_autoptr(JsonNode) preset = tp_json_from_text(presets[index].components, -1, NULL);
     JsonObject *components = json_node_dup_object(preset);
+    if (index == 0 && tp_context_is_3d(context))
+        json_object_set_object_member(components, "Transform3D", json_object_new());
     if (g_str_equal(g_action_get_name(G_ACTION(action)), "add-child"))
         tp_add_child(context, presets[index].name, components,
                      tp_selection_primary(tp_context_selection(context)));

@@ -3,6 +3,7 @@
 #include "kit/fields/value-text.h"
 
 #include <string.h>
+#include <tephra/maths3d.h>
 
 /* The id that the root has while a prefab is open. */
 #define PREFAB_ROOT "."
@@ -138,11 +139,20 @@ void tp_send_and_select(TpContext *context, const char *command, JsonObject *arg
     tp_connection_send(tp_context_connection(context), command, arguments, context, select_result);
 }
 
+/* Of the two positions, that counts which suits the components. */
 static void create(TpContext *context, const char *name, const char *prefab, JsonObject *components,
-                   TpVec2 position)
+                   TpVec2 position, TpVec3 position3d)
 {
-    json_object_set_object_member(components, "Transform",
-                                  tp_object("position", tp_node_vector(position), NULL));
+    JsonNode *transform3d = json_object_get_member(components, "Transform3D");
+    if (transform3d) {
+        TpVec3 offset = tp_vector3_from_json(tp_json_member(transform3d, "position"));
+        json_object_set_member(json_node_get_object(transform3d), "position",
+                               tp_node_vector3(tp_vec3_add(position3d, offset)));
+    } else {
+        json_object_set_object_member(components, "Transform",
+                                      tp_object("position", tp_node_vector(position), NULL));
+    }
+    tp_context_set_3d(context, transform3d != NULL);
     g_autoptr(JsonObject) arguments =
         tp_object("name", tp_node_text(name), "prefab", tp_node_text(prefab), "components",
                   tp_node_object(components), NULL);
@@ -151,12 +161,16 @@ static void create(TpContext *context, const char *name, const char *prefab, Jso
 
 void tp_add_entity(TpContext *context, const char *name, JsonObject *components, TpVec2 position)
 {
-    create(context, name, NULL, components, position);
+    create(context, name, NULL, components, position, tp_context_centre3d(context));
 }
 
 void tp_add_child(TpContext *context, const char *name, JsonObject *components, const char *parent)
 {
-    json_object_set_object_member(components, "Transform", json_object_new());
+    JsonNode *transform3d = json_object_get_member(components, "Transform3D");
+    if (transform3d)
+        json_object_remove_member(json_node_get_object(transform3d), "position");
+    else
+        json_object_set_object_member(components, "Transform", json_object_new());
     g_autoptr(JsonObject) arguments =
         tp_object("name", tp_node_text(name), "parent", tp_node_text(parent), "components",
                   tp_node_object(components), NULL);
@@ -181,17 +195,78 @@ static bool is_image(const char *path)
     return has_extension(path, "png|jpg|jpeg|bmp|gif");
 }
 
+static bool is_model(const char *path)
+{
+    return has_extension(path, "gltf|glb|obj");
+}
+
 bool tp_asset_can_be_placed(const char *path)
 {
-    return is_image(path) ||
+    return is_image(path) || is_model(path) ||
            (g_str_has_prefix(path, "prefabs/") && has_extension(path, "json|xml"));
+}
+
+static char *stem_of(const char *path)
+{
+    char *name = g_path_get_basename(path);
+    *strrchr(name, '.') = '\0';
+    return name;
+}
+
+/* One whose own file does not say is taken to suit the view. */
+static bool is_3d_prefab(TpContext *context, const char *path)
+{
+    g_autofree char *file =
+        g_build_filename(tp_connection_project(tp_context_connection(context)), path, NULL);
+    g_autoptr(TpDiagnostics) diagnostics = tp_diagnostics_new();
+    g_autoptr(TpJson) json = tp_json_load(file, path, "children", diagnostics);
+    JsonNode *root = json ? tp_json_root(json) : NULL;
+    return tp_json_member(root, "Transform3D") ||
+           (!tp_json_member(root, "Transform") && tp_context_is_3d(context));
+}
+
+static JsonObject *mesh_components(JsonObject *mesh)
+{
+    return tp_object("Transform3D", tp_node_object(json_object_new()), "Mesh",
+                     mesh ? tp_node_object(mesh) : NULL, NULL);
+}
+
+static void place_prefab_or_model(TpContext *context, const char *path, TpVec2 position,
+                                  TpVec3 position3d)
+{
+    g_autofree char *name = stem_of(path);
+    if (is_model(path))
+        create(context, name, NULL, mesh_components(tp_object("model", tp_node_text(path), NULL)),
+               position, position3d);
+    else
+        create(context, NULL, path,
+               is_3d_prefab(context, path) ? mesh_components(NULL) : json_object_new(), position,
+               position3d);
+}
+
+void tp_place_asset3d(TpContext *context, const char *path, TpVec3 position, const char *met)
+{
+    if (!is_image(path)) {
+        place_prefab_or_model(context, path, tp_context_centre(context), position);
+        return;
+    }
+    JsonObject *mesh = tp_object("texture", tp_node_text(path), NULL);
+    if (met) {
+        g_autoptr(TpBatch) batch = json_array_new();
+        tp_batch_set(batch, met, "Mesh", mesh);
+        tp_batch_send(batch, context, NULL, NULL);
+    } else {
+        g_autofree char *name = stem_of(path);
+        json_object_set_string_member(mesh, "shape", "plane");
+        create(context, name, NULL, mesh_components(mesh), (TpVec2){0}, position);
+    }
 }
 
 void tp_place_asset(TpContext *context, const char *path, TpVec2 position)
 {
     TpConnection *connection = tp_context_connection(context);
     if (!is_image(path)) {
-        create(context, NULL, path, json_object_new(), position);
+        place_prefab_or_model(context, path, position, tp_context_centre3d(context));
         return;
     }
     g_autofree char *file = g_build_filename(tp_connection_project(connection), path, NULL);
@@ -201,11 +276,10 @@ void tp_place_asset(TpContext *context, const char *path, TpVec2 position)
         tp_connection_report(connection, message);
         return;
     }
-    g_autofree char *name = g_path_get_basename(path);
-    *strrchr(name, '.') = '\0';
+    g_autofree char *name = stem_of(path);
     JsonObject *sprite = tp_object("textureName", tp_node_text(path), "size",
                                    tp_node_vector((TpVec2){(float)width, (float)height}), NULL);
-    create(context, name, NULL, tp_object("Sprite", tp_node_object(sprite), NULL), position);
+    tp_add_entity(context, name, tp_object("Sprite", tp_node_object(sprite), NULL), position);
 }
 
 /* Changing */

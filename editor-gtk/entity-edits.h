@@ -27,7 +27,9 @@ G_DECLARE_FINAL_TYPE(TpDragEdit, tp_drag_edit, TP, DRAG_EDIT, GObject)
 TpDragEdit *tp_drag_edit_new(TpContext *context, const char *label);
 void tp_drag_edit_send(TpDragEdit *self, TpBatch *batch);
 
-/* Creates an entity with these components, which it takes, at a point of the world. */
+/* Creates an entity with these components, which it takes, at a point of the world. One that is
+ * given a Transform3D goes that far from the middle of the 3D view instead. The viewport follows.
+ */
 void tp_add_entity(TpContext *context, const char *name, JsonObject *components, TpVec2 position);
 
 /* The same, under the entity with that id and in its place. */
@@ -35,11 +37,16 @@ void tp_add_child(TpContext *context, const char *name, JsonObject *components, 
 
 void tp_add_sand_grid(TpConnection *connection);
 
-/* Whether the project's file is a prefab or an image. */
+/* Whether the project's file is a prefab, an image or a model. */
 bool tp_asset_can_be_placed(const char *path);
 
-/* Creates an instance of the prefab, or a sprite of the image at its own size. */
+/* Creates an instance of the prefab, or a sprite of the image at its own size. What is 3D goes
+ * to the middle of the 3D view instead. */
 void tp_place_asset(TpContext *context, const char *path, TpVec2 position);
+
+/* The same from the 3D view, where an image becomes the texture of the entity `met`, or with NULL,
+ * of a new plane. */
+void tp_place_asset3d(TpContext *context, const char *path, TpVec3 position, const char *met);
 
 /* `parent` and `before` are as `entity.move` has them, and may be NULL. */
 void tp_move_entities(TpContext *context, const char *const *ids, const char *parent,

@@ -15,11 +15,15 @@ static const struct {
     {"Sprite", "image-x-generic-symbolic"},
     {"Shape", "tp-ellipse-symbolic"},
     {"Line", "tp-line-symbolic"},
+    {"Mesh", "tp-cube-symbolic"},
+    {"Sun", "weather-clear-symbolic"},
+    {"Sky", "weather-few-clouds-symbolic"},
+    {"PointLight", "tp-bulb-symbolic"},
     {"Light|Lighting", "display-brightness-symbolic"},
     {"Emitter", "tp-fill-symbolic"},
     {"ParticleEmitter", "tp-particles-symbolic"},
     {"Joint", "insert-link-symbolic"},
-    {"Collider", "tp-collider-symbolic"},
+    {"Collider|Collider3D", "tp-collider-symbolic"},
     {NULL, "tp-entity-symbolic"},
 };
 

@@ -18,6 +18,8 @@ editor_logic = files(
   'selection.c',
   'viewport/collider-handles.c',
   'viewport/gizmo.c',
+  'viewport3d/gizmo3d.c',
+  'viewport3d/orbit.c',
 )
 
 editor_widgets = files(
@@ -101,6 +103,12 @@ editor_widgets = files(
   'viewport/survey.c',
   'viewport/tile-tool.c',
   'viewport/tool.c',
+  'viewport3d/framing3d.c',
+  'viewport3d/hand.c',
+  'viewport3d/overlay3d.c',
+  'viewport3d/pilot.c',
+  'viewport3d/surface3d.c',
+  'viewport3d/survey3d.c',
 )
 
 # All but main(), for the benchmark too. Linked whole, as the kit is.

@@ -3,6 +3,8 @@
  * A frame is taken only when the widget draws, so the game draws no faster than we show. */
 #include "game-view.h"
 
+#include "nodes.h"
+
 #include <adwaita.h>
 
 #define ZOOM_PER_NOTCH 1.25
@@ -19,6 +21,7 @@ struct _TpGameView {
     TpFrameReader *frames; /* NULL until the view is open */
     GdkTexture *picture;
     TpCamera shown;
+    TpCamera3D shown3d;
     double announced_zoom;
 
     TpCamera wanted;
@@ -26,6 +29,10 @@ struct _TpGameView {
     bool asking;
     bool outdated;        /* the game has not been told of `wanted` */
     JsonObject *overlays; /* NULL until one is switched */
+
+    bool is_3d; /* then of `wanted` only the size counts */
+    TpCamera3D wanted3d;
+    bool ground;
 
     TpVec2 pointer;
     TpVec2 dragged; /* so far, in widget units */
@@ -98,6 +105,13 @@ TpCamera tp_game_view_camera(TpGameView *self)
     return camera;
 }
 
+TpCamera3D tp_game_view_camera3d(TpGameView *self)
+{
+    TpCamera3D camera = self->shown3d;
+    camera.size = tp_game_view_camera(self).size;
+    return tp_camera3d_clamp(camera);
+}
+
 bool tp_game_view_locate(TpGameView *self, TpVec2 widget_point, int64_t *view, TpVec2 *pixel)
 {
     *view = self->view;
@@ -160,6 +174,18 @@ static void on_opened(void *owner, JsonNode *result, TpReply *reply)
     on_told(self, result, reply);
 }
 
+static void add_camera3d(TpGameView *self, JsonObject *arguments)
+{
+    const TpCamera3D *camera = &self->wanted3d;
+    json_object_set_member(arguments, "eye", tp_node_vector3(camera->position));
+    json_object_set_member(arguments, "rotation", tp_node_rotation(camera->rotation));
+    json_object_set_double_member(arguments, "fov", camera->fov);
+    json_object_set_double_member(arguments, "height", camera->height);
+    json_object_set_double_member(arguments, "near", camera->near);
+    json_object_set_double_member(arguments, "far", camera->far);
+    json_object_set_boolean_member(arguments, "ground", self->ground);
+}
+
 static void tell_game(TpGameView *self)
 {
     self->outdated = true;
@@ -170,7 +196,7 @@ static void tell_game(TpGameView *self)
     g_autoptr(JsonObject) arguments = json_object_new();
     tp_arguments_set_pair(arguments, "size", self->wanted.size.x, self->wanted.size.y);
     if (!self->frames) {
-        self->outdated = !self->following || self->is_window;
+        self->outdated = !self->following || self->is_window || self->is_3d;
         if (self->world)
             json_object_set_string_member(arguments, "world", self->world);
         tp_connection_ask(self->connection, "view.open", arguments, self, on_opened);
@@ -178,7 +204,9 @@ static void tell_game(TpGameView *self)
     }
     self->outdated = false;
     json_object_set_int_member(arguments, "view", self->view);
-    if (self->following) {
+    if (self->is_3d) {
+        add_camera3d(self, arguments);
+    } else if (self->following) {
         json_object_set_boolean_member(arguments, "follow", TRUE);
         if (self->is_window)
             json_object_set_double_member(arguments, "fit", scale_of(self));
@@ -263,6 +291,14 @@ void tp_game_view_pan(TpGameView *self, TpVec2 offset)
     tell_game(self);
 }
 
+void tp_game_view_look(TpGameView *self, const TpCamera3D *camera, bool ground)
+{
+    self->is_3d = true;
+    self->wanted3d = *camera;
+    self->ground = ground;
+    tell_game(self);
+}
+
 void tp_game_view_leave_main_button(TpGameView *self)
 {
     self->leaves_main_button = true;
@@ -276,7 +312,8 @@ void tp_game_view_stand_for_window(TpGameView *self)
 static bool steers(TpGameView *self, GtkGestureDrag *drag)
 {
     unsigned button = gtk_gesture_single_get_current_button(GTK_GESTURE_SINGLE(drag));
-    return !self->is_window && !(self->leaves_main_button && button == GDK_BUTTON_PRIMARY);
+    return !self->is_window && !self->is_3d &&
+           !(self->leaves_main_button && button == GDK_BUTTON_PRIMARY);
 }
 
 void tp_game_view_follow_camera(TpGameView *self)
@@ -292,7 +329,7 @@ static void on_motion(TpGameView *self, double x, double y)
 
 static gboolean on_scroll(TpGameView *self, double dx, double dy, GtkEventControllerScroll *scroll)
 {
-    if (self->is_window)
+    if (self->is_window || self->is_3d)
         return GDK_EVENT_PROPAGATE;
     bool wheel = gtk_event_controller_scroll_get_unit(scroll) == GDK_SCROLL_UNIT_WHEEL;
     zoom_at(self, self->pointer, pow(ZOOM_PER_NOTCH, wheel ? -dy : -dy / TOUCHPAD_UNITS_PER_NOTCH));
@@ -374,6 +411,8 @@ static void take_frame(TpGameView *self)
         frame.width, frame.height, GDK_MEMORY_B8G8R8A8_PREMULTIPLIED, pixels, frame.width * 4);
     self->shown = tp_camera_clamp(
         (TpCamera){frame.centre_x, frame.centre_y, frame.zoom, {frame.width, frame.height}});
+
+    self->shown3d = frame.camera3d;
 
     /* Not from here: listeners change widgets, which is not allowed in the middle of drawing. */
     if (self->announced_zoom != self->shown.zoom)

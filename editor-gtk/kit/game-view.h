@@ -13,6 +13,7 @@
 #include "connection.h"
 
 #include <tephra/camera.h>
+#include <tephra/camera3d.h>
 
 #define TP_TYPE_GAME_VIEW (tp_game_view_get_type())
 G_DECLARE_FINAL_TYPE(TpGameView, tp_game_view, TP, GAME_VIEW, GtkWidget)
@@ -51,6 +52,13 @@ void tp_game_view_zoom(TpGameView *self, double factor);
 
 void tp_game_view_centre_on(TpGameView *self, TpVec2 world_point);
 void tp_game_view_follow_camera(TpGameView *self);
+
+/* From now on it shows only the 3D world, through `camera`, and the pointer does not steer. The
+ * camera's size does not count. `ground` draws a grid on the plane Y = 0. */
+void tp_game_view_look(TpGameView *self, const TpCamera3D *camera, bool ground);
+
+/* The 3D camera of the picture that shows, with the widget's own units as its frame. */
+TpCamera3D tp_game_view_camera3d(TpGameView *self);
 
 /* Switches one of the arguments of the command view.show, also for the games that it shows later.
  */

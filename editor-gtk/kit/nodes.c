@@ -68,6 +68,16 @@ JsonNode *tp_node_rect(TpRect rect)
     return numbers_node((float[]){rect.x, rect.y, rect.width, rect.height}, 4);
 }
 
+JsonNode *tp_node_vector3(TpVec3 vector)
+{
+    return numbers_node((float[]){vector.x, vector.y, vector.z}, 3);
+}
+
+JsonNode *tp_node_rotation(TpQuat rotation)
+{
+    return numbers_node((float[]){rotation.x, rotation.y, rotation.z, rotation.w}, 4);
+}
+
 static float number_at(JsonNode *array, unsigned index)
 {
     double number;
@@ -82,6 +92,16 @@ TpVec2 tp_vector_from_json(JsonNode *json)
 TpRect tp_rect_from_json(JsonNode *json)
 {
     return (TpRect){number_at(json, 0), number_at(json, 1), number_at(json, 2), number_at(json, 3)};
+}
+
+TpVec3 tp_vector3_from_json(JsonNode *json)
+{
+    return (TpVec3){number_at(json, 0), number_at(json, 1), number_at(json, 2)};
+}
+
+TpQuat tp_rotation_from_json(JsonNode *json)
+{
+    return (TpQuat){number_at(json, 0), number_at(json, 1), number_at(json, 2), number_at(json, 3)};
 }
 
 char **tp_texts_from_json(JsonNode *json)

@@ -20,10 +20,14 @@ JsonNode *tp_node_texts(const char *const *texts);
 JsonNode *tp_node_number(double number);
 JsonNode *tp_node_vector(TpVec2 vector);
 JsonNode *tp_node_rect(TpRect rect);
+JsonNode *tp_node_vector3(TpVec3 vector);
+JsonNode *tp_node_rotation(TpQuat rotation);
 
 /* What is missing reads as zero. */
 TpVec2 tp_vector_from_json(JsonNode *json);
 TpRect tp_rect_from_json(JsonNode *json);
+TpVec3 tp_vector3_from_json(JsonNode *json);
+TpQuat tp_rotation_from_json(JsonNode *json);
 
 /* The strings of an array, ending in NULL. Free with g_strfreev(). */
 char **tp_texts_from_json(JsonNode *json);

@@ -8,10 +8,12 @@
 #include "play-note.h"
 #include "viewport/surface.h"
 #include "viewport/tool-button.h"
+#include "viewport3d/surface3d.h"
 
 #include <string.h>
 
 #define ZOOM_STEP 1.5
+#define TOOLS_IN_3D 4 /* the first ones: selecting, and then the gizmos in their order */
 
 G_DECLARE_FINAL_TYPE(TpViewportPanel, tp_viewport_panel, TP, VIEWPORT_PANEL, GtkBox)
 
@@ -19,17 +21,33 @@ struct _TpViewportPanel {
     GtkBox parent_instance;
     GtkBox *tools;
     GtkMenuButton *add;
+    GtkMenuButton *grid_button, *overlays_button;
+    GMenuModel *grid, *grid3d, *overlays, *overlays3d;
     GtkOverlay *overlay;
-    TpGameView *view;
+    TpGameView *view, *view3d; /* one of them shows */
     TpSandPalette *palette;
     GtkLabel *place;
     GtkLabel *zoom;
 
     TpSurface *surface;
+    TpSurface3D *surface3d;
+    unsigned tool;         /* among `tools` */
     GActionGroup *actions; /* "view" */
 };
 
 G_DEFINE_FINAL_TYPE(TpViewportPanel, tp_viewport_panel, GTK_TYPE_BOX)
+
+static bool is_3d(TpViewportPanel *self)
+{
+    return gtk_widget_get_visible(GTK_WIDGET(self->view3d));
+}
+
+static GtkWidget *shown_view(TpViewportPanel *self)
+{
+    return GTK_WIDGET(is_3d(self) ? self->view3d : self->view);
+}
+
+static void apply_options(TpViewportPanel *self);
 
 /* Tools */
 
@@ -75,6 +93,7 @@ static TpTileBrush *tile_brush_of(TpViewportPanel *self)
 
 static void take_up_tiles(TpViewportPanel *self)
 {
+    tp_context_set_3d(tp_surface_workbench(self->surface)->context, false);
     if (!paints_tiles(self))
         g_action_group_change_action_state(self->actions, "tool", g_variant_new_string("tiles"));
 }
@@ -92,13 +111,17 @@ static void choose_tool(GSimpleAction *action, GVariant *state, void *data)
     for (unsigned i = 0; i < G_N_ELEMENTS(tools); i++) {
         if (!g_str_equal(tools[i].info.action, detailed))
             continue;
+        if (is_3d(self) && i >= TOOLS_IN_3D)
+            return;
+        self->tool = i;
+        apply_options(self);
         tp_surface_set_tool(self->surface, tools[i].create(tp_surface_workbench(self->surface)));
         gtk_widget_set_visible(GTK_WIDGET(self->palette), tools[i].create == tp_sand_tool_new);
         if (tools[i].create == tp_tile_tool_new && !paints_tiles(self))
             gtk_widget_activate_action(GTK_WIDGET(self), "editor.show-panel", "s", "tiles");
         g_simple_action_set_state(action, state);
-        if (gtk_widget_get_mapped(GTK_WIDGET(self->view)))
-            gtk_widget_grab_focus(GTK_WIDGET(self->view));
+        if (gtk_widget_get_mapped(shown_view(self)))
+            gtk_widget_grab_focus(shown_view(self));
     }
 }
 
@@ -121,7 +144,7 @@ static void on_entity_added(TpViewportPanel *self)
 static gboolean pass_focus_to_view(GtkWidget *panel, GdkFrameClock *clock, void *data)
 {
     if (gtk_widget_get_focus_child(panel))
-        gtk_widget_grab_focus(GTK_WIDGET(TP_VIEWPORT_PANEL(panel)->view));
+        gtk_widget_grab_focus(shown_view(TP_VIEWPORT_PANEL(panel)));
     return G_SOURCE_REMOVE;
 }
 
@@ -188,6 +211,19 @@ static void apply_options(TpViewportPanel *self)
                                               .markers = is_on(self, "markers"),
                                               .local_axes = is_on(self, "local-axes"),
                                           });
+    g_autoptr(GVariant) step = g_action_group_get_action_state(self->actions, "step");
+    tp_surface3d_set_options(self->surface3d,
+                             (TpSurface3DOptions){
+                                 .has_gizmo = self->tool > 0 && self->tool < TOOLS_IN_3D,
+                                 .gizmo = CLAMP(self->tool, 1, TOOLS_IN_3D - 1) - 1,
+                                 .step = (float)fmax(g_variant_get_double(step), 0.01),
+                                 .snap = is_on(self, "snap"),
+                                 .local_axes = is_on(self, "local-axes"),
+                                 .ground = is_on(self, "grid"),
+                                 .markers = is_on(self, "markers"),
+                                 .colliders = is_on(self, "colliders"),
+                                 .parallel = is_on(self, "parallel"),
+                             });
 }
 
 static void set_option(GSimpleAction *action, GVariant *state, void *self)
@@ -221,15 +257,31 @@ static void switch_overlay(GSimpleAction *action, GVariant *state, void *data)
         tp_game_view_show(self->view, name, g_variant_get_boolean(state));
     }
     g_simple_action_set_state(action, state);
+    apply_options(self);
 }
 
 /* Steering */
+
+static void steer3d(TpViewportPanel *self, const char *name)
+{
+    TpPilot *pilot = tp_surface3d_pilot(self->surface3d);
+    TpOrbit *orbit = tp_pilot_orbit(pilot);
+    float factor = g_str_equal(name, "zoom-in")    ? ZOOM_STEP
+                   : g_str_equal(name, "zoom-out") ? 1 / ZOOM_STEP
+                                                   : orbit->distance / TP_FIRST_ORBIT.distance;
+    tp_orbit_zoom(orbit, (TpIVec2){2, 2}, (TpVec2){1, 1}, factor);
+    tp_pilot_steer(pilot);
+}
 
 static void steer(GSimpleAction *action, GVariant *parameter, void *data)
 {
     TpViewportPanel *self = data;
     const char *name = g_action_get_name(G_ACTION(action));
-    if (g_str_equal(name, "zoom-in"))
+    if (is_3d(self) && g_str_has_prefix(name, "zoom"))
+        steer3d(self, name);
+    else if (is_3d(self))
+        tp_surface3d_go_home(self->surface3d);
+    else if (g_str_equal(name, "zoom-in"))
         tp_game_view_zoom(self->view, ZOOM_STEP);
     else if (g_str_equal(name, "zoom-out"))
         tp_game_view_zoom(self->view, 1 / ZOOM_STEP);
@@ -243,8 +295,48 @@ static void on_zoom_changed(TpViewportPanel *self)
 {
     double zoom;
     g_object_get(self->view, "zoom", &zoom, NULL);
-    g_autofree char *text = g_strdup_printf(zoom < 0.1 ? "%.1f%%" : "%.0f%%", zoom * 100);
+    float distance = tp_pilot_orbit(tp_surface3d_pilot(self->surface3d))->distance;
+    g_autofree char *text = is_3d(self)
+                                ? g_strdup_printf(distance < 10 ? "%.2g m" : "%.0f m", distance)
+                                : g_strdup_printf(zoom < 0.1 ? "%.1f%%" : "%.0f%%", zoom * 100);
     gtk_label_set_text(self->zoom, text);
+}
+
+/* 2D and 3D */
+
+static void switch_space(GSimpleAction *action, GVariant *state, void *data)
+{
+    TpViewportPanel *self = data;
+    tp_context_set_3d(tp_surface_workbench(self->surface)->context, g_variant_get_boolean(state));
+}
+
+static void focus_view(TpViewportPanel *self)
+{
+    gtk_widget_grab_focus(shown_view(self));
+}
+
+static void on_space_changed(TpViewportPanel *self, TpContext *context)
+{
+    bool in_3d = tp_context_is_3d(context);
+    bool had_focus = gtk_widget_get_focus_child(GTK_WIDGET(self)) != NULL;
+    if (in_3d && self->tool >= TOOLS_IN_3D)
+        g_action_group_change_action_state(self->actions, "tool", g_variant_new_string("move"));
+    gtk_widget_set_visible(GTK_WIDGET(self->view3d), in_3d);
+    gtk_widget_set_visible(GTK_WIDGET(self->view), !in_3d);
+    if (had_focus)
+        focus_view(self);
+
+    GtkWidget *button = gtk_widget_get_first_child(GTK_WIDGET(self->tools));
+    for (unsigned i = 0; button; i++, button = gtk_widget_get_next_sibling(button))
+        gtk_widget_set_visible(button, !in_3d || i < TOOLS_IN_3D);
+    gtk_menu_button_set_menu_model(self->grid_button, in_3d ? self->grid3d : self->grid);
+    gtk_menu_button_set_menu_model(self->overlays_button,
+                                   in_3d ? self->overlays3d : self->overlays);
+    gtk_widget_set_visible(GTK_WIDGET(self->place), !in_3d);
+    g_simple_action_set_state(
+        G_SIMPLE_ACTION(g_action_map_lookup_action(G_ACTION_MAP(self->actions), "in-3d")),
+        g_variant_new_boolean(in_3d));
+    on_zoom_changed(self);
 }
 
 static void on_pointed(TpViewportPanel *self, const char *place)
@@ -262,6 +354,9 @@ static void add_actions(TpViewportPanel *self)
         {"grow-brush", grow_brush, "i"},
         {"grid", .state = "true", .change_state = set_option},
         {"grid-size", .parameter_type = "i", .state = "8", .change_state = set_option},
+        {"step", .parameter_type = "d", .state = "0.25", .change_state = set_option},
+        {"parallel", .state = "false", .change_state = set_option},
+        {"in-3d", .state = "false", .change_state = switch_space},
         {"snap", .state = "true", .change_state = set_option},
         {"local-axes", .state = "false", .change_state = set_option},
         {"camera", .state = "true", .change_state = set_option},
@@ -289,6 +384,8 @@ static void add_actions(TpViewportPanel *self)
         {"view.turn-stamp(0)", "Flip the Tiles Across", "h"},
         {"view.turn-stamp(1)", "Flip the Tiles Down", "v"},
         {"view.turn-stamp(2)", "Turn the Tiles", "z"},
+        {"view.in-3d", "Work in 3D", "3"},
+        {"view.parallel", "Parallel View in 3D", "5"},
         {"view.snap", "Snap", "s"},
         {"view.grid", "Show the Grid", "numbersign"},
         {"view.local-axes", "Move Along the Entity’s Axes", "t"},
@@ -312,11 +409,13 @@ static void add_actions(TpViewportPanel *self)
     add_tools(self);
     tp_actions_offer(GTK_WIDGET(self), rows, G_N_ELEMENTS(rows));
     tp_entity_actions_bind_keys(GTK_WIDGET(self->view));
+    tp_entity_actions_bind_keys(GTK_WIDGET(self->view3d));
 }
 
 static void dispose(GObject *object)
 {
     g_clear_object(&TP_VIEWPORT_PANEL(object)->surface);
+    g_clear_object(&TP_VIEWPORT_PANEL(object)->surface3d);
     g_clear_object(&TP_VIEWPORT_PANEL(object)->actions);
     G_OBJECT_CLASS(tp_viewport_panel_parent_class)->dispose(object);
 }
@@ -332,6 +431,13 @@ static void tp_viewport_panel_class_init(TpViewportPanelClass *class)
     gtk_widget_class_bind_template_child(widget_class, TpViewportPanel, add);
     gtk_widget_class_bind_template_child(widget_class, TpViewportPanel, overlay);
     gtk_widget_class_bind_template_child(widget_class, TpViewportPanel, view);
+    gtk_widget_class_bind_template_child(widget_class, TpViewportPanel, view3d);
+    gtk_widget_class_bind_template_child(widget_class, TpViewportPanel, grid_button);
+    gtk_widget_class_bind_template_child(widget_class, TpViewportPanel, overlays_button);
+    gtk_widget_class_bind_template_child(widget_class, TpViewportPanel, grid);
+    gtk_widget_class_bind_template_child(widget_class, TpViewportPanel, grid3d);
+    gtk_widget_class_bind_template_child(widget_class, TpViewportPanel, overlays);
+    gtk_widget_class_bind_template_child(widget_class, TpViewportPanel, overlays3d);
     gtk_widget_class_bind_template_child(widget_class, TpViewportPanel, palette);
     gtk_widget_class_bind_template_child(widget_class, TpViewportPanel, place);
     gtk_widget_class_bind_template_child(widget_class, TpViewportPanel, zoom);
@@ -348,16 +454,23 @@ GtkWidget *tp_viewport_panel_new(TpContext *context)
     TpViewportPanel *self = g_object_new(tp_viewport_panel_get_type(), NULL);
     TpConnection *connection = tp_context_connection(context);
     tp_game_view_set_connection(self->view, connection);
+    tp_game_view_set_connection(self->view3d, connection);
     tp_sand_palette_set_connection(self->palette, connection);
     gtk_overlay_add_overlay(self->overlay, tp_play_note_new(connection, NULL));
     g_autoptr(GMenuModel) add = tp_entity_add_menu();
     gtk_menu_button_set_menu_model(self->add, add);
-    tp_menu_return_focus(gtk_menu_button_get_popover(self->add), GTK_WIDGET(self->view));
+    g_signal_connect_object(gtk_menu_button_get_popover(self->add), "closed",
+                            G_CALLBACK(focus_view), self, G_CONNECT_SWAPPED | G_CONNECT_AFTER);
 
     self->surface = tp_surface_new(context, self->view, self->palette);
+    self->surface3d = tp_surface3d_new(context, self->view3d);
     add_actions(self);
-    apply_options(self);
     renew_tool(self);
+    on_space_changed(self, context);
+    g_signal_connect_object(context, "space-changed", G_CALLBACK(on_space_changed), self,
+                            G_CONNECT_SWAPPED);
+    g_signal_connect_object(tp_surface3d_pilot(self->surface3d), "moved",
+                            G_CALLBACK(on_zoom_changed), self, G_CONNECT_SWAPPED);
     g_signal_connect(self, "map", G_CALLBACK(on_map), NULL);
     g_signal_connect_object(context, "entity-added", G_CALLBACK(on_entity_added), self,
                             G_CONNECT_SWAPPED);

@@ -145,18 +145,16 @@ static TpSelectMode mode_of(const TpPointer *pointer)
     return pointer->control || pointer->shift ? TP_SELECT_TOGGLE : TP_SELECT_ONLY;
 }
 
-/* The root of the instance that the entity is a part of, or else itself. */
-static char *whole_of(TpContext *context, const char *id)
+char *tp_whole_of(TpContext *context, const char *id)
 {
     g_autofree char *head = g_strndup(id, strcspn(id, "/"));
     return g_strdup(tp_entity_model_find(tp_context_entities(context), head) ? head : id);
 }
 
-/* An instance is taken whole, and a part of it by a second click. */
-static void select_picked(TpContext *context, const char *id, TpSelectMode mode)
+void tp_select_picked(TpContext *context, const char *id, TpSelectMode mode)
 {
     TpSelection *selection = tp_context_selection(context);
-    g_autofree char *whole = id ? whole_of(context, id) : NULL;
+    g_autofree char *whole = id ? tp_whole_of(context, id) : NULL;
     bool goes_in = mode == TP_SELECT_ONLY && tp_selection_count(selection) == 1 &&
                    tp_selection_has(selection, whole);
     tp_selection_change(selection, mode, (const char *[]){goes_in ? id : whole, NULL});
@@ -170,7 +168,7 @@ static void on_boxed(void *owner, JsonNode *result, TpReply *reply)
     g_auto(GStrv) ids = tp_texts_from_json(tp_json_member(result, "ids"));
     for (char **id = ids; *id; id++) {
         g_autofree char *part = *id;
-        *id = whole_of(context, part);
+        *id = tp_whole_of(context, part);
     }
     if (result)
         tp_selection_change(tp_context_selection(context), mode, (const char *const *)ids);
@@ -201,7 +199,7 @@ static void decide_drag(TpGizmoTool *self, Gesture *gesture)
     } else if (moves && known) {
         if (!tp_selection_has(tp_context_selection(context), known->id) &&
             tp_context_is_top(context, known))
-            select_picked(context, gesture->picked, TP_SELECT_ONLY);
+            tp_select_picked(context, gesture->picked, TP_SELECT_ONLY);
         start_dragging(self, gesture, TP_GIZMO_MOVE, TP_GRIP_CENTRE);
     } else {
         gesture->boxing = !moves || gesture->answered;
@@ -223,7 +221,7 @@ static void carry_on(TpGizmoTool *self, Gesture *gesture)
     if (gesture->boxing)
         select_box(self, gesture);
     else if (!gesture->last.dragged)
-        select_picked(workbench_of(self)->context, gesture->picked, mode_of(&gesture->press));
+        tp_select_picked(workbench_of(self)->context, gesture->picked, mode_of(&gesture->press));
 }
 
 static void advance(TpGizmoTool *self, Gesture *gesture)

@@ -6,6 +6,30 @@
 /* cairo's coordinates are fixed-point numbers, and wrap round not far past this. */
 #define FARTHEST 4e6f
 
+cairo_t *tp_ink_begin(TpIVec2 size)
+{
+    cairo_surface_t *recording = cairo_recording_surface_create(
+        CAIRO_CONTENT_COLOR_ALPHA, &(cairo_rectangle_t){0, 0, size.x, size.y});
+    cairo_t *cairo = cairo_create(recording);
+    cairo_surface_destroy(recording);
+    return cairo;
+}
+
+void tp_ink_end(cairo_t *cairo, GtkSnapshot *snapshot)
+{
+    cairo_surface_t *recording = cairo_get_target(cairo);
+    double x, y, width, height;
+    cairo_recording_surface_ink_extents(recording, &x, &y, &width, &height);
+    if (width > 0 && height > 0) {
+        cairo_t *shown =
+            gtk_snapshot_append_cairo(snapshot, &GRAPHENE_RECT_INIT(x, y, width, height));
+        cairo_set_source_surface(shown, recording, 0, 0);
+        cairo_paint(shown);
+        cairo_destroy(shown);
+    }
+    cairo_destroy(cairo);
+}
+
 GdkRGBA tp_ink_rgba(TpInk ink, float alpha)
 {
     return (GdkRGBA){(ink >> 16) / 255.0f, (ink >> 8 & 255) / 255.0f, (ink & 255) / 255.0f, alpha};

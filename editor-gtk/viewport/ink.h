@@ -14,6 +14,11 @@ typedef enum {
     TP_INK_SELECTED = 0xffa348,
 } TpInk;
 
+/* What is drawn between these is recorded first, so that only the part of the view that has any ink
+ * gets a surface. The second destroys `cairo`. */
+cairo_t *tp_ink_begin(TpIVec2 size);
+void tp_ink_end(cairo_t *cairo, GtkSnapshot *snapshot);
+
 void tp_ink_use(cairo_t *cairo, TpInk ink, double alpha);
 GdkRGBA tp_ink_rgba(TpInk ink, float alpha);
 

@@ -6,7 +6,6 @@
 
 #define LEAST_GRID_SPACING 14
 #define LINES_IN_MAJOR 4
-#define MARKER_RADIUS 11
 #define ICON_SIZE 16
 
 static void draw_grid_lines(GtkSnapshot *snapshot, const TpCamera *camera, double step,
@@ -66,16 +65,17 @@ void tp_draw_frame(GtkSnapshot *snapshot, GtkWidget *widget, const TpCamera *cam
     gtk_snapshot_restore(snapshot);
 }
 
-static void draw_marker(GtkSnapshot *snapshot, GtkWidget *widget, TpVec2 at, const char *icon)
+void tp_draw_marker(GtkSnapshot *snapshot, GtkWidget *widget, TpVec2 at, const char *icon)
 {
     gtk_snapshot_save(snapshot);
     gtk_snapshot_translate(snapshot, &GRAPHENE_POINT_INIT(roundf(at.x) - ICON_SIZE / 2.0f,
                                                           roundf(at.y) - ICON_SIZE / 2.0f));
     GskRoundedRect disc;
     graphene_rect_t area = GRAPHENE_RECT_INIT(0, 0, ICON_SIZE, ICON_SIZE);
-    graphene_rect_inset(&area, ICON_SIZE / 2.0f - MARKER_RADIUS, ICON_SIZE / 2.0f - MARKER_RADIUS);
+    graphene_rect_inset(&area, ICON_SIZE / 2.0f - TP_MARKER_RADIUS,
+                        ICON_SIZE / 2.0f - TP_MARKER_RADIUS);
     gtk_snapshot_push_rounded_clip(snapshot,
-                                   gsk_rounded_rect_init_from_rect(&disc, &area, MARKER_RADIUS));
+                                   gsk_rounded_rect_init_from_rect(&disc, &area, TP_MARKER_RADIUS));
     gtk_snapshot_append_color(snapshot, &(GdkRGBA){0, 0, 0, 0.5f}, &area);
     gtk_snapshot_pop(snapshot);
     g_autoptr(GtkIconPaintable) picture = gtk_icon_theme_lookup_icon(
@@ -104,9 +104,9 @@ void tp_draw_markers(GtkSnapshot *snapshot, GtkWidget *widget, const TpCamera *c
     for (unsigned i = 0; i < surveyed->markers->len; i++) {
         const TpMarker *marker = &g_array_index(surveyed->markers, TpMarker, i);
         if (marker->icon)
-            draw_marker(snapshot, widget,
-                        tp_camera_to_frame(camera, place_of(surveyed, marker, selection)),
-                        marker->icon);
+            tp_draw_marker(snapshot, widget,
+                           tp_camera_to_frame(camera, place_of(surveyed, marker, selection)),
+                           marker->icon);
     }
 }
 
@@ -114,7 +114,7 @@ const char *tp_marker_at(const TpSurveyed *surveyed, const TpCamera *camera, TpV
 {
     for (unsigned i = surveyed->markers->len; i-- > 0;) {
         const TpMarker *marker = &g_array_index(surveyed->markers, TpMarker, i);
-        if (tp_distance(point, tp_camera_to_frame(camera, marker->position)) <= MARKER_RADIUS)
+        if (tp_distance(point, tp_camera_to_frame(camera, marker->position)) <= TP_MARKER_RADIUS)
             return marker->id;
     }
     return NULL;
@@ -131,7 +131,7 @@ void tp_draw_outlines(cairo_t *cairo, const TpCamera *camera, const TpSurveyed *
         if (outline->has_bounds)
             tp_ink_polygon(cairo, camera, corners, G_N_ELEMENTS(corners));
         else if (fabsf(origin.x) + fabsf(origin.y) < 1e6f)
-            cairo_arc(cairo, origin.x, origin.y, MARKER_RADIUS + 3, 0, 2 * G_PI);
+            cairo_arc(cairo, origin.x, origin.y, TP_MARKER_RADIUS + 3, 0, 2 * G_PI);
         cairo_close_path(cairo);
     }
     tp_ink_stroke(cairo, TP_INK_SELECTED, 2);

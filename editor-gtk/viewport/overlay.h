@@ -3,6 +3,8 @@
 
 #include "survey.h"
 
+#define TP_MARKER_RADIUS 11
+
 /* Lines at multiples of `size`, and fewer of them where they would crowd. */
 void tp_draw_grid(GtkSnapshot *snapshot, const TpCamera *camera, float size);
 
@@ -10,6 +12,7 @@ void tp_draw_grid(GtkSnapshot *snapshot, const TpCamera *camera, float size);
 void tp_draw_frame(GtkSnapshot *snapshot, GtkWidget *widget, const TpCamera *camera, TpRect area,
                    const GdkRGBA *color, const char *title);
 
+void tp_draw_marker(GtkSnapshot *snapshot, GtkWidget *widget, TpVec2 at, const char *icon);
 void tp_draw_markers(GtkSnapshot *snapshot, GtkWidget *widget, const TpCamera *camera,
                      const TpSurveyed *surveyed, TpSelection *selection);
 

@@ -103,6 +103,8 @@ static void on_view_moved(void *data)
 
 void tp_surface_frame_selection(TpSurface *self)
 {
+    if (tp_context_is_3d(self->workbench.context))
+        return;
     const TpSurveyed *surveyed = tp_survey_get(self->workbench.survey);
     TpRect area =
         surveyed->sand.x ? (TpRect){0, 0, surveyed->sand.x, surveyed->sand.y} : surveyed->camera;
@@ -154,27 +156,14 @@ static void draw_drop_mark(TpSurface *self, cairo_t *cairo, const TpCamera *came
     tp_ink_stroke(cairo, TP_INK_HOT, 2);
 }
 
-/* Recorded first, so that only the part of the view that has any ink gets a surface. */
 static void draw_ink(TpSurface *self, GtkSnapshot *snapshot, const TpCamera *camera)
 {
-    cairo_surface_t *recording = cairo_recording_surface_create(
-        CAIRO_CONTENT_COLOR_ALPHA, &(cairo_rectangle_t){0, 0, camera->size.x, camera->size.y});
-    cairo_t *cairo = cairo_create(recording);
+    cairo_t *cairo = tp_ink_begin(camera->size);
     tp_draw_outlines(cairo, camera, tp_survey_get(self->workbench.survey));
     tool_of(self)->draw(self->tool, cairo, camera);
     if (self->dropping)
         draw_drop_mark(self, cairo, camera);
-    cairo_destroy(cairo);
-
-    double x, y, width, height;
-    cairo_recording_surface_ink_extents(recording, &x, &y, &width, &height);
-    if (width > 0 && height > 0) {
-        cairo = gtk_snapshot_append_cairo(snapshot, &GRAPHENE_RECT_INIT(x, y, width, height));
-        cairo_set_source_surface(cairo, recording, 0, 0);
-        cairo_paint(cairo);
-        cairo_destroy(cairo);
-    }
-    cairo_surface_destroy(recording);
+    tp_ink_end(cairo, snapshot);
 }
 
 static void draw(TpSurface *self, GtkSnapshot *snapshot)

@@ -61,5 +61,11 @@ TpTool *tp_sand_tool_new(TpWorkbench *workbench);
 /* It paints the context's tile brush, and does not select. */
 TpTool *tp_tile_tool_new(TpWorkbench *workbench);
 
+/* The id of the root of the instance that the entity is a part of, or else its own. */
+char *tp_whole_of(TpContext *context, const char *id);
+
+/* An instance is taken whole, and a part of it by a second click. `id` may be NULL. */
+void tp_select_picked(TpContext *context, const char *id, TpSelectMode mode);
+
 /* Moves the selection by some world units, as the arrow keys do. */
 void tp_nudge_selection(TpWorkbench *workbench, TpVec2 shift, const char *merge);

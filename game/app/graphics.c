@@ -1,5 +1,6 @@
 #include "app/graphics.h"
 
+#include "physics/3d/overlays.h"
 #include "render/effects/heat-legend.h"
 #include "render/meshes/survey.h"
 #include "render/quads.h"
@@ -132,6 +133,11 @@ static bool draw_moment(TpGraphics *graphics, TpCanvas *canvas, const TpStage *s
     bool heat = shown->heat && stage->sand;
     tp_draw_list_clear(graphics->view_marks);
     tp_draw_overlays(stage, shown, camera, graphics->view_marks);
+    if (shown->physics.colliders || shown->physics.contacts)
+        tp_physics3d_draw(
+            graphics->assets, stage->world, stage->physics3d, &shown->physics,
+            &(TpMarking3D){tp_view_camera3d(graphics->assets, stage->world, moment, camera), camera,
+                           graphics->view_marks});
     if (heat)
         tp_draw_heat_legend(graphics->view_marks, camera);
     TpCamera own = shown->roams ? tp_graphics_window_camera(graphics, stage, moment) : *camera;

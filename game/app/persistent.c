@@ -7,6 +7,7 @@
 #include <tephra/script.h>
 #include <tephra/timing.h>
 #include <tephra/transform.h>
+#include <tephra/transform3d.h>
 
 TP_COMPONENT(Persistent);
 
@@ -60,6 +61,9 @@ void tp_stage_hand_on(const TpStage *from, TpStage *to)
         Transform *transform = tp_get(to->world, copies[i], Transform);
         if (transform && !tp_parent(to->world, copies[i]))
             *transform = tp_world_transform(from->world, originals[i]);
+        Transform3D *transform3d = tp_get(to->world, copies[i], Transform3D);
+        if (transform3d && !tp_parent(to->world, copies[i]))
+            *transform3d = tp_world_transform3d(from->world, originals[i]);
         tp_runner_note_carried(to->runner, copies[i]);
     }
     tp_world_end_write(to->world);

@@ -14,6 +14,7 @@ command_sets = [
   'arranging',
   'overrides',
   'survey',
+  'survey3d',
   'animation',
   'meshes',
   'materials',

@@ -166,3 +166,74 @@ TpReadResult tp_reader_places(TpReader *reader, uint32_t world, const TpEntity *
     return tp_reader_try(reader, world, attempt_places,
                          &(Places){transform ? transform->id : 0, entities, count, places});
 }
+
+/* Places in 3D */
+
+static TpVec3 along_axes(const TpVec3 axes[3], TpVec3 vector)
+{
+    return tp_vec3_add(
+        tp_vec3_add(tp_vec3_scale(axes[0], vector.x), tp_vec3_scale(axes[1], vector.y)),
+        tp_vec3_scale(axes[2], vector.z));
+}
+
+TpPlace3D tp_place3d_under(const TpPlace3D *parent, const Transform3D *local)
+{
+    TpPlace3D place = {
+        .local = *local,
+        .parent = parent ? parent->world : tp_transform3d_at(0, 0, 0),
+        .parent_axes = {{1, 0, 0}, {0, 1, 0}, {0, 0, 1}},
+    };
+    for (int i = 0; parent && i < 3; i++) {
+        TpVec3 scaled = tp_vec3_multiply(place.parent_axes[i], parent->local.scale);
+        place.parent_axes[i] = along_axes(
+            parent->parent_axes, tp_quat_rotate(tp_quat_normalize(parent->local.rotation), scaled));
+    }
+    place.world = tp_transform3d_compose(&place.parent, local);
+    place.world.position =
+        tp_vec3_add(place.parent.position, along_axes(place.parent_axes, local->position));
+    return place;
+}
+
+typedef struct {
+    TpTypeId transform;
+    const TpEntity *entities;
+    size_t count;
+    TpPlace3D *places;
+} Places3D;
+
+static TpPlace3D read_place3d(TpAttempt *attempt, TpTypeId transform, TpEntity entity,
+                              unsigned depth)
+{
+    Transform3D local = tp_transform3d_at(0, 0, 0);
+    TpFoundRow found;
+    TpSharedColumn column;
+    attempt->torn |= depth > TP_MAX_TREE_DEPTH;
+    if (attempt->torn || !find_row(attempt, entity, &found))
+        return tp_place3d_under(NULL, &local);
+    bool has_transform =
+        find_column(attempt, &found, transform, &column) && column.size == sizeof local;
+    if (has_transform)
+        tp_attempt_value(attempt, &found, &column, &local);
+    TpEntity parent = tp_attempt_standing(attempt, &found).link.parent;
+    TpPlace3D above = parent ? read_place3d(attempt, transform, parent, depth + 1) : (TpPlace3D){0};
+    TpPlace3D place = tp_place3d_under(parent ? &above : NULL, &local);
+    place.alive = true;
+    place.has_transform = has_transform;
+    return place;
+}
+
+static TpReadResult attempt_places3d(TpAttempt *attempt, void *context)
+{
+    Places3D *output = context;
+    for (size_t i = 0; i < output->count && tp_attempt_holds(attempt); i++)
+        output->places[i] = read_place3d(attempt, output->transform, output->entities[i], 0);
+    return TP_READ_OK;
+}
+
+TpReadResult tp_reader_places3d(TpReader *reader, uint32_t world, const TpEntity *entities,
+                                size_t count, TpPlace3D *places)
+{
+    const TpType *transform = tp_reader_find_type(reader, "Transform3D");
+    return tp_reader_try(reader, world, attempt_places3d,
+                         &(Places3D){transform ? transform->id : 0, entities, count, places});
+}

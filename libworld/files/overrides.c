@@ -6,6 +6,7 @@
 #include <string.h>
 #include <tephra/overrides.h>
 #include <tephra/transform.h>
+#include <tephra/transform3d.h>
 
 /* An entity, and what the references in its values become on the other side. */
 typedef struct {
@@ -34,8 +35,9 @@ static Source template_of(TpOrigin *origin)
 static bool is_placement(const TpOrigin *origin, TpEntity entity, const TpType *type,
                          const TpField *field)
 {
-    return origin->instance == entity && type->id == TP_ID(Transform) &&
-           field->offset == offsetof(Transform, position);
+    return origin->instance == entity &&
+           (type->id == TP_ID(Transform) || type->id == TP_ID(Transform3D)) &&
+           g_str_equal(field->name, "position");
 }
 
 /* Listing */

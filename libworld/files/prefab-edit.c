@@ -6,6 +6,7 @@
 #include <string.h>
 #include <tephra/files.h>
 #include <tephra/transform.h>
+#include <tephra/transform3d.h>
 
 #define ROOT_ID "."
 
@@ -134,9 +135,15 @@ static bool save_at_origin(TpScene *scene, TpEntity root, const char *path, GErr
     TpVec2 position = transform ? transform->position : (TpVec2){0};
     if (transform)
         transform->position = (TpVec2){0};
+    Transform3D *transform3d = tp_get(scene->world, root, Transform3D);
+    TpVec3 position3d = transform3d ? transform3d->position : (TpVec3){0};
+    if (transform3d)
+        transform3d->position = (TpVec3){0};
     bool saved = tp_prefab_save(scene, scene->world, root, path, error);
     if (transform)
         transform->position = position;
+    if (transform3d)
+        transform3d->position = position3d;
     return saved;
 }
 

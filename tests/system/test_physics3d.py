@@ -2,6 +2,8 @@
 
 import json
 
+from PIL import Image
+
 from harness import TEPHRA
 from scripted import entity, play, project, said
 
@@ -115,3 +117,30 @@ def test_moving_in_the_tree_keeps_the_place_in_the_world(desk):
     assert [round(part, 5) for part in place(game, "hand")] == [1, 3, 1]
     copy, = game.ctl("entity.paste", **game.ctl("entity.copy", ids=["hand"]))["ids"]
     assert [round(part, 5) for part in place(game, copy)] == [5, 3, -2]
+
+    # A prefab lies at the origin, and where its instance stands is no override.
+    game.ctl("prefab.create", id=copy, path="prefabs/hand.json")
+    assert not game.ctl("prefab.overrides", id=copy)["fields"]
+    assert place(game, game.ctl("entity.create", prefab="prefabs/hand.json")["id"]) == [0, 0, 0]
+    assert round(place(game, copy)[0], 5) == 5
+
+
+def test_outlines_and_overlays(desk):
+    eye = entity("eye", Transform3D={"position": [0, 0, 10]}, Camera3D={"height": 9})
+    egg = entity("egg", Transform3D={"scale": [2, 4, 2], "rotation": [0, 0.6, 0, 0.8]},
+                 Mesh={"shape": "capsule"})
+    game = desk.game(desk.project({"entities": [eye, egg, body("box", [5, 0, 0])]}), "--edit",
+                     "--sand", "cpu")
+    survey = game.ctl("scene.survey3d", ids=["egg", "gone"], markers=True, colliders=True)
+    assert survey["is3d"] and survey["camera"]["position"] == [0, 0, 10]
+    assert sorted(survey["markers"]) == ["box", "eye"]
+    assert [(wire["id"], wire["role"], [round(side, 2) for side in wire["size"]])
+            for wire in survey["wires"]] == [("box", "dynamic", [1, 1, 1]),
+                                             ("egg", "bounds", [1, 2, 1])]
+
+    # The picture has 20 pixels to the metre.
+    game.ctl("view.show", colliders=True)
+    game.ctl("screenshot", path=str(desk.root / "shot.png"))
+    picture = Image.open(desk.root / "shot.png").convert("RGB")
+    assert (60, 255, 110) in picture.crop((268, 88, 273, 92)).getdata()
+    assert (60, 255, 110) not in picture.crop((255, 85, 265, 95)).getdata()

@@ -156,13 +156,16 @@ static GtkWidget *build(TpFieldEditor *editor)
     const Part *parts = parts_of(field);
     self->parts = tp_kind_parts(field->kind);
     unsigned columns = self->parts == 4 ? 2 : self->parts;
+    /* Three in a row, with their units, would widen the panel. */
+    bool has_room = columns < 3 || g_strcmp0(field->unit, "°") == 0;
 
     GtkGrid *grid = g_object_new(GTK_TYPE_GRID, "column-homogeneous", TRUE, "column-spacing", 4,
                                  "row-spacing", 4, NULL);
     for (unsigned i = 0; i < self->parts; i++) {
         Part part = self->parts > 1 ? parts[i] : (Part){0};
-        TpValueEntry *entry =
-            tp_field_editor_new_entry(editor, part.name, part.prefix, field->unit);
+        TpValueEntry *entry = tp_field_editor_new_entry(editor, part.name, part.prefix,
+                                                        has_room ? field->unit : NULL);
+        gtk_widget_set_tooltip_text(GTK_WIDGET(entry), has_room ? NULL : field->unit);
         if (part.name)
             gtk_widget_add_css_class(GTK_WIDGET(entry), part.name);
         g_signal_connect_object(entry, "commit", G_CALLBACK(on_commit), self, 0);

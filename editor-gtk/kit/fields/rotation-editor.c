@@ -15,14 +15,12 @@ G_DEFINE_FINAL_TYPE(TpRotationEditor, tp_rotation_editor, TP_TYPE_FIELD_EDITOR)
 
 static TpQuat rotation_of(JsonNode *angles)
 {
-    TpRect parts = tp_rect_from_json(angles);
-    return tp_quat_from_angles((TpVec3){parts.x, parts.y, parts.width});
+    return tp_quat_from_angles(tp_vector3_from_json(angles));
 }
 
 static void on_edited(TpFieldEditor *editor, JsonNode *angles, const char *merge)
 {
-    TpQuat turn = rotation_of(angles);
-    tp_field_editor_edit(editor, tp_node_rect((TpRect){turn.x, turn.y, turn.z, turn.w}), merge);
+    tp_field_editor_edit(editor, tp_node_rotation(rotation_of(angles)), merge);
 }
 
 static GtkWidget *build(TpFieldEditor *editor)
@@ -39,17 +37,14 @@ static GtkWidget *build(TpFieldEditor *editor)
 static void show(TpFieldEditor *editor, JsonNode *value)
 {
     TpFieldEditor *shown = TP_ROTATION_EDITOR(editor)->angles;
-    TpRect parts = tp_rect_from_json(value);
-    TpQuat turn = {parts.x, parts.y, parts.width, parts.height};
+    TpQuat turn = tp_quat_normalize(tp_rotation_from_json(value));
     TpQuat typed = rotation_of(tp_field_editor_value(shown));
     double dot = (double)turn.x * typed.x + (double)turn.y * typed.y + (double)turn.z * typed.z +
                  (double)turn.w * typed.w;
     if (tp_field_editor_value(shown) && fabs(fabs(dot) - 1) < SAME_ROTATION)
         return;
-    TpVec3 angles = tp_shown_angles(turn);
-    g_autoptr(JsonNode) four = tp_node_rect((TpRect){angles.x, angles.y, angles.z, 0});
-    g_autoptr(JsonNode) three = tp_array_with(four, 3, NULL);
-    tp_field_editor_set_value(shown, three);
+    g_autoptr(JsonNode) angles = tp_node_vector3(tp_shown_angles(turn));
+    tp_field_editor_set_value(shown, angles);
 }
 
 static void tp_rotation_editor_class_init(TpRotationEditorClass *class)

@@ -109,7 +109,17 @@ char *tp_number_text(const TpField *field, JsonNode *number)
                          : fabs(value) < 1e5           ? "%.6g"
                                                        : "%.9g";
     char text[G_ASCII_DTOSTR_BUF_SIZE];
-    return g_strdup(g_ascii_formatd(text, sizeof text, format, value));
+    g_ascii_formatd(text, sizeof text, format, value);
+
+    /* A narrow entry would cut -6.18e-05 down to -6.18. */
+    char *exponent = strstr(text, "e-");
+    if (!exponent)
+        return g_strdup(text);
+    g_autofree char *zeros = g_strnfill(g_ascii_strtoull(exponent + 2, NULL, 10) - 1, '0');
+    char *digits = text + (value < 0);
+    *exponent = '\0';
+    return g_strdup_printf("%s0.%s%c%s", value < 0 ? "-" : "", zeros, digits[0],
+                           digits[1] ? digits + 2 : "");
 }
 
 double tp_number_step(const TpField *field)

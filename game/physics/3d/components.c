@@ -1,4 +1,4 @@
-#include <tephra/physics3d.h>
+#include "physics/3d/physics3d.h"
 
 TP_COMPONENT(Collider3D,
              TP_FIELD(shape, .choices = "box|sphere|capsule|plane|mesh",
@@ -26,3 +26,17 @@ TP_COMPONENT(RigidBody3D, TP_FIELD(velocity, .unit = "m/s", .short_names = "vx|v
              TP_FIELD(fixed_rotation, .help = "Collisions do not turn it"),
              TP_FIELD(is_bullet, .help = "Never passes through a dynamic body, at some cost"),
              TP_FIELD(never_sleeps));
+
+TpEntity tp_mover3d_of(const TpWorld *world, TpEntity entity)
+{
+    TpEntity kinematic = 0;
+    for (TpEntity each = entity; each; each = tp_parent(world, each)) {
+        const RigidBody3D *rigid = tp_get(world, each, RigidBody3D);
+        if (!rigid || rigid->is_static || !tp_has(world, each, Transform3D))
+            continue;
+        if (!rigid->is_kinematic)
+            return each;
+        kinematic = kinematic ?: each;
+    }
+    return kinematic;
+}

@@ -7,6 +7,10 @@
 typedef struct TpPhysics3D TpPhysics3D;
 struct TpAssets;
 
+/* The body that the entity's collider is a part of: itself or its nearest ancestor that is dynamic,
+ * or else kinematic; 0 if there is neither. */
+TpEntity tp_mover3d_of(const TpWorld *world, TpEntity entity);
+
 /* Both outlive it. `assets` has the models of mesh colliders, and may be NULL. */
 TpPhysics3D *tp_physics3d_new(TpWorld *world, struct TpAssets *assets);
 void tp_physics3d_free(TpPhysics3D *physics);

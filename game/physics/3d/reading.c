@@ -350,26 +350,11 @@ TP_ALWAYS_INLINE void see_part(TpPhysics3D *physics, TpEntity entity, TpBody3D *
     physics->parts.seen++;
 }
 
-/* The nearest dynamic ancestor, or else the nearest kinematic one; 0 if there is neither. */
-static TpEntity mover_of(const TpWorld *world, TpEntity entity)
-{
-    TpEntity kinematic = 0;
-    for (TpEntity each = entity; each; each = tp_parent(world, each)) {
-        const RigidBody3D *rigid = tp_get(world, each, RigidBody3D);
-        if (!moves(rigid) || !tp_has(world, each, Transform3D))
-            continue;
-        if (!rigid->is_kinematic)
-            return each;
-        kinematic = kinematic ?: each;
-    }
-    return kinematic;
-}
-
 /* After the bodies of its ancestors. */
 static void see_part_in_tree(TpPhysics3D *physics, TpEntity entity, const Collider3D *collider)
 {
     const TpWorld *world = physics->world;
-    TpEntity mover = mover_of(world, entity);
+    TpEntity mover = tp_mover3d_of(world, entity);
     TpBody3D *body = tp_roster3d_find(&physics->bodies, mover);
     if (mover && (!body || body->member.seen != physics->reading))
         return;
@@ -476,7 +461,7 @@ TpBody3D *tp_physics3d_read_tree(TpPhysics3D *physics, TpEntity entity)
     TpBody3D *body = see_body(physics, entity, transform, rigid, tp_parent(world, entity) != 0);
     for (TpEntity each = entity; body && each; each = tp_tree_next(world, entity, each)) {
         const Collider3D *collider = tp_get(world, each, Collider3D);
-        if (collider && tp_has(world, each, Transform3D) && mover_of(world, each) == entity)
+        if (collider && tp_has(world, each, Transform3D) && tp_mover3d_of(world, each) == entity)
             see_part_in_tree(physics, each, collider);
     }
     if (body)

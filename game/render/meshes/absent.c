@@ -43,6 +43,11 @@ bool tp_mesh_bounds(TpAssets *assets, TpWorld *world, TpEntity entity, TpBounds3
     return false;
 }
 
+bool tp_mesh_own_bounds(TpAssets *assets, TpWorld *world, TpEntity entity, TpBounds3D *bounds)
+{
+    return false;
+}
+
 TpMeshHit tp_mesh_pick(TpAssets *assets, TpWorld *world, TpRay3D ray)
 {
     return (TpMeshHit){0};

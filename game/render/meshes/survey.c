@@ -118,22 +118,41 @@ void tp_mesh_triangles(TpAssets *assets, const TpStore *store, const Mesh *mesh,
 
 /* Bounds */
 
+typedef struct {
+    TpBounds3D *bounds;
+    const Transform3D *space; /* NULL for the world */
+} Measuring;
+
 static void widen(const Posed *posed, void *context)
 {
-    TpBounds3D *bounds = context;
+    const Transform3D *space = ((Measuring *)context)->space;
+    TpBounds3D *bounds = ((Measuring *)context)->bounds;
     for (uint32_t i = 0; i < posed->part->vertices.count; i++) {
         TpVec3 at = position_of(posed, i), low = bounds->min, high = bounds->max;
+        at = space ? tp_transform3d_point_back(space, at) : at;
         if (isfinite(at.x + at.y + at.z))
             *bounds = (TpBounds3D){{MIN(low.x, at.x), MIN(low.y, at.y), MIN(low.z, at.z)},
                                    {MAX(high.x, at.x), MAX(high.y, at.y), MAX(high.z, at.z)}};
     }
 }
 
-bool tp_mesh_bounds(TpAssets *assets, TpWorld *world, TpEntity entity, TpBounds3D *bounds)
+static bool measure(TpAssets *assets, TpWorld *world, TpEntity entity, const Transform3D *space,
+                    TpBounds3D *bounds)
 {
     *bounds = (TpBounds3D){{INFINITY, INFINITY, INFINITY}, {-INFINITY, -INFINITY, -INFINITY}};
-    visit_meshes(assets, world, entity, widen, bounds);
+    visit_meshes(assets, world, entity, widen, &(Measuring){bounds, space});
     return bounds->min.x <= bounds->max.x;
+}
+
+bool tp_mesh_bounds(TpAssets *assets, TpWorld *world, TpEntity entity, TpBounds3D *bounds)
+{
+    return measure(assets, world, entity, NULL, bounds);
+}
+
+bool tp_mesh_own_bounds(TpAssets *assets, TpWorld *world, TpEntity entity, TpBounds3D *bounds)
+{
+    Transform3D place = tp_world_transform3d(world, entity);
+    return measure(assets, world, entity, &place, bounds);
 }
 
 /* Picking */

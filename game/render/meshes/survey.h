@@ -23,6 +23,9 @@ typedef struct {
  * world; for entity 0, around all. Returns false if there are none. */
 bool tp_mesh_bounds(TpAssets *assets, TpWorld *world, TpEntity entity, TpBounds3D *bounds);
 
+/* The same in the entity's own space. */
+bool tp_mesh_own_bounds(TpAssets *assets, TpWorld *world, TpEntity entity, TpBounds3D *bounds);
+
 /* The nearest triangle that is drawn along the ray. */
 TpMeshHit tp_mesh_pick(TpAssets *assets, TpWorld *world, TpRay3D ray);
 

@@ -4,6 +4,7 @@
 
 #include <tephra/reader.h>
 #include <tephra/transform.h>
+#include <tephra/transform3d.h>
 
 /* The entities in `count` slots from `first`. `slots` is how many the world has. A list that is
  * made piecemeal is right once it has followed the changes since its first piece's position. */
@@ -36,3 +37,19 @@ typedef struct {
 /* Where some entities are, all at one moment. */
 TpReadResult tp_reader_places(TpReader *reader, uint32_t world, const TpEntity *entities,
                               size_t count, TpPlace *places);
+
+/* The same in 3D. Rotations in the world are of unit length. */
+typedef struct {
+    Transform3D local;
+    Transform3D world;
+    Transform3D parent;    /* in the world */
+    TpVec3 parent_axes[3]; /* a unit along each, with the shear that `parent` leaves out */
+    bool alive;
+    bool has_transform;
+} TpPlace3D;
+
+TpReadResult tp_reader_places3d(TpReader *reader, uint32_t world, const TpEntity *entities,
+                                size_t count, TpPlace3D *places);
+
+/* Where `local` is under the entity at `parent`, or with NULL, among the roots. */
+TpPlace3D tp_place3d_under(const TpPlace3D *parent, const Transform3D *local);

@@ -14,6 +14,8 @@ static void test_numbers(void)
         {TP_KIND_FLOAT, " 0.5 ", "0.5"},
         {TP_KIND_FLOAT, "-1e3", "-1000"},
         {TP_KIND_FLOAT, "-0", "0"},
+        {TP_KIND_FLOAT, "-6.18e-5", "-0.0000618"},
+        {TP_KIND_FLOAT, "1e-7", "0.0000001"},
         {TP_KIND_FLOAT, "1234567", "1234567"},
         {TP_KIND_FLOAT, "0,5", NULL, "point"},
         {TP_KIND_FLOAT, "", NULL, "not a number"},
