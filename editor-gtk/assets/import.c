@@ -106,11 +106,16 @@ static void run(GTask *task, void *source, void *data, GCancellable *cancel)
         g_task_return_error(task, error);
 }
 
-static void on_warnings_read(void *owner, const char *answer, const char *subject)
+static void hand_over(void *holder, const char *answer, const char *path)
 {
+    Import *import = g_object_get_data(holder, "import");
+    if (tp_connection_game(import->connection))
+        import->imported(import->owner, path);
+    g_object_unref(holder);
 }
 
-static void show_warnings(TpConnection *connection, const char *path, JsonNode *warnings)
+/* The result waits until they are read, since opening it may ask a question too. */
+static void show_warnings(GObject *holder, const char *path, JsonNode *warnings)
 {
     g_auto(GStrv) lines = tp_texts_from_json(warnings);
     for (char **line = lines; *line; line++) {
@@ -128,19 +133,20 @@ static void show_warnings(TpConnection *connection, const char *path, JsonNode *
                                    GTK_POLICY_NEVER, "propagate-natural-height", TRUE,
                                    "max-content-height", 280, "width-request", 440, NULL);
     gtk_widget_add_css_class(list, "card");
-    tp_ask(list, &(TpQuestion){"Imported with Warnings", path, list, .cancel = "_Close"},
-           connection, on_warnings_read);
+    TpQuestion question = {"Imported with Warnings", path, list, .cancel = "_Close",
+                           .subject = path};
+    tp_ask(list, &question, holder, hand_over);
 }
 
 static void on_converted(void *holder, JsonNode *result, TpReply *reply)
 {
-    Import *import = g_object_get_data(holder, "import");
     JsonNode *warnings = tp_json_member(result, "warnings");
-    if (result)
-        import->imported(import->owner, tp_answer_text(result, "path"));
-    if (tp_array_length(warnings) > 0)
-        show_warnings(import->connection, tp_answer_text(result, "path"), warnings);
-    g_object_unref(holder);
+    if (!result)
+        g_object_unref(holder);
+    else if (tp_array_length(warnings) > 0)
+        show_warnings(holder, tp_answer_text(result, "path"), warnings);
+    else
+        hand_over(holder, NULL, tp_answer_text(result, "path"));
 }
 
 /* Takes `import`. An answer finds its way back by an object, so one is made to hold it. */

@@ -47,7 +47,7 @@ double tp_pixel_view_scale(TpPixelView *self)
 
 static int pixel_along(double distance, double scale)
 {
-    return (int)floor(CLAMP(distance / scale, -FARTHEST / 2, FARTHEST));
+    return (int)floor(CLAMP(distance / scale, -FARTHEST, FARTHEST));
 }
 
 static TpIVec2 pixel_at(TpPixelView *self, TpVec2 point)

@@ -28,13 +28,14 @@ typedef struct {
     TpCall *call;
     const TileArguments *arguments;
     TpEntity entity;
-    TpRaster before, tiles;
+    TpRaster before, spare; /* from tp_tiles_view() */
+    TpRaster tiles;
     TpRaster stamp;
 } Painting;
 
 static void painting_clear(Painting *painting)
 {
-    tp_raster_clear(&painting->before);
+    tp_raster_clear(&painting->spare);
     tp_raster_clear(&painting->tiles);
     tp_raster_clear(&painting->stamp);
 }
@@ -110,8 +111,8 @@ static bool begin(Painting *painting, TpCall *call, GError **error)
         g_prefix_error(error, "tiles: ");
         return false;
     }
-    painting->before = tp_tiles_read(call->game->store, map_of(painting));
-    painting->tiles = tp_raster_cut(&painting->before, tp_raster_area(&painting->before));
+    painting->before = tp_tiles_view(call->game->store, map_of(painting), &painting->spare);
+    painting->tiles = tp_tiles_read(call->game->store, map_of(painting));
     return true;
 }
 

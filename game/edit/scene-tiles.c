@@ -2,13 +2,25 @@
 
 #include <string.h>
 
-TpRaster tp_tiles_read(const TpStore *store, const Tilemap *map)
+TpRaster tp_tiles_view(const TpStore *store, const Tilemap *map, TpRaster *spare)
 {
-    TpRaster tiles = tp_raster_new(tp_tilemap_size(store, map));
+    TpIVec2 size = tp_tilemap_size(store, map);
     size_t bytes;
     const void *items = tp_list_items(store, map->tiles, &bytes);
-    if (items && tiles.size.y > 0)
-        memcpy(tiles.values, items, bytes);
+    if (bytes == sizeof(uint32_t) * size.x * size.y)
+        return (TpRaster){size, size.x, (uint32_t *)items};
+    *spare = tp_raster_new(size);
+    if (size.y > 0)
+        memcpy(spare->values, items, bytes);
+    return *spare;
+}
+
+TpRaster tp_tiles_read(const TpStore *store, const Tilemap *map)
+{
+    TpRaster spare = {0};
+    TpRaster tiles = tp_tiles_view(store, map, &spare);
+    if (!spare.values)
+        tiles.values = g_memdup2(tiles.values, sizeof(uint32_t) * tiles.size.x * tiles.size.y);
     return tiles;
 }
 
@@ -96,19 +108,10 @@ bool tp_tiles_apply(TpWorld *world, const TpEdit *edit, TpSide side, GError **er
     return true;
 }
 
-/* The map's own tiles, unless its last row is short: then a copy, which `spare` owns. */
 static TpRaster look_at(const TpWorld *world, const TpChange *change, TpRaster *spare)
 {
     const Tilemap *map = find_map(world, tp_patch_owner(change));
-    if (!map)
-        return *spare;
-    const TpStore *store = tp_world_store(world);
-    TpIVec2 size = tp_tilemap_size(store, map);
-    size_t bytes;
-    const void *items = tp_list_items(store, map->tiles, &bytes);
-    if (bytes == sizeof(uint32_t) * size.x * size.y)
-        return (TpRaster){size, size.x, (uint32_t *)items};
-    return *spare = tp_tiles_read(store, map);
+    return map ? tp_tiles_view(tp_world_store(world), map, spare) : *spare;
 }
 
 GBytes *tp_tiles_capture(const TpWorld *world, const TpChange *change)

@@ -5,7 +5,11 @@
 #include "edit/patches.h"
 #include <tephra/tilemap.h>
 
-/* A copy, with a short last row filled up. */
+/* A view that is not to be written, and lasts until the store collects. If the last row is short,
+ * it is of a copy that has been filled up, which `spare` then owns. */
+TpRaster tp_tiles_view(const TpStore *store, const Tilemap *map, TpRaster *spare);
+
+/* A copy. */
 TpRaster tp_tiles_read(const TpStore *store, const Tilemap *map);
 bool tp_tiles_write(TpStore *store, Tilemap *map, const TpRaster *tiles, GError **error);
 

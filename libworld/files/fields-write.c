@@ -145,6 +145,18 @@ static void write_value(const TpWriting *writing, const TpField *field, const vo
     }
 }
 
+/* A map has millions of these, so they do not take the way round through a double. */
+static void write_count(GString *out, size_t number)
+{
+    char digits[20];
+    int count = 0;
+    do {
+        digits[count++] = (char)('0' + number % 10);
+    } while ((number /= 10) > 0);
+    while (count-- > 0)
+        g_string_append_c(out, digits[count]);
+}
+
 void tp_write_packed(GString *out, const uint32_t *values, size_t count)
 {
     g_string_append_c(out, '"');
@@ -154,10 +166,10 @@ void tp_write_packed(GString *out, const uint32_t *values, size_t count)
         if (start > 0)
             g_string_append_c(out, ' ');
         if (end - start > 1) {
-            tp_json_write_double(out, end - start);
+            write_count(out, end - start);
             g_string_append_c(out, '*');
         }
-        tp_json_write_double(out, values[start]);
+        write_count(out, values[start]);
     }
     g_string_append_c(out, '"');
 }

@@ -74,6 +74,7 @@ def test_a_tile_stroke_and_a_dropped_map(desk, launch, screen):
                    desk.root / "level.json")
     files.drag((30, 20), cell(0, 3))
     editor.shows("level.json:1: warning: map attribute 'skewx'")
+    editor.press("Close", editor.other("Imported with Warnings").application)
     editor.shows("Rocks")
     assert not (folder / "assets/level.json").exists()
 

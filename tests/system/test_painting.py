@@ -189,6 +189,12 @@ def test_an_image_is_painted_recovered_and_saved(desk):
     one = base64.b64encode(bytes(BLUE)).decode()
     assert picture("image.put", rect=[5, 0, 1, 1], pixels=one).startswith(".....b ")
 
+    game.ctl("entity.create", components={"Transform": {}, "Sprite": {"textureName": path}})
+    for color, then in ((RED, "status"), ((0, 255, 0, 255), "document.save")):
+        run(game, ("image.fill", {"path": path, "color": color}), (then, {}),
+            ("screenshot", {"path": "seen.png"}))
+        assert Image.open(desk.root / "seen.png").convert("RGBA").getpixel((160, 90)) == color
+
     Image.new("RGB", (2, 2)).save(folder / "assets/photo.jpg")
     Image.new("1", (4096, 2048)).save(folder / "assets/huge.png")
     cases = [("image.new", {"path": path, "size": [1, 1]}, "exists"),
