@@ -73,7 +73,7 @@ void tp_file_bar_set_path(TpFileBar *self, const char *path)
 {
     if (g_strcmp0(path, self->path) == 0)
         return;
-    g_autofree char *old = self->path;
+    g_free(self->path);
     self->path = g_strdup(path);
     self->id = 0;
     update(self);

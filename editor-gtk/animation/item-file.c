@@ -67,11 +67,12 @@ void *tp_item_from_answer(JsonNode *answer, const TpItemSchema *schema)
 
 static void set_item(TpItemFile *self, TpItem *item, const char *problem)
 {
-    g_autoptr(TpItem) old = self->item;
+    TpItem *old = self->item;
     self->item = item;
     g_free(self->problem);
     self->problem = g_strdup(problem);
     g_signal_emit(self, loaded_signal, 0);
+    tp_item_free(old);
 }
 
 static void load_if_due(TpItemFile *self);
@@ -110,6 +111,13 @@ static void reload(TpItemFile *self)
 {
     self->is_stale = true;
     load_if_due(self);
+}
+
+/* The game has no document of a file that cannot be read, and so does not say when it is mended. */
+static void try_again(TpItemFile *self)
+{
+    if (!self->item && self->problem)
+        reload(self);
 }
 
 void tp_item_file_hold(TpItemFile *self, bool held)
@@ -274,6 +282,7 @@ TpItemFile *tp_item_file_new(TpConnection *connection, GtkWidget *panel, const T
     self->bar = g_object_ref_sink(tp_file_bar_new(connection, panel, noun_of(schema)));
     g_signal_connect_object(connection, "state-changed", G_CALLBACK(on_state_changed), self,
                             G_CONNECT_SWAPPED);
+    g_signal_connect_object(panel, "map", G_CALLBACK(try_again), self, G_CONNECT_SWAPPED);
     g_signal_connect_object(self->bar, "changed", G_CALLBACK(reload), self, G_CONNECT_SWAPPED);
     return self;
 }

@@ -366,8 +366,8 @@ static void draw_playhead(const Drawing *drawing)
 static void draw_box(const Drawing *drawing)
 {
     TpVec2 from = drawing->timeline->origin, to = drawing->timeline->pointer;
-    cairo_rectangle(drawing->cairo, round(from.x) + 0.5, round(from.y) + 0.5, round(to.x - from.x),
-                    round(to.y - from.y));
+    cairo_rectangle(drawing->cairo, roundf(from.x) + 0.5, roundf(from.y) + 0.5,
+                    roundf(to.x - from.x), roundf(to.y - from.y));
     use(drawing, drawing->accent, 0.15f);
     cairo_fill_preserve(drawing->cairo);
     use(drawing, drawing->accent, 1);

@@ -365,6 +365,7 @@ TpMode tp_game_mode(const TpGame *game)
 
 void tp_game_changed(TpGame *game)
 {
+    /* Tools ask for the status when the scene's revision changes, and so hear of the files too. */
     uint32_t files_revision = tp_asset_documents_show(game);
     game->window_stale = true;
     tp_views_invalidate(game->views);

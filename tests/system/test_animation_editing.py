@@ -199,3 +199,7 @@ def test_no_edit_and_no_outside_change_is_lost(desk):
     ask("clip.edit", path=moved, edits=[{"set": "", "to": {"length": 2}}])
     ask("document.close", path=moved, discard=True)
     assert ask("clip.get", path=moved)["length"] == 7 and ask("recovery.list") == []
+
+    for kind in ("clip", "animator"):
+        ask("asset.new", path=f"{kind}s/new.json")
+        assert ask(f"{kind}.get", path=f"{kind}s/new.json")["problems"] == []
