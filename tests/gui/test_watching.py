@@ -95,7 +95,7 @@ def test_the_console(editor, game, project):
     editor.holds("Chatty steps", "12")
     editor.click("Trace", root=log)
     editor.click("Show the engine’s calls", root=log)
-    editor.find("Open tp_game_run", root=log)
+    editor.find("Open tp_loop_run", root=log)
     editor.click("Open chat", root=log)
     editor.opens(script, line_of("the warning"))
 

@@ -261,7 +261,7 @@ def test_edits_outlast_play_and_a_crash(desk, launch):
     editor.wait(lambda: editor.screen.xdotool("search", "--onlyvisible", "--pid", pid), "a window")
     os.kill(pid, signal.SIGABRT)
     editor.shows("The Game Has Ended")
-    editor.shows("tp_game_run", editor.find("Trace"))
+    editor.shows("tp_loop_run", editor.find("Trace"))
     editor.click("Restart with Unsaved Edits")
     editor.holds("Transform rotation", "45")
 
