@@ -4,7 +4,7 @@ import json
 
 from PIL import Image
 
-from harness import TEPHRA
+from harness import TEPHRA, wait_for
 from scripted import entity, play, project, said
 
 FLOOR = entity("floor", Transform3D={}, Collider3D={"shape": "plane"})
@@ -105,6 +105,25 @@ def test_play_stop_and_the_scenes_gravity(desk):
     game.ctl("undo")
     assert game.ctl("scene.get")["gravity3d"] == [0, -9.81, 0]
     desk.run(TEPHRA, "check", folder)
+
+
+def test_a_mesh_collider_follows_its_model(desk):
+    def slab(y):
+        return f"v -5 {y} 5\nv 5 {y} 5\nv 5 {y} -5\nv -5 {y} -5\nf 1 2 3 4\n"
+
+    def rests_at(height):
+        game.ctl("step", frames=90)
+        return abs(place(game, "ball")[1] - height) < 0.01
+
+    ground = entity("ground", Transform3D={}, Mesh={"model": "assets/slab.obj"},
+                    Collider3D={"shape": "mesh"})
+    folder = desk.project({"entities": [ground, body("ball", [1, 3, 2], "sphere")]},
+                          files={"assets/slab.obj": slab(1)})
+    game = desk.game(folder, "--paused", "--sand", "cpu")
+    assert rests_at(1.5)
+    (folder / "assets/slab.new").write_text(slab(-2))
+    (folder / "assets/slab.new").replace(folder / "assets/slab.obj")
+    wait_for(lambda: rests_at(-1.5), "the ball to follow")
 
 
 def test_moving_in_the_tree_keeps_the_place_in_the_world(desk):

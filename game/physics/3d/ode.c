@@ -256,6 +256,14 @@ static void find_inertia(TpOdeBody *body, bool of_triggers, dReal volume, dMatri
         inertia[i * 5] += least;
 }
 
+/* A cube or a ball has the same inertia about every axis, and ODE can skip its gyroscopic term. */
+static bool can_wobble(const dMatrix3 inertia)
+{
+    return fabs(inertia[0] - inertia[5]) + fabs(inertia[0] - inertia[10]) + fabs(inertia[1]) +
+               fabs(inertia[2]) + fabs(inertia[6]) >
+           1e-9 * inertia[0];
+}
+
 void tp_ode_weigh(TpOdeBody *body, float mass, bool can_turn)
 {
     dVector3 origin;
@@ -274,7 +282,7 @@ void tp_ode_weigh(TpOdeBody *body, float mass, bool can_turn)
         find_inertia(body, of_triggers, volume, whole.I);
     dMassAdjust(&whole, mass);
     dBodySetMass(body->id, &whole);
-    dBodySetGyroscopicMode(body->id, can_turn);
+    dBodySetGyroscopicMode(body->id, can_wobble(whole.I));
     if (!can_turn || !dInvertPDMatrix(whole.I, body->inverse_inertia, 3))
         dSetZero(body->inverse_inertia, 12);
 }

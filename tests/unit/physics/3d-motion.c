@@ -175,6 +175,22 @@ TEST(pushes)
     assert_near(PLACE(upright).rotation.w, 1, 1e-9);
 }
 
+/* With no torque, the axis of a spinning rod circles its angular momentum at L / I across it. */
+TEST(a_rod_precesses)
+{
+    space->gravity = (TpVec3){0};
+    TpEntity rod = loose(space, BOX, 0, 0, 0);
+    SHAPE(rod).size.y = 3;
+    float across = 10.0f / 12, momentum = across * (float)G_PI / 8;
+    tp_physics3d_push(space->physics, rod,
+                      (TpPush3D){.angular = tp_vec3_scale((TpVec3){0.8f, 0.6f, 0}, momentum),
+                                 .is_impulse = true});
+    /* The solver's error is in proportion to its step. */
+    for (int i = 0; i < 8000; i++)
+        tp_physics3d_step(space->physics, space->gravity, 0.001f);
+    assert_at(tp_quat_rotate(PLACE(rod).rotation, TP_UP), 0.96, -0.28, 0, 0.01);
+}
+
 /* Two balls 2 m apart have m (1 + 2/5 r²) about the middle, which is not their parent's origin. */
 TEST(children_are_parts)
 {
@@ -300,6 +316,7 @@ int main(int argc, char **argv)
     ADD_TEST(a_slope);
     ADD_TEST(a_collision_keeps_momentum);
     ADD_TEST(pushes);
+    ADD_TEST(a_rod_precesses);
     ADD_TEST(children_are_parts);
     ADD_TEST(a_dynamic_child_goes_its_own_way);
     ADD_TEST(a_kinematic_body_carries);

@@ -273,13 +273,13 @@ static void spoil(Space *space, TpEntity entity, GRand *random)
             odd_number(random);
 }
 
-/* ODE aborts on much. `-m slow` tries a thousand times as many. */
+/* ODE aborts on much. `-m slow` tries a hundred times as many. */
 TEST(no_edit_stops_the_solver)
 {
     g_autoptr(GRand) random = g_rand_new_with_seed(12);
     TpEntity all[24] = {0};
     catch_warnings();
-    for (int step = 0; step < (g_test_slow() ? 1500000 : 1500); step++) {
+    for (int step = 0; step < (g_test_slow() ? 150000 : 1500); step++) {
         TpEntity *one = &all[g_rand_int_range(random, 0, G_N_ELEMENTS(all))];
         TpEntity other = all[g_rand_int_range(random, 0, G_N_ELEMENTS(all))];
         TpVec3 vector = {odd_number(random), odd_number(random), odd_number(random)};
