@@ -203,7 +203,7 @@ static void drag_move(TpGizmoDrag3D *drag, const TpCamera3D *camera, TpVec3 way,
 {
     const TpGizmo3D *gizmo = &drag->gizmo;
     double step =
-        grid > 0 ? grid : pow(10, floor(log10(2 * tp_camera3d_pixel_size(camera, gizmo->pivot))));
+        grid > 0 ? grid : pow(10, floor(log10(2.0 * tp_camera3d_pixel_size(camera, gizmo->pivot))));
     TpVec3 anchor = gizmo->anchor.position;
     drag->shift = (TpVec3){0};
     for (unsigned axis = 0; axis < 3; axis++) {
@@ -307,7 +307,8 @@ static TpVec3 scaled(const TpGizmoDrag3D *drag, const TpPlace3D *place)
         float factor = tp_vec3_length(tp_vec3_multiply(axis_of(within, i), drag->factor));
         float *own = part_of(&scale, i);
         if (fabsf(factor - 1) > 1e-5f && *own != 0)
-            *own = tp_round_to(*own * factor, pow(10, floor(log10(fabsf(*own * factor))) - 4));
+            *own =
+                tp_round_to(*own * factor, pow(10, floor(log10(fabs((double)*own * factor))) - 4));
     }
     return scale;
 }

@@ -92,6 +92,14 @@ def test_a_3d_scene(desk, launch):
     session.has("crate", "position", [0, 0, -1])
     assert not game.ctl("status")["unsaved"]
 
+    # Escape takes a drag back while it is under way.
+    grip = at(-2 + 0.9 * arm, 0, 0)
+    editor.wait(lambda: session.lights_up(grip), "the grip")
+    editor.screen.xdotool("mousedown", 1, "mousemove", *map(round, at(0.9 * arm, 0, 0)))
+    session.has("crate", "position", [0, 0, 0])
+    editor.screen.xdotool("key", "Escape", "mouseup", 1)
+    session.has("crate", "position", [0, 0, -1])
+
     editor.keys("r")
     session.drag_grip((-2, 0, -0.9 * arm), (-2, 0, -1.8 * arm))
     session.has("crate", "scale", [1, 0.5, 0.5])
@@ -131,6 +139,19 @@ def test_a_3d_scene(desk, launch):
     editor.keys("f")
     middle = at(0, 0, 0)
     session.sees_crate((middle[0] - 60, middle[1] - 20))
+
+    # A prefab has a view of its own, and the scene's comes back.
+    game.ctl("prefab.open", path="prefabs/post.json")
+    editor.holds("Entity name", "Post")
+    game.ctl("prefab.close")
+    session.sees_crate((middle[0] - 60, middle[1] - 20))
+
+    editor.click("Select Tool")
+    editor.keys("Home")
+    editor.shows("10 m")
+    session.sees_crate((x, y))
+    editor.drag(at(-3, 0, 0.7), at(3.6, 2, 0))
+    editor.shows("4 entities")
 
     editor.keys("3")
     editor.find("Sand Brush")
