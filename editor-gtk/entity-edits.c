@@ -3,7 +3,7 @@
 #include "kit/fields/value-text.h"
 
 #include <string.h>
-#include <tephra/maths3d.h>
+#include <tephra/vector3d.h>
 
 /* The id that the root has while a prefab is open. */
 #define PREFAB_ROOT "."

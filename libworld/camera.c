@@ -15,10 +15,10 @@ static double above_middle(const TpCamera *camera, TpVec2 frame_point)
 
 TpCamera tp_camera_clamp(TpCamera camera)
 {
-    if (!isfinite((float)camera.centre_x))
-        camera.centre_x = 0;
-    if (!isfinite((float)camera.centre_y))
-        camera.centre_y = 0;
+    if (!isfinite((float)camera.center_x))
+        camera.center_x = 0;
+    if (!isfinite((float)camera.center_y))
+        camera.center_y = 0;
     camera.zoom = isfinite(camera.zoom) ? CLAMP(camera.zoom, TP_MIN_ZOOM, TP_MAX_ZOOM) : 1;
     return camera;
 }
@@ -26,8 +26,8 @@ TpCamera tp_camera_clamp(TpCamera camera)
 TpCamera tp_camera_framing(TpRect area, TpIVec2 size)
 {
     return tp_camera_clamp((TpCamera){
-        .centre_x = area.x + area.width / 2.0,
-        .centre_y = area.y + area.height / 2.0,
+        .center_x = area.x + area.width / 2.0,
+        .center_y = area.y + area.height / 2.0,
         .zoom = fmin((double)size.x / area.width, (double)size.y / area.height),
         .size = size,
     });
@@ -35,14 +35,14 @@ TpCamera tp_camera_framing(TpRect area, TpIVec2 size)
 
 TpVec2 tp_camera_to_world(const TpCamera *camera, TpVec2 frame_point)
 {
-    return (TpVec2){camera->centre_x + right_of_middle(camera, frame_point) / camera->zoom,
-                    camera->centre_y + above_middle(camera, frame_point) / camera->zoom};
+    return (TpVec2){camera->center_x + right_of_middle(camera, frame_point) / camera->zoom,
+                    camera->center_y + above_middle(camera, frame_point) / camera->zoom};
 }
 
 TpVec2 tp_camera_to_frame(const TpCamera *camera, TpVec2 world_point)
 {
-    return (TpVec2){camera->size.x / 2.0 + (world_point.x - camera->centre_x) * camera->zoom,
-                    camera->size.y / 2.0 - (world_point.y - camera->centre_y) * camera->zoom};
+    return (TpVec2){camera->size.x / 2.0 + (world_point.x - camera->center_x) * camera->zoom,
+                    camera->size.y / 2.0 - (world_point.y - camera->center_y) * camera->zoom};
 }
 
 TpVec2 tp_camera_widget_to_frame(const TpCamera *camera, TpVec2 widget_size, TpVec2 widget_point)
@@ -73,21 +73,21 @@ TpRect tp_camera_visible(const TpCamera *camera)
 
 TpVec4 tp_camera_clip(const TpCamera *camera)
 {
-    return (TpVec4){camera->centre_x, camera->centre_y, 2 * camera->zoom / camera->size.x,
+    return (TpVec4){camera->center_x, camera->center_y, 2 * camera->zoom / camera->size.x,
                     -2 * camera->zoom / camera->size.y};
 }
 
 void tp_camera_pan(TpCamera *camera, TpVec2 offset)
 {
-    camera->centre_x -= offset.x / camera->zoom;
-    camera->centre_y += offset.y / camera->zoom;
+    camera->center_x -= offset.x / camera->zoom;
+    camera->center_y += offset.y / camera->zoom;
 }
 
 void tp_camera_zoom_at(TpCamera *camera, TpVec2 frame_point, double factor)
 {
     double zoom = CLAMP(camera->zoom * factor, TP_MIN_ZOOM, TP_MAX_ZOOM);
     double shrink = 1 / camera->zoom - 1 / zoom;
-    camera->centre_x += right_of_middle(camera, frame_point) * shrink;
-    camera->centre_y += above_middle(camera, frame_point) * shrink;
+    camera->center_x += right_of_middle(camera, frame_point) * shrink;
+    camera->center_y += above_middle(camera, frame_point) * shrink;
     camera->zoom = zoom;
 }

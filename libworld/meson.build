@@ -1,5 +1,5 @@
 # Each folder adds its own sources and the libraries that they need.
-world_sources = files('camera.c', 'camera3d.c', 'error.c', 'maths3d.c', 'raster.c', 'wires.c')
+world_sources = files('camera.c', 'camera3d.c', 'error.c', 'vector3d.c', 'raster.c', 'wires.c')
 world_dependencies = [gio, json_glib, maths, threads]
 world_link_arguments = []
 

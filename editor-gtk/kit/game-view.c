@@ -100,8 +100,8 @@ TpCamera tp_game_view_camera(TpGameView *self)
     graphene_rect_t area = frame_area(self, &self->shown);
     graphene_point_t middle;
     graphene_rect_get_center(&area, &middle);
-    camera.centre_x = self->shown.centre_x + (camera.size.x / 2.0 - middle.x) / camera.zoom;
-    camera.centre_y = self->shown.centre_y - (camera.size.y / 2.0 - middle.y) / camera.zoom;
+    camera.center_x = self->shown.center_x + (camera.size.x / 2.0 - middle.x) / camera.zoom;
+    camera.center_y = self->shown.center_y - (camera.size.y / 2.0 - middle.y) / camera.zoom;
     return camera;
 }
 
@@ -211,7 +211,7 @@ static void tell_game(TpGameView *self)
         if (self->is_window)
             json_object_set_double_member(arguments, "fit", scale_of(self));
     } else {
-        tp_arguments_set_pair(arguments, "center", self->wanted.centre_x, self->wanted.centre_y);
+        tp_arguments_set_pair(arguments, "center", self->wanted.center_x, self->wanted.center_y);
         json_object_set_double_member(arguments, "zoom", self->wanted.zoom);
     }
     tp_connection_ask(self->connection, "view.set", arguments, self, on_told);
@@ -270,8 +270,8 @@ void tp_game_view_zoom(TpGameView *self, double factor)
 void tp_game_view_centre_on(TpGameView *self, TpVec2 world_point)
 {
     TpCamera *camera = take_control(self);
-    camera->centre_x = world_point.x;
-    camera->centre_y = world_point.y;
+    camera->center_x = world_point.x;
+    camera->center_y = world_point.y;
     *camera = tp_camera_clamp(*camera);
     tell_game(self);
 }
@@ -410,7 +410,7 @@ static void take_frame(TpGameView *self)
     self->picture = gdk_memory_texture_new(
         frame.width, frame.height, GDK_MEMORY_B8G8R8A8_PREMULTIPLIED, pixels, frame.width * 4);
     self->shown = tp_camera_clamp(
-        (TpCamera){frame.centre_x, frame.centre_y, frame.zoom, {frame.width, frame.height}});
+        (TpCamera){frame.center_x, frame.center_y, frame.zoom, {frame.width, frame.height}});
 
     self->shown3d = frame.camera3d;
 

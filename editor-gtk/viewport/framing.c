@@ -47,7 +47,7 @@ static void on_about_changed(TpSurface *surface, TpConnection *connection)
     } else if ((scene_differs && had_scene) || (prefab_differs && back->zoom == 0)) {
         tp_game_view_follow_camera(view);
     } else if (prefab_differs) {
-        tp_game_view_frame(view, (TpRect){(float)back->centre_x, (float)back->centre_y}, 1,
+        tp_game_view_frame(view, (TpRect){(float)back->center_x, (float)back->center_y}, 1,
                            back->zoom);
     }
 }

@@ -96,7 +96,7 @@ static void on_view_moved(void *data)
     self->looking = 0;
     self->surveyed_area = tp_camera_visible(&camera);
     tp_context_set_centre(self->workbench.context,
-                          snapped(self, (TpVec2){camera.centre_x, camera.centre_y}));
+                          snapped(self, (TpVec2){camera.center_x, camera.center_y}));
     if (tp_connection_status(connection)->mode != TP_MODE_PLAYING)
         survey(self);
 }

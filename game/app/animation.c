@@ -42,7 +42,7 @@ bool tp_animator_go(TpGame *game, TpEntity entity, const char *state)
     return tp_animations_go(game->animations, tp_world(game), entity, state);
 }
 
-float tp_animator_get(TpGame *game, TpEntity entity, const char *parameter)
+float tp_animator_number(TpGame *game, TpEntity entity, const char *parameter)
 {
     return tp_animations_get(game->animations, tp_world(game), entity, parameter);
 }

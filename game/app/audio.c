@@ -11,7 +11,7 @@ TpVoice tp_start_sound(TpGame *game, const TpSound *sound)
 TpVoice tp_start_sound_at(TpGame *game, TpVec2 position, const TpSound *sound)
 {
     TpSound placed = *sound;
-    TpCamera camera = tp_game_input_camera(game);
+    TpCamera camera = tp_camera(game);
     tp_audio_place(&placed, &camera, position, TP_DEFAULT_SOUND_RANGE);
     return placed.volume > 0 || placed.loop ? tp_start_sound(game, &placed) : 0;
 }
@@ -21,7 +21,7 @@ bool tp_voice_playing(TpGame *game, TpVoice voice)
     return tp_audio_is_playing(game->audio, voice);
 }
 
-void tp_voice_set(TpGame *game, TpVoice voice, float volume, float pan)
+void tp_set_voice(TpGame *game, TpVoice voice, float volume, float pan)
 {
     tp_audio_adjust(game->audio, voice, volume, pan);
 }
@@ -31,7 +31,7 @@ void tp_voice_set_pitch(TpGame *game, TpVoice voice, float pitch)
     tp_audio_set_pitch(game->audio, voice, pitch);
 }
 
-void tp_voice_stop(TpGame *game, TpVoice voice)
+void tp_stop_voice(TpGame *game, TpVoice voice)
 {
     tp_audio_stop(game->audio, voice);
 }

@@ -23,7 +23,7 @@ static void begin_frame(TpGame *game, TpStage *stage, const TpFrameInput *frame)
     tp_runner_begin_frame(stage->runner);
     tp_game_use_ui(game, frame->dt);
     tp_runner_settle(stage->runner);
-    TpCamera camera = tp_game_input_camera(game);
+    TpCamera camera = tp_camera(game);
     tp_brush_update(stage, tp_input(game), &camera);
     tp_game_leave(game, stage);
 }
@@ -164,7 +164,7 @@ bool tp_game_end_frame(TpGame *game, const TpFrameRun *run, GError **error)
         prepare_picture(game, game->play.stage, run);
         tp_game_settle(game);
         if (game->play.stage) {
-            TpCamera camera = tp_game_input_camera(game);
+            TpCamera camera = tp_camera(game);
             tp_audio_update(game->audio, game->play.stage->world, &camera, run->given.dt);
         }
     }

@@ -192,13 +192,13 @@ static const char *name_of(TpGame *game, TpCoroutineBody *body)
     return declared ? declared->name : NULL;
 }
 
-TpEntity tp_start(TpGame *game, TpEntity owner, TpCoroutineBody *coroutine)
+TpEntity tp_start_coroutine(TpGame *game, TpEntity owner, TpCoroutineBody *coroutine)
 {
     const char *name = name_of(game, coroutine);
     return name ? tp_coroutines_start(coroutines(game), owner, name) : 0;
 }
 
-void tp_stop(TpGame *game, TpEntity owner, TpCoroutineBody *coroutine)
+void tp_stop_coroutine(TpGame *game, TpEntity owner, TpCoroutineBody *coroutine)
 {
     const char *name = coroutine ? name_of(game, coroutine) : NULL;
     if (name || !coroutine)

@@ -96,7 +96,7 @@ TpCamera3D tp_graphics_camera3d(const TpGraphics *graphics, const TpStage *stage
 TpVec2 tp_graphics_eye(const TpGraphics *graphics, const TpStage *stage, TpMoment moment)
 {
     TpCamera camera = tp_graphics_window_camera(graphics, stage, moment);
-    return (TpVec2){camera.centre_x, camera.centre_y};
+    return (TpVec2){camera.center_x, camera.center_y};
 }
 
 typedef struct {

@@ -72,7 +72,7 @@ bool tp_game_uses_key(const TpGame *game, TpKey key)
     return false;
 }
 
-TpCamera tp_game_input_camera(TpGame *game)
+TpCamera tp_camera(TpGame *game)
 {
     const TpInput *input = tp_input(game);
     const TpStage *stage = tp_game_stage(game);
@@ -130,7 +130,7 @@ TpVec2 tp_action_vector(TpGame *game, const char *left, const char *right, const
 TpVec2 tp_input_pointer(TpGame *game)
 {
     const TpInput *input = tp_input(game);
-    TpCamera camera = tp_game_input_camera(game);
+    TpCamera camera = tp_camera(game);
     return tp_camera_to_world(&camera, input->pointer);
 }
 

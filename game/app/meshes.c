@@ -6,7 +6,7 @@
 
 TpCamera3D tp_camera3d(TpGame *game)
 {
-    TpCamera frame = tp_game_input_camera(game);
+    TpCamera frame = tp_camera(game);
     return tp_view_camera3d(game->database, tp_world(game), (TpMoment){0}, &frame);
 }
 

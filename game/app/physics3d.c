@@ -42,7 +42,7 @@ void tp_apply_torque3d(TpGame *game, TpEntity entity, TpVec3 torque)
     push(game, entity, (TpPush3D){.angular = torque});
 }
 
-TpVec3 tp_centre_of_mass3d(TpGame *game, TpEntity entity)
+TpVec3 tp_center_of_mass3d(TpGame *game, TpEntity entity)
 {
     return tp_physics3d_centre(game->running->physics3d, entity);
 }

@@ -1,10 +1,10 @@
 #include "app/stage.h"
 
 #include "physics/3d/physics3d.h"
+#include "render/view-camera.h"
 #include "sand/emitter.h"
 #include "script/runner.h"
 #include <tephra/log.h>
-#include <tephra/view.h>
 
 /* Takes a stage that has its world and sand, and gives it the rest. */
 static TpStage *make_playable(TpStage *stage, uint64_t seed, TpPixelsDesc pixels, GError **error)

@@ -20,7 +20,7 @@ void tp_game_use_ui(TpGame *game, float seconds)
 {
     TP_ZONE_AS(TP_ZONE_STAGE, "ui");
     TpStage *stage = tp_game_stage(game);
-    TpCamera camera = tp_game_input_camera(game);
+    TpCamera camera = tp_camera(game);
     tp_layout_build(game->layout, stage->world, &camera);
     tp_world_begin_write(stage->world);
     tp_ui_interact(&(TpInteraction){&stage->ui, game->layout, game->controls, seconds, emit, game});

@@ -140,8 +140,8 @@ static bool draw_view(TpGraphics *graphics, TpView *view, const TpStage *stage, 
         !tp_canvas_read(view->canvas, tp_frame_writer_pixels(view->frames), error))
         return false;
     tp_frame_writer_publish(view->frames,
-                            &(TpFrame){camera->size.x, camera->size.y, camera->centre_x,
-                                       camera->centre_y, camera->zoom, view->shown.camera3d});
+                            &(TpFrame){camera->size.x, camera->size.y, camera->center_x,
+                                       camera->center_y, camera->zoom, view->shown.camera3d});
     return true;
 }
 

@@ -82,8 +82,8 @@ static bool command_view_set(TpCall *call, GError **error)
     if (view->follows)
         *camera = tp_graphics_camera(view->stage ?: call->stage, camera->size);
     if (tp_call_has(call, "center")) {
-        camera->centre_x = arguments->center.x;
-        camera->centre_y = arguments->center.y;
+        camera->center_x = arguments->center.x;
+        camera->center_y = arguments->center.y;
     }
     if (tp_call_has(call, "zoom"))
         camera->zoom = arguments->zoom;

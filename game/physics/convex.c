@@ -102,7 +102,7 @@ static void find_best_side(const TpConvex *sides, const TpConvex *other, float s
 {
     for (uint32_t i = 0; i < sides->count && sides->count > 1; i++) {
         TpVec2 edge = tp_vec2_subtract(next_point(sides, i), sides->points[i]);
-        TpVec2 normal = tp_vec2_unit((TpVec2){edge.y, -edge.x});
+        TpVec2 normal = tp_vec2_normalize((TpVec2){edge.y, -edge.x});
         float gap = INFINITY;
         TpVec2 deepest = {0};
         for (uint32_t j = 0; j < other->count; j++) {
@@ -154,7 +154,7 @@ TpApproach tp_convex_approach(const TpConvex *shape, const TpConvex *obstacle)
         best.gap = sqrtf(closest.gap);
         best.point = closest.point;
         if (best.gap > CAST_PRECISION)
-            best.normal = tp_vec2_unit(closest.normal);
+            best.normal = tp_vec2_normalize(closest.normal);
     }
     best.gap -= shape->radius + obstacle->radius;
     best.point = tp_vec2_add_scaled(best.point, best.normal, obstacle->radius);

@@ -83,8 +83,9 @@ static bool has_dent(const TpVec2 *points, uint32_t count)
     bool right = false;
     for (uint32_t i = 0; i < count; i++) {
         TpVec2 corner = points[(i + 1) % count];
-        float bend = tp_vec2_cross(tp_vec2_unit(tp_vec2_subtract(corner, points[i])),
-                                   tp_vec2_unit(tp_vec2_subtract(points[(i + 2) % count], corner)));
+        float bend =
+            tp_vec2_cross(tp_vec2_normalize(tp_vec2_subtract(corner, points[i])),
+                          tp_vec2_normalize(tp_vec2_subtract(points[(i + 2) % count], corner)));
         left |= bend > 0.01f;
         right |= bend < -0.01f;
     }

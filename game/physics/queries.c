@@ -78,10 +78,10 @@ bool tp_physics_cast_circle(TpPhysics *physics, TpVec2 from, TpVec2 to, float ra
     Cast cast = {from, tp_vec2_subtract(to, from), tp_max(radius, 0), {.fraction = INFINITY}};
 
     /* The terrain has no inside faces, so a ray that starts in it meets it at once. */
-    if (tp_terrain_boxes_enter(
-            find_cells(space, (TpBox){from, from}, filter),
-            tp_box_move((TpBox){from, from}, tp_vec2_scale(tp_vec2_unit(cast.motion), 1e-3f)))) {
-        *hit = (TpRayHit){0, from, tp_vec2_unit(tp_vec2_scale(cast.motion, -1))};
+    if (tp_terrain_boxes_enter(find_cells(space, (TpBox){from, from}, filter),
+                               tp_box_move((TpBox){from, from},
+                                           tp_vec2_scale(tp_vec2_normalize(cast.motion), 1e-3f)))) {
+        *hit = (TpRayHit){0, from, tp_vec2_normalize(tp_vec2_scale(cast.motion, -1))};
         return true;
     }
     int stretches =

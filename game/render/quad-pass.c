@@ -166,8 +166,8 @@ static void gather_bars(TpQuads *quads, const TpCamera *camera)
 static TpCamera screen_camera(const TpCamera *view, const TpCamera *game)
 {
     double zoom = game->zoom;
-    return (TpCamera){(view->centre_x - game->centre_x) * zoom + game->size.x / 2.0,
-                      (view->centre_y - game->centre_y) * zoom - game->size.y / 2.0,
+    return (TpCamera){(view->center_x - game->center_x) * zoom + game->size.x / 2.0,
+                      (view->center_y - game->center_y) * zoom - game->size.y / 2.0,
                       view->zoom / zoom, view->size};
 }
 

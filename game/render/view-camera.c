@@ -112,17 +112,17 @@ static TpCamera look_through(const Camera *camera, TpVec2 centre, const TpViewin
     view = tp_camera_clamp(view);
 
     TpRect bounds = camera->bounds;
-    view.centre_x = confine(view.centre_x, picture.x / view.zoom / 2, bounds.x, bounds.width);
-    view.centre_y = confine(view.centre_y, picture.y / view.zoom / 2, bounds.y, bounds.height);
+    view.center_x = confine(view.center_x, picture.x / view.zoom / 2, bounds.x, bounds.width);
+    view.center_y = confine(view.center_y, picture.y / view.zoom / 2, bounds.y, bounds.height);
     if (camera->shaken_steps > 0) {
         float steps = camera->shaken_steps - viewing->moment.lag;
-        view.centre_x += camera->shake * tremble(steps, 0);
-        view.centre_y += camera->shake * tremble(1.13f * steps, 2);
+        view.center_x += camera->shake * tremble(steps, 0);
+        view.center_y += camera->shake * tremble(1.13f * steps, 2);
     }
 
     /* Where the bars differ by a pixel, the picture's middle is not the frame's. */
-    view.centre_x += (view.size.x - picture.x) % 2 / view.zoom / 2;
-    view.centre_y -= (view.size.y - picture.y) % 2 / view.zoom / 2;
+    view.center_x += (view.size.x - picture.x) % 2 / view.zoom / 2;
+    view.center_y -= (view.size.y - picture.y) % 2 / view.zoom / 2;
     return tp_camera_clamp(view);
 }
 

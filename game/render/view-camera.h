@@ -18,3 +18,9 @@ TpCamera tp_view_through(const TpWorld *world, const TpViewing *viewing);
 
 /* The same at present, and at scale 1. */
 TpCamera tp_view_camera(const TpWorld *world, TpIVec2 sand_size, TpIVec2 size);
+
+/* Follows and shakes, for one fixed step. */
+void tp_step_cameras(TpWorld *world);
+
+/* The camera entity's background, or the default one. */
+TpColor tp_view_background(const TpWorld *world);

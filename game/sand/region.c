@@ -37,13 +37,13 @@ void tp_sand_region_ellipse(const TpSand *sand, TpSandRect rect, TpSandRegion *r
 {
     GArray *runs = g_array_new(false, false, sizeof(TpSandRun));
     TpIVec2 size = tp_sand_size(sand);
-    double centre_x = rect.x + rect.width / 2.0;
-    double centre_y = rect.y + rect.height / 2.0;
+    double center_x = rect.x + rect.width / 2.0;
+    double center_y = rect.y + rect.height / 2.0;
     for (int32_t y = MAX(rect.y, 0); y < MIN((int64_t)rect.y + rect.height, size.y); y++) {
-        double rise = (y + 0.5 - centre_y) / (rect.height / 2.0);
+        double rise = (y + 0.5 - center_y) / (rect.height / 2.0);
         double reach = rect.width / 2.0 * sqrt(1 - rise * rise);
-        TpSandRun run = {y, CLAMP(ceil(centre_x - reach - 0.5), 0, size.x),
-                         CLAMP(floor(centre_x + reach + 0.5), 0, size.x)};
+        TpSandRun run = {y, CLAMP(ceil(center_x - reach - 0.5), 0, size.x),
+                         CLAMP(floor(center_x + reach + 0.5), 0, size.x)};
         if (run.first < run.end)
             g_array_append_val(runs, run);
     }

@@ -18,7 +18,7 @@ typedef struct {
     TpEvent *event; /* the last that it got, with all that it points to */
 } Running;
 
-/* One that tp_start() has asked for, which may not be in the world yet. */
+/* One that tp_start_coroutine() has asked for, which may not be in the world yet. */
 typedef struct {
     TpEntity entity;
     Coroutine value;
@@ -245,7 +245,8 @@ const TpEvent *tp_coroutines_wait(TpCoroutines *coroutines, TpClock clock, uint6
     static const TpEvent none = {.name = "", .text = ""};
     Running *running = coroutines->current;
     if (!running) {
-        tp_log_error("only a coroutine can wait: declare one with TP_COROUTINE, and tp_start() it");
+        tp_log_error("only a coroutine can wait: declare one with TP_COROUTINE, and "
+                     "tp_start_coroutine() it");
         return &none;
     }
     running->clock = clock;

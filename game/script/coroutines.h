@@ -26,7 +26,7 @@ void tp_coroutines_advance(TpCoroutines *coroutines, TpClock clock);
 void tp_coroutines_run(TpCoroutines *coroutines, TpClock clock);
 void tp_coroutines_deliver(TpCoroutines *coroutines, const TpEvent *event);
 
-/* As tp_start() and tp_stop(), by name. */
+/* As tp_start_coroutine() and tp_stop_coroutine(), by name. */
 TpEntity tp_coroutines_start(TpCoroutines *coroutines, TpEntity owner, const char *name);
 void tp_coroutines_stop(TpCoroutines *coroutines, TpEntity owner, const char *name);
 

@@ -20,7 +20,7 @@ static void step(TpGame *game, TpEntity self, Hero *hero, float dt)
     if (now == 6)
         tp_save(game, "middle");
     if (now == 12) {
-        SAY("%s %g %g %d", tp_animator_state(game, self), tp_animator_get(game, self, "speed"),
+        SAY("%s %g %g %d", tp_animator_state(game, self), tp_animator_number(game, self, "speed"),
             hero->glow, tp_animation_ended(game, tp_find_name(game, "coin")));
         if (tp_saved_number(game, "loaded", 0) == 0)
             tp_load(game, "middle");

@@ -135,20 +135,20 @@ TP_COROUTINE(forever)
 TP_COROUTINE(chief)
 {
     TpEntity stopped = tp_find_id(game, "stopped"), dies = tp_find_id(game, "dies");
-    tp_start(game, stopped, forever);
-    tp_stop(game, stopped, NULL);
-    tp_start(game, stopped, forever);
-    tp_start(game, dies, forever);
-    tp_start(game, tp_find_id(game, "teller"), story);
+    tp_start_coroutine(game, stopped, forever);
+    tp_stop_coroutine(game, stopped, NULL);
+    tp_start_coroutine(game, stopped, forever);
+    tp_start_coroutine(game, dies, forever);
+    tp_start_coroutine(game, tp_find_id(game, "teller"), story);
     tp_wait_seconds(game, 0.1f);
     tp_emit(game, "bell", .text = "too early");
-    tp_stop(game, stopped, forever);
+    tp_stop_coroutine(game, stopped, forever);
     tp_wait_seconds(game, 0.2f);
     tp_destroy(game, dies);
     tp_emit(game, "bell", .target = stopped, .text = "another's");
     tp_emit(game, "bell", .text = "rings");
 }
-static void init(TpGame *game) { tp_start(game, 0, chief); }
+static void init(TpGame *game) { tp_start_coroutine(game, 0, chief); }
 static void end(TpGame *game) { SAY("%u left", tp_world_count(tp_world(game))); }
 TP_SYSTEM(Main, .init = init, .shutdown = end);
 """, entity("stopped"), entity("dies"), entity("teller"))
@@ -340,7 +340,7 @@ static void init(TpGame *game)
         return;
     TpEntity a = tp_find_id(game, "a");
     tp_wait_seconds(game, 1);
-    tp_start(game, a, plain);
+    tp_start_coroutine(game, a, plain);
     tp_spawn_prefab(game, "prefabs/none.json", (TpVec2){0});
     tp_tween(game, a, "Transform.positon", .seconds = 1);
     tp_tween(game, a, "Sprite.size", .seconds = 1);

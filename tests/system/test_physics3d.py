@@ -39,7 +39,7 @@ static void act(TpGame *game, TpEntity self, Ball *own, float dt)
     if (step == 150) {
         SAY("asleep %d", tp_is_asleep3d(game, self));
         tp_set_gravity3d(game, (TpVec3){0});
-        tp_apply_impulse3d(game, self, (TpVec3){0, 0.6f, 0}, tp_centre_of_mass3d(game, self));
+        tp_apply_impulse3d(game, self, (TpVec3){0, 0.6f, 0}, tp_center_of_mass3d(game, self));
         tp_push_scene(game, "scenes/menu.json", TP_SHOW_BENEATH);
     }
     if (step == 160)

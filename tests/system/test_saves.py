@@ -26,7 +26,7 @@ static void init(TpGame *game)
     tp_single(game, Tally)->best = tp_saved_number(game, "best", 0);
     tp_save_number(game, "best", tp_single(game, Tally)->best + 1);
     tp_every(game, 0.3f, "beat");
-    tp_start(game, tp_spawn_prefab(game, "prefabs/pair.json", (TpVec2){0}), listen);
+    tp_start_coroutine(game, tp_spawn_prefab(game, "prefabs/pair.json", (TpVec2){0}), listen);
 }
 static void step(TpGame *game, float dt)
 {

@@ -52,7 +52,7 @@ TP_COROUTINE(waiter)
 static void start(TpGame *game, TpEntity self, Faulty *own)
 {
     if (own->waits) {
-        tp_start(game, self, waiter);
+        tp_start_coroutine(game, self, waiter);
         return;
     }
     tp_log(TP_LOG_INFO, self, "about to crash");

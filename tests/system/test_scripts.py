@@ -316,7 +316,7 @@ TP_COROUTINE(%s)
     tp_wait_frames(game, 5);
     tp_get(game, self, Marks)->second += %d;
 }
-static void start(TpGame *game, TpEntity self, Marks *own) { tp_start(game, self, %s); }
+static void start(TpGame *game, TpEntity self, Marks *own) { tp_start_coroutine(game, self, %s); }
 TP_SCRIPT(Marks, .start = start);
 """
     folder = project(desk, code % ("go", 1, 1, "go"), entity("a", Marks={}))

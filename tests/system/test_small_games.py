@@ -59,7 +59,7 @@ static void start(TpGame *game, TpEntity self, Hero *hero) {
     hero->lives = 2;
     hero->coin = tp_spawn_prefab(game, "prefabs/coin.json", (TpVec2){0});
     tp_destroy(game, tp_find_id(game, "hat"));
-    tp_start(game, self, watch);
+    tp_start_coroutine(game, self, watch);
     tp_after(game, 2 * TP_STEP, "ring", .target = self);
     tp_change_scene(game, "scenes/main.json");
 }

@@ -25,7 +25,7 @@ static void levitate(TpGame *game, float dt)
             TpVec3 wanted = tp_vec3_add(tp_vec3_scale(around, spell[i].swirl),
                                         (TpVec3){-at.x / 5, spell[i].height - at.y, -at.z / 5});
             TpVec3 steered = tp_vec3_mix(body[i].velocity, wanted, spell[i].stiffness * dt);
-            body[i].velocity = tp_vec3_subtract(steered, tp_vec3_scale(tp_gravity3d(game), dt));
+            body[i].velocity = tp_vec3_add_scaled(steered, tp_gravity3d(game), -dt);
         }
     }
 }

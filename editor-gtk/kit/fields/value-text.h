@@ -2,8 +2,8 @@
 #pragma once
 
 #include <json-glib/json-glib.h>
-#include <tephra/maths3d.h>
 #include <tephra/reflect.h>
+#include <tephra/vector3d.h>
 
 /* One part of a numeric field. Anything but a plain number within the field's range is refused with
  * a sentence for the user, never rounded or cut short. */

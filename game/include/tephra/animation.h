@@ -49,7 +49,7 @@ bool tp_animator_trigger(TpGame *game, TpEntity entity, const char *parameter);
 /* Starts a state without a transition, and so without "animator-entered". */
 bool tp_animator_go(TpGame *game, TpEntity entity, const char *state);
 
-float tp_animator_get(TpGame *game, TpEntity entity, const char *parameter);
+float tp_animator_number(TpGame *game, TpEntity entity, const char *parameter);
 
 /* Lasts until the end of the frame; "" if there is no animator. */
 const char *tp_animator_state(TpGame *game, TpEntity entity);

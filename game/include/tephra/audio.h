@@ -45,9 +45,9 @@ TpVoice tp_start_sound_at(TpGame *game, TpVec2 position, const TpSound *sound);
     tp_start_sound_at(game, position, &(TpSound){name, __VA_ARGS__})
 
 bool tp_voice_playing(TpGame *game, TpVoice voice);
-void tp_voice_set(TpGame *game, TpVoice voice, float volume, float pan);
+void tp_set_voice(TpGame *game, TpVoice voice, float volume, float pan);
 void tp_voice_set_pitch(TpGame *game, TpVoice voice, float pitch);
-void tp_voice_stop(TpGame *game, TpVoice voice);
+void tp_stop_voice(TpGame *game, TpVoice voice);
 
 /* Music is one stream on the bus "music", and goes on across scenes. */
 typedef struct {

@@ -62,7 +62,7 @@ void tp_apply_force3d(TpGame *game, TpEntity entity, TpVec3 force, TpVec3 point)
 void tp_apply_torque3d(TpGame *game, TpEntity entity, TpVec3 torque);
 
 /* The point at which a push does not turn it. Of anything but a dynamic body, its position. */
-TpVec3 tp_centre_of_mass3d(TpGame *game, TpEntity entity);
+TpVec3 tp_center_of_mass3d(TpGame *game, TpEntity entity);
 
 void tp_wake3d(TpGame *game, TpEntity entity);
 bool tp_is_asleep3d(TpGame *game, TpEntity entity);

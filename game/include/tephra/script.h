@@ -106,10 +106,10 @@ typedef struct {
 TP_EXTERN_TYPE(Coroutine);
 
 /* It begins when the present callback returns. Destroy the result to stop it. */
-TpEntity tp_start(TpGame *game, TpEntity owner, TpCoroutineBody *coroutine);
+TpEntity tp_start_coroutine(TpGame *game, TpEntity owner, TpCoroutineBody *coroutine);
 
 /* Stops those of `owner` that run `coroutine`, or all of them if that is NULL. */
-void tp_stop(TpGame *game, TpEntity owner, TpCoroutineBody *coroutine);
+void tp_stop_coroutine(TpGame *game, TpEntity owner, TpCoroutineBody *coroutine);
 
 /* These may be called only from a coroutine, at any depth. */
 

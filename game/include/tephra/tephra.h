@@ -1,4 +1,4 @@
-/* All that a game is written against. docs/scripting.md is the guide. */
+/* All that a game is written against. docs/api.md is the map. */
 #pragma once
 
 #include <math.h>
@@ -57,6 +57,11 @@
 #define tp_get_id(from, ...) tp_get_id(TP_WORLD_OF(from), __VA_ARGS__)
 #define tp_set_id(from, ...) tp_set_id(TP_WORLD_OF(from), __VA_ARGS__)
 #define tp_query_parallel(from, ...) tp_query_parallel(TP_WORLD_OF(from), __VA_ARGS__)
+#define tp_types_of(from, ...) tp_types_of(TP_WORLD_OF(from), __VA_ARGS__)
+#define tp_order(from, ...) tp_order(TP_WORLD_OF(from), __VA_ARGS__)
+#define tp_set_order(from, ...) tp_set_order(TP_WORLD_OF(from), __VA_ARGS__)
+#define tp_next_order(from, ...) tp_next_order(TP_WORLD_OF(from), __VA_ARGS__)
+#define tp_set_entity_id(from, ...) tp_set_entity_id(TP_WORLD_OF(from), __VA_ARGS__)
 #define tp_id(from, ...) tp_id(TP_WORLD_OF(from), __VA_ARGS__)
 #define tp_name(from, ...) tp_name(TP_WORLD_OF(from), __VA_ARGS__)
 #define tp_set_name(from, ...) tp_set_name(TP_WORLD_OF(from), __VA_ARGS__)
@@ -72,6 +77,10 @@
 #define tp_world_transform3d(from, ...) tp_world_transform3d(TP_WORLD_OF(from), __VA_ARGS__)
 #define tp_property(from, ...) tp_property(TP_WORLD_OF(from), __VA_ARGS__)
 #define tp_property_number(from, ...) tp_property_number(TP_WORLD_OF(from), __VA_ARGS__)
+#define tp_tilemap_locate(from, ...) tp_tilemap_locate(TP_WORLD_OF(from), __VA_ARGS__)
+#define tp_tilemap_size(from, ...) tp_tilemap_size(TP_STORE_OF(from), __VA_ARGS__)
+#define tp_tilemap_get(from, ...) tp_tilemap_get(TP_STORE_OF(from), __VA_ARGS__)
+#define tp_tilemap_set(from, ...) tp_tilemap_set(TP_STORE_OF(from), __VA_ARGS__)
 #define tp_text(from, ...) tp_text(TP_STORE_OF(from), __VA_ARGS__)
 #define tp_text_string(from, ...) tp_text_string(TP_STORE_OF(from), __VA_ARGS__)
 #define tp_list(from, ...) tp_list(TP_STORE_OF(from), __VA_ARGS__)

@@ -62,7 +62,7 @@ static inline bool tp_vec2_is_zero(TpVec2 a)
 }
 
 /* Zero if it has no direction. */
-static inline TpVec2 tp_vec2_unit(TpVec2 a)
+static inline TpVec2 tp_vec2_normalize(TpVec2 a)
 {
     float length = tp_vec2_length(a);
     return isnormal(length) ? (TpVec2){a.x / length, a.y / length} : (TpVec2){0};

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <tephra/camera.h>
+#include <tephra/game.h>
 #include <tephra/transform.h>
 
 typedef enum {
@@ -28,8 +29,5 @@ typedef struct {
 
 TP_EXTERN_TYPE(Camera);
 
-/* Follows and shakes, for one fixed step. */
-void tp_step_cameras(TpWorld *world);
-
-/* The camera entity's background, or the default one. */
-TpColor tp_view_background(const TpWorld *world);
+/* The camera that the player sees through, at the size of the frame that the pointer is in. */
+TpCamera tp_camera(TpGame *game);

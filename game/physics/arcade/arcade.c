@@ -122,7 +122,7 @@ static void keep_velocities(TpArcade *arcade, const TpProblem *problem)
 
 static void solve(TpArcade *arcade)
 {
-    TpVec2 up = tp_vec2_unit(tp_vec2_scale(arcade->gravity, -1));
+    TpVec2 up = tp_vec2_normalize(tp_vec2_scale(arcade->gravity, -1));
     find_supports(arcade, up);
     TpProblem problem = {
         .masses = tp_array_items(arcade->masses, TpMass),

@@ -72,8 +72,8 @@ static void tie(TpJoints *joints, Record *record)
     TpEntity entity = record->entity;
     Transform axes = tp_world_transform(bodies->world, entity);
     axes.position = (TpVec2){0};
-    TpVec2 axis =
-        tp_vec2_unit(tp_vector_or_zero(bodies, tp_transform_point(&axes, joint->axis), entity));
+    TpVec2 axis = tp_vec2_normalize(
+        tp_vector_or_zero(bodies, tp_transform_point(&axes, joint->axis), entity));
     record->handle = tp_box2d_add_joint(
         joints->box2d,
         &(TpBox2dJoint){

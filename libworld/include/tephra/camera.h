@@ -12,8 +12,8 @@
 #define TP_MAX_ZOOM 1024.0
 
 typedef struct {
-    double centre_x; /* the world point in the middle of the frame */
-    double centre_y;
+    double center_x; /* the world point in the middle of the frame */
+    double center_y;
     double zoom;     /* frame pixels to a world unit */
     TpIVec2 size;    /* of the frame */
     TpIVec2 picture; /* if not zero, only this much of its middle is shown, between black bars */

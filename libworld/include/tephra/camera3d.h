@@ -1,7 +1,7 @@
 /* Converts between the 3D world and a frame, whose coordinates <tephra/camera.h> describes. */
 #pragma once
 
-#include <tephra/maths3d.h>
+#include <tephra/vector3d.h>
 
 /* It looks along its own -Z. */
 typedef struct {

@@ -18,8 +18,8 @@
 typedef struct {
     uint32_t width;
     uint32_t height;
-    double centre_x; /* the camera that the frame was drawn with, in world units */
-    double centre_y;
+    double center_x; /* the camera that the frame was drawn with, in world units */
+    double center_y;
     double zoom;         /* frame pixels to a world unit */
     TpCamera3D camera3d; /* and the one that its meshes were drawn with */
 } TpFrame;

@@ -98,7 +98,7 @@ typedef struct {
     uint32_t world;              /* the world that commands act on; see tp_world_id() */
     uint32_t frame;              /* steps since play */
     uint32_t scene_unsaved;      /* 0 or 1 */
-    uint32_t scene_revision;     /* changes with each edit, undo, open and save of the scene */
+    uint32_t scene_revision;     /* changes with each edit, undo, open and save of a document */
     uint32_t materials_unsaved;  /* 0 or 1 */
     uint32_t materials_revision; /* the same for the material set */
 } TpStatus;

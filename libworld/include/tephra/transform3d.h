@@ -1,7 +1,7 @@
 /* Where entities are in 3D. A Transform3D is relative to the entity's parent; a unit is a metre. */
 #pragma once
 
-#include <tephra/maths3d.h>
+#include <tephra/vector3d.h>
 #include <tephra/world.h>
 
 typedef struct {

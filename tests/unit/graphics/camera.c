@@ -38,7 +38,7 @@ static void test_framing(void)
     assert_point(tp_camera_to_frame(&camera, (TpVec2){512, 256}), 1280, 40);
     g_assert_cmpfloat(tp_camera_framing((TpRect){0}, (TpIVec2){8, 8}).zoom, ==, 1);
     camera = tp_camera_clamp((TpCamera){NAN, 1e300, -3, {8, 8}});
-    g_assert_true(camera.centre_x == 0 && camera.centre_y == 0 && camera.zoom == TP_MIN_ZOOM);
+    g_assert_true(camera.center_x == 0 && camera.center_y == 0 && camera.zoom == TP_MIN_ZOOM);
 }
 
 int main(int argc, char **argv)

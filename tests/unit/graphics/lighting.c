@@ -448,8 +448,8 @@ static void test_steady(Scene *scene, const void *data)
     TpColor before[60];
     for (int i = 0; i < 60; i++)
         before[i] = at(scene, 20 + i, 70 - i);
-    scene->camera.centre_x += 3;
-    scene->camera.centre_y -= 5;
+    scene->camera.center_x += 3;
+    scene->camera.center_y -= 5;
     draw(scene, TP_EFFECTS_LOW);
     for (int i = 0; i < 60; i++)
         assert_near(at(scene, 20 + i, 70 - i), before[i].r, before[i].g, before[i].b, 2);

@@ -45,7 +45,7 @@ static void test_default_cameras(Scene *scene, const void *data)
 {
     tp_destroy(scene->world, scene->camera);
     TpCamera camera = tp_view_camera(scene->world, (TpIVec2){100, 50}, (TpIVec2){400, 400});
-    g_assert_true(camera.centre_x == 50 && camera.centre_y == 25 && camera.zoom == 4);
+    g_assert_true(camera.center_x == 50 && camera.center_y == 25 && camera.zoom == 4);
     add(scene, "Square", RED, (TpRect){0, 0, 2, 2});
     draw(scene, NULL);
     assert_at(0, 0, RED);

@@ -56,7 +56,7 @@ void draw(Scene *scene, const TpDrawHook *hook)
         tp_view_through(scene->world, &(TpViewing){{SIDE, SIDE}, .moment = picture->moment});
     picture->world = scene->world;
     picture->camera = &camera;
-    picture->eye = (TpVec2){camera.centre_x, camera.centre_y};
+    picture->eye = (TpVec2){camera.center_x, camera.center_y};
     picture->hook = hook;
     tp_renderer_draw(scene->renderer, scene->canvas, picture, &error);
     g_assert_no_error(error);

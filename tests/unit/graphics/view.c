@@ -69,9 +69,9 @@ static void test_bounds(View *view, const void *data)
     *view->at = (TpVec2){-500, 300};
     TpCamera camera = look(view);
     TpRect seen = tp_camera_visible(&camera);
-    g_assert_true(seen.x == 0 && seen.width == 100 && camera.centre_y == 10);
+    g_assert_true(seen.x == 0 && seen.width == 100 && camera.center_y == 10);
     view->at->x = 990;
-    g_assert_cmpfloat(look(view).centre_x, ==, 950);
+    g_assert_cmpfloat(look(view).center_x, ==, 950);
 }
 
 static void test_shake(View *view, const void *data)
@@ -80,12 +80,12 @@ static void test_shake(View *view, const void *data)
     double least = 0, most = 0;
     for (int i = 0; i < 10; i++) {
         step(view, 1);
-        least = fmin(least, look(view).centre_x);
-        most = fmax(most, look(view).centre_x);
+        least = fmin(least, look(view).center_x);
+        most = fmax(most, look(view).center_x);
     }
     g_assert_true(least > -10 && least < -1 && most > 1 && most < 10);
     step(view, 60);
-    g_assert_true(look(view).centre_x == 0 && look(view).centre_y == 0);
+    g_assert_true(look(view).center_x == 0 && look(view).center_y == 0);
 }
 
 static void test_several_cameras(View *view, const void *data)
@@ -133,9 +133,9 @@ static void test_no_wobble(View *view, const void *data)
         Transform target = tp_moment_transform(viewing.moment, view->world, view->camera->follow);
         g_assert_cmpfloat(tp_camera_to_frame(&camera, target.position).x, ==, 100);
         if (frame > 3)
-            g_assert_cmpfloat_with_epsilon(camera.centre_x - previous, 5 * refresh_us / STEP_US,
+            g_assert_cmpfloat_with_epsilon(camera.center_x - previous, 5 * refresh_us / STEP_US,
                                            0.05);
-        previous = camera.centre_x;
+        previous = camera.center_x;
     }
     tp_motion_clear(&motion);
 }

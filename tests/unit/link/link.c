@@ -402,7 +402,7 @@ static void test_frames(Fixture *f, const void *unused)
         g_clear_pointer(&pixels, g_bytes_unref);
         pixels = tp_frame_reader_take(f->frames, &frame);
         g_assert_cmpuint(frame.width, ==, number * 100);
-        g_assert_cmpfloat(frame.centre_y, ==, -2.5);
+        g_assert_cmpfloat(frame.center_y, ==, -2.5);
         g_assert_cmpfloat(frame.zoom, ==, number);
     }
     g_assert_null(tp_frame_reader_take(f->frames, &frame));

@@ -88,7 +88,7 @@ static void fly(TpGame *game, TpEntity self, Bat *bat, float dt)
         goal = tp_vec2_subtract(tp_vec2_add_scaled(bat->roost, circling, 14), place);
     }
     RigidBody *wings = tp_get(game, self, RigidBody);
-    TpVec2 wanted = tp_vec2_scale(tp_vec2_unit(goal), bat->speed);
+    TpVec2 wanted = tp_vec2_scale(tp_vec2_normalize(goal), bat->speed);
     wings->velocity = tp_vec2_mix(wings->velocity, wanted, 2.5f * dt);
 }
 

@@ -76,7 +76,7 @@ void swing_pick(TpGame *game, TpEntity hero, float aim)
 {
     /* Walking slants a swing that is aimed, which digs a ramp. */
     bool walks = tp_get(game, hero, CharacterController)->move.x != 0;
-    TpVec2 way = tp_vec2_unit((TpVec2){aim == 0 || walks ? facing_of(game, hero) : 0, aim});
+    TpVec2 way = tp_vec2_normalize((TpVec2){aim == 0 || walks ? facing_of(game, hero) : 0, aim});
     TpVec2 hand = place_of(game, hero);
     if (!hit_enemies(game, hand, way) && !cut_crate(game, hand, way))
         dig(game, hand, way);

@@ -57,7 +57,7 @@ TP_COROUTINE(send_waves)
 
 static void start(TpGame *game, TpEntity self, Waves *waves)
 {
-    tp_start(game, self, send_waves);
+    tp_start_coroutine(game, self, send_waves);
 }
 
 TP_SCRIPT(Waves, .start = start);

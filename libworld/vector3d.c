@@ -1,4 +1,4 @@
-#include <tephra/maths3d.h>
+#include <tephra/vector3d.h>
 
 #define RADIANS ((float)(M_PI / 180))
 

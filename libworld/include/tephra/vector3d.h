@@ -25,6 +25,12 @@ static inline TpVec3 tp_vec3_scale(TpVec3 vector, float factor)
     return (TpVec3){vector.x * factor, vector.y * factor, vector.z * factor};
 }
 
+/* a + b * factor */
+static inline TpVec3 tp_vec3_add_scaled(TpVec3 a, TpVec3 b, float factor)
+{
+    return tp_vec3_add(a, tp_vec3_scale(b, factor));
+}
+
 /* Part by part. */
 static inline TpVec3 tp_vec3_multiply(TpVec3 a, TpVec3 b)
 {
@@ -46,6 +52,11 @@ static inline float tp_vec3_length(TpVec3 vector)
     return sqrtf(tp_vec3_dot(vector, vector));
 }
 
+static inline float tp_vec3_distance(TpVec3 a, TpVec3 b)
+{
+    return tp_vec3_length(tp_vec3_subtract(a, b));
+}
+
 /* Zero stays zero. */
 static inline TpVec3 tp_vec3_normalize(TpVec3 vector)
 {
@@ -55,7 +66,7 @@ static inline TpVec3 tp_vec3_normalize(TpVec3 vector)
 
 static inline TpVec3 tp_vec3_mix(TpVec3 from, TpVec3 to, float share)
 {
-    return tp_vec3_add(from, tp_vec3_scale(tp_vec3_subtract(to, from), share));
+    return tp_vec3_add_scaled(from, tp_vec3_subtract(to, from), share);
 }
 
 /* Four zeros, as in an initialiser that leaves the rotation out, give no rotation. The functions
