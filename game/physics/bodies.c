@@ -96,7 +96,7 @@ void tp_bodies_wake(TpBodies *bodies, uint32_t index)
     for (TpBody *body; (body = tp_body_at(bodies, index))->is_asleep;) {
         body->is_asleep = false;
         bodies->sleepers--;
-        bodies->resting_stale = bodies->moving_stale = true;
+        bodies->some_woke = bodies->moving_stale = true;
         tp_bodies_change(bodies, index, TP_CHANGE_AWAKE);
         index = body->next_in_island;
     }

@@ -121,6 +121,7 @@ typedef struct {
     uint32_t kinematics;
     uint32_t triggers;  /* parts */
     bool resting_stale; /* the static and sleeping parts have changed since they were indexed */
+    bool some_woke;     /* which only takes parts from those */
     bool moving_stale;
 
     /* Private. */

@@ -17,6 +17,7 @@
 #define LEAST_OCTAVE (-12) /* smaller items count as this size */
 #define OCTAVES 56
 #define STEPS_PER_OCTAVE 4
+#define STEPS (OCTAVES * STEPS_PER_OCTAVE)
 #define STEPS_PER_LEVEL (2 * STEPS_PER_OCTAVE)
 
 typedef float Floats __attribute__((vector_size(4 * LANES), aligned(4), may_alias));
@@ -48,6 +49,8 @@ struct TpGrid {
     Level levels[MAX_LEVELS]; /* none is empty; smallest items first */
     uint32_t level_count;
     uint32_t typical_level;
+    uint32_t histogram[STEPS];    /* how many items have each size */
+    uint8_t level_of_step[STEPS]; /* for the sizes that some have */
     GArray *starts;
 
     /* By rank, with LANES to spare. */
@@ -122,36 +125,42 @@ static uint8_t size_step(TpBox box)
     int32_t bits;
     memcpy(&bits, &extent, sizeof bits);
     int32_t step = (bits >> 21) - (127 + LEAST_OCTAVE) * STEPS_PER_OCTAVE;
-    return CLAMP(step, 0, OCTAVES * STEPS_PER_OCTAVE - 1);
+    return CLAMP(step, 0, STEPS - 1);
+}
+
+static uint32_t median_step(const uint32_t *histogram, uint32_t count)
+{
+    uint32_t median = 0;
+    for (uint32_t seen = histogram[0]; seen < (count + 1) / 2; seen += histogram[median])
+        median++;
+    return median;
 }
 
 /* The median item's level takes from about half its size to twice it. */
-static void choose_levels(TpGrid *grid, const TpGridItem *items, uint8_t *level_of_step)
+static void choose_levels(TpGrid *grid, const TpGridItem *items)
 {
-    uint32_t histogram[OCTAVES * STEPS_PER_OCTAVE] = {0};
+    uint32_t *restrict histogram = memset(grid->histogram, 0, sizeof grid->histogram);
     uint8_t *restrict steps = grid->steps;
     for (uint32_t i = 0, count = grid->count; i < count; i++) {
         steps[i] = size_step(items[i].box);
         histogram[steps[i]]++;
     }
-    uint32_t median = 0;
-    for (uint32_t seen = histogram[0]; seen < (grid->count + 1) / 2; seen += histogram[median])
-        median++;
 
+    uint32_t median = median_step(histogram, grid->count);
     uint32_t shift = STEPS_PER_LEVEL * 3 / 2 - 1 - median % STEPS_PER_LEVEL;
     uint32_t last_band = UINT32_MAX;
-    for (uint32_t step = 0, rank = 0; step < G_N_ELEMENTS(histogram); step++) {
+    for (uint32_t step = 0, rank = 0; step < STEPS; step++) {
         if (histogram[step] == 0)
             continue;
         uint32_t band = (step + shift) / STEPS_PER_LEVEL;
         if (band != last_band)
             grid->levels[grid->level_count++] = (Level){.first = rank, .corners = TP_NO_BOX};
         last_band = band;
-        level_of_step[step] = grid->level_count - 1;
+        grid->level_of_step[step] = grid->level_count - 1;
         grid->levels[grid->level_count - 1].count += histogram[step];
         rank += histogram[step];
     }
-    grid->typical_level = level_of_step[median];
+    grid->typical_level = grid->level_of_step[median];
 }
 
 static void shape_level(Level *level)
@@ -171,29 +180,34 @@ static void shape_level(Level *level)
     level->origin = (uint32_t)left - 1 + (uint32_t)bottom * level->stride;
 }
 
-static void measure_levels(TpGrid *grid, const TpGridItem *items, const uint8_t *level_of_step)
+static inline void widen_level(Level *level, TpBox box)
+{
+    level->largest.x = tp_max(level->largest.x, box.max.x - box.min.x);
+    level->largest.y = tp_max(level->largest.y, box.max.y - box.min.y);
+    level->corners = tp_box_join(level->corners, (TpBox){box.min, box.min});
+}
+
+static void measure_levels(TpGrid *grid, const TpGridItem *items)
 {
     /* The typical level is kept in registers. */
     Level typical = grid->levels[grid->typical_level];
     for (uint32_t i = 0; i < grid->count; i++) {
-        TpBox box = items[i].box;
-        TpVec2 size = tp_vec2_subtract(box.max, box.min);
-        uint32_t index = level_of_step[grid->steps[i]];
-        if (G_LIKELY(index == grid->typical_level)) {
-            typical.largest.x = tp_max(typical.largest.x, size.x);
-            typical.largest.y = tp_max(typical.largest.y, size.y);
-            typical.corners = tp_box_join(typical.corners, (TpBox){box.min, box.min});
-        } else {
-            Level *level = &grid->levels[index];
-            level->largest.x = tp_max(level->largest.x, size.x);
-            level->largest.y = tp_max(level->largest.y, size.y);
-            level->corners = tp_box_join(level->corners, (TpBox){box.min, box.min});
-        }
+        uint32_t index = grid->level_of_step[grid->steps[i]];
+        if (G_LIKELY(index == grid->typical_level))
+            widen_level(&typical, items[i].box);
+        else
+            widen_level(&grid->levels[index], items[i].box);
     }
     grid->levels[grid->typical_level] = typical;
 }
 
-static void sort_items(TpGrid *grid, const TpGridItem *items, const uint8_t *level_of_step)
+static inline uint32_t bucket_at(const Level *level, TpVec2 corner)
+{
+    return bucket_of(level, cell_of(corner.x, level->per_unit_x),
+                     cell_of(corner.y, level->per_unit_y));
+}
+
+static void sort_items(TpGrid *grid, const TpGridItem *items)
 {
     uint32_t total = 0;
     for (uint32_t i = 0; i < grid->level_count; i++) {
@@ -208,10 +222,8 @@ static void sort_items(TpGrid *grid, const TpGridItem *items, const uint8_t *lev
     uint32_t *restrict slots = grid->slots;
     uint32_t count = grid->count;
     for (uint32_t i = 0; i < count; i++) {
-        const Level *level = &grid->levels[level_of_step[grid->steps[i]]];
-        slots[i] = level->starts - starts +
-                   bucket_of(level, cell_of(items[i].box.min.x, level->per_unit_x),
-                             cell_of(items[i].box.min.y, level->per_unit_y));
+        const Level *level = &grid->levels[grid->level_of_step[grid->steps[i]]];
+        slots[i] = level->starts - starts + bucket_at(level, items[i].box.min);
     }
     for (uint32_t i = 0; i < count; i++)
         starts[slots[i]]++;
@@ -222,6 +234,19 @@ static void sort_items(TpGrid *grid, const TpGridItem *items, const uint8_t *lev
         grid->order[--starts[slots[i]]] = i;
 }
 
+TP_ALWAYS_INLINE void put(TpGrid *grid, const Level *level, uint32_t rank, uint32_t bucket,
+                          TpGridItem item)
+{
+    grid->min_x[rank] = item.box.min.x;
+    grid->min_y[rank] = item.box.min.y;
+    grid->max_x[rank] = item.box.max.x;
+    grid->max_y[rank] = item.box.max.y;
+    grid->rows[rank] = cell_of(item.box.min.y, level->per_unit_y);
+    grid->buckets[rank] = bucket;
+    grid->ids[rank] = item.id;
+    grid->tags[rank] = (Tag){item.layer, item.mask, item.group};
+}
+
 void tp_grid_fill(TpGrid *grid, const TpGridItem *items, uint32_t count)
 {
     reserve(grid, count);
@@ -229,28 +254,80 @@ void tp_grid_fill(TpGrid *grid, const TpGridItem *items, uint32_t count)
     grid->level_count = 0;
     if (count == 0)
         return;
-    uint8_t level_of_step[OCTAVES * STEPS_PER_OCTAVE];
-    choose_levels(grid, items, level_of_step);
-    measure_levels(grid, items, level_of_step);
-    sort_items(grid, items, level_of_step);
+    choose_levels(grid, items);
+    measure_levels(grid, items);
+    sort_items(grid, items);
 
     for (uint32_t i = 0; i < grid->level_count; i++) {
         const Level level = grid->levels[i];
         uint32_t first_slot = level.starts - tp_array_items(grid->starts, uint32_t);
         for (uint32_t rank = level.first; rank < level.first + level.count; rank++) {
-            __builtin_prefetch(&items[grid->order[MIN(rank + TP_FAR_LOOKAHEAD, count - 1)]]);
+            uint32_t coming = grid->order[MIN(rank + TP_FAR_LOOKAHEAD, count - 1)];
+            __builtin_prefetch(&items[coming]);
+            __builtin_prefetch(&grid->slots[coming]);
             uint32_t index = grid->order[rank];
-            TpGridItem item = items[index];
-            grid->min_x[rank] = item.box.min.x;
-            grid->min_y[rank] = item.box.min.y;
-            grid->max_x[rank] = item.box.max.x;
-            grid->max_y[rank] = item.box.max.y;
-            grid->rows[rank] = cell_of(item.box.min.y, level.per_unit_y);
-            grid->buckets[rank] = grid->slots[index] - first_slot;
-            grid->ids[rank] = item.id;
-            grid->tags[rank] = (Tag){item.layer, item.mask, item.group};
+            put(grid, &level, rank, grid->slots[index] - first_slot, items[index]);
         }
     }
+}
+
+/* Inserting */
+
+static bool have_same_cells(const Level *a, const Level *b)
+{
+    return a->per_unit_x == b->per_unit_x && a->per_unit_y == b->per_unit_y &&
+           a->origin == b->origin && a->stride == b->stride && a->buckets == b->buckets &&
+           a->mask == b->mask;
+}
+
+/* Counts the box in its level and returns that, unless it would change the levels or the cells. */
+static Level *admit(TpGrid *grid, TpBox box)
+{
+    uint32_t step = size_step(box);
+    if (grid->count == 0 || grid->histogram[step] == 0 || grid->count + LANES == grid->capacity)
+        return NULL;
+    Level *level = &grid->levels[grid->level_of_step[step]];
+    Level grown = *level;
+    grown.count++;
+    widen_level(&grown, box);
+    shape_level(&grown);
+    uint32_t median = median_step(grid->histogram, grid->count);
+    grid->histogram[step]++;
+    if (!have_same_cells(&grown, level) ||
+        median_step(grid->histogram, grid->count + 1) != median) {
+        grid->histogram[step]--;
+        return NULL;
+    }
+    *level = grown;
+    return level;
+}
+
+bool tp_grid_insert(TpGrid *grid, const TpGridItem *item)
+{
+    Level *level = admit(grid, item->box);
+    if (!level)
+        return false;
+    uint32_t bucket = bucket_at(level, item->box.min);
+    uint32_t rank = level->starts[bucket];
+    while (rank < level->starts[bucket + 1] && grid->ids[rank] < item->id)
+        rank++;
+
+    size_t later = grid->count++ - rank;
+    void *columns[] = {grid->min_x, grid->min_y,   grid->max_x, grid->max_y,
+                       grid->rows,  grid->buckets, grid->ids};
+    for (size_t i = 0; i < G_N_ELEMENTS(columns); i++) {
+        uint32_t *place = (uint32_t *)columns[i] + rank;
+        memmove(place + 1, place, later * sizeof *place);
+    }
+    memmove(&grid->tags[rank + 1], &grid->tags[rank], later * sizeof(Tag));
+    put(grid, level, rank, bucket, *item);
+
+    const uint32_t *end = tp_array_items(grid->starts, uint32_t) + grid->starts->len;
+    for (uint32_t *start = &level->starts[bucket + 1]; start < end; start++)
+        ++*start;
+    while (++level < grid->levels + grid->level_count)
+        level->first++;
+    return true;
 }
 
 uint32_t tp_grid_count(const TpGrid *grid)

@@ -26,6 +26,10 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(TpGrid, tp_grid_free)
 /* Replaces what the grid holds. */
 void tp_grid_fill(TpGrid *grid, const TpGridItem *items, uint32_t count);
 
+/* For a grid that was filled in the order of the ids: makes it just as if the item had been among
+ * them. Returns false, and changes nothing, if that would take other levels or cells. */
+bool tp_grid_insert(TpGrid *grid, const TpGridItem *item);
+
 /* The grid sorts its items so that neighbours in space are mostly neighbours in memory, and knows
  * them by their rank in that order, which depends on the items alone. */
 uint32_t tp_grid_count(const TpGrid *grid);

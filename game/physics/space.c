@@ -12,6 +12,7 @@ void tp_space_init(TpSpace *space, TpWorld *world, TpSolver solver)
     *space = (TpSpace){
         .resting = tp_grid_new(),
         .moving = tp_grid_new(),
+        .resting_parts = tp_array_new(uint32_t),
         .contacts = tp_array_new(TpContact),
         .last_contacts = tp_array_new(TpContact),
         .items = tp_array_new(TpGridItem),
@@ -27,6 +28,7 @@ void tp_space_clear(TpSpace *space)
     tp_bodies_clear(&space->bodies);
     tp_grid_free(space->resting);
     tp_grid_free(space->moving);
+    g_array_unref(space->resting_parts);
     g_array_unref(space->contacts);
     g_array_unref(space->last_contacts);
     g_array_unref(space->items);
@@ -35,40 +37,71 @@ void tp_space_clear(TpSpace *space)
     g_array_unref(space->cells);
 }
 
-/* Returns how many triggers it holds. */
-static uint32_t fill(TpSpace *space, TpGrid *grid, bool resting)
+static void list_resting(TpSpace *space)
+{
+    const TpBodies *bodies = &space->bodies;
+    uint32_t *parts = tp_array_resize(space->resting_parts, bodies->parts->len);
+    uint32_t count = 0;
+    for (uint32_t i = 1; i < bodies->parts->len; i++) {
+        const TpPart *part = tp_part_at(bodies, i);
+        const TpBody *body = tp_body_at(bodies, part->body);
+        tp_fetch_ahead(part, sizeof *part);
+        tp_fetch_ahead(body, sizeof *body);
+        parts[count] = i;
+        count += tp_body_is_resting(body);
+    }
+    space->resting_parts->len = count;
+}
+
+/* The more bodies there are, the more often one wakes, so that must not cost a look at them all. */
+void tp_space_index_resting(TpSpace *space)
+{
+    TpBodies *bodies = &space->bodies;
+    if (bodies->resting_stale)
+        list_resting(space);
+    else if (!bodies->some_woke)
+        return;
+    bodies->resting_stale = bodies->some_woke = false;
+
+    uint32_t *parts = tp_array_items(space->resting_parts, uint32_t);
+    TpGridItem *items = tp_array_resize(space->items, space->resting_parts->len);
+    uint32_t count = 0;
+    space->resting_triggers = 0;
+    for (guint i = 0; i < space->resting_parts->len; i++) {
+        const TpPart *part = tp_part_at(bodies, parts[i]);
+        if (part->is_gone || !tp_body_is_resting(tp_body_at(bodies, part->body)))
+            continue;
+        items[count] = (TpGridItem){tp_part_bounds(bodies, part), part->layer, part->mask,
+                                    part->body, parts[i]};
+        parts[count++] = parts[i];
+        space->resting_triggers += part->is_trigger;
+    }
+    space->resting_parts->len = count;
+    tp_grid_fill(space->resting, items, count);
+}
+
+static void index_moving(TpSpace *space)
 {
     const TpBodies *bodies = &space->bodies;
     TpGridItem *items = tp_array_resize(space->items, bodies->parts->len);
     uint32_t count = 0;
-    uint32_t triggers = 0;
     for (uint32_t i = 1; i < bodies->parts->len; i++) {
         const TpPart *part = tp_part_at(bodies, i);
         const TpBody *body = tp_body_at(bodies, part->body);
-        if (part->is_gone || tp_body_is_resting(body) != resting)
+        if (part->is_gone || tp_body_is_resting(body))
             continue;
-        TpBox box = tp_part_bounds(bodies, part);
-        if (!resting)
-            box = tp_box_grow(tp_box_sweep(box, tp_vec2_scale(body->moved, -1)), TOUCH_GAP);
-        items[count++] = (TpGridItem){box, part->layer, part->mask, part->body, i};
-        triggers += part->is_trigger;
+        TpBox path = tp_box_sweep(tp_part_bounds(bodies, part), tp_vec2_scale(body->moved, -1));
+        items[count++] =
+            (TpGridItem){tp_box_grow(path, TOUCH_GAP), part->layer, part->mask, part->body, i};
     }
-    tp_grid_fill(grid, items, count);
-    return triggers;
-}
-
-void tp_space_index_resting(TpSpace *space)
-{
-    if (space->bodies.resting_stale)
-        space->resting_triggers = fill(space, space->resting, true);
-    space->bodies.resting_stale = false;
+    tp_grid_fill(space->moving, items, count);
 }
 
 void tp_space_index(TpSpace *space)
 {
     tp_space_index_resting(space);
     if (space->bodies.moving_stale)
-        fill(space, space->moving, false);
+        index_moving(space);
     space->bodies.moving_stale = false;
 }
 

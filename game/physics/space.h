@@ -24,6 +24,7 @@ typedef struct {
     /* Their items' ids are parts. The static and sleeping ones are sorted only when they change. */
     TpGrid *resting;
     TpGrid *moving;
+    GArray *resting_parts; /* those ids, in rising order */
     uint32_t resting_triggers;
 
     GArray *contacts;      /* TpContact: of the last step */

@@ -18,6 +18,7 @@ TpArcade *tp_arcade_new(TpSpace *space)
     *arcade = (TpArcade){
         .space = space,
         .members = tp_array_new(TpMember),
+        .ranks = tp_array_new(uint32_t),
         .masses = tp_array_new(TpMass),
         .velocities = tp_array_new(TpMass),
         .mass_of_body = tp_array_new(uint32_t),
@@ -29,6 +30,8 @@ TpArcade *tp_arcade_new(TpSpace *space)
         .memories = tp_array_new(TpMemory),
         .first_memory = g_array_new(false, true, sizeof(uint32_t)),
         .unsorted = tp_array_new(char),
+        .is_member = tp_array_new(uint8_t),
+        .member_of_rank = tp_array_new(uint32_t),
         .spare_pairs = tp_array_new(TpPair),
         .spare_constraints = tp_array_new(TpConstraint),
         .spare_meetings = tp_array_new(TpMeeting),
@@ -48,7 +51,8 @@ void tp_arcade_free(TpArcade *arcade)
         arcade->meetings,       arcade->supports,       arcade->memories,
         arcade->first_memory,   arcade->unsorted,       arcade->spare_pairs,
         arcade->spare_meetings, arcade->spare_memories, arcade->spare_constraints,
-        arcade->bytes,          arcade->is_awake,
+        arcade->bytes,          arcade->is_awake,       arcade->is_member,
+        arcade->member_of_rank, arcade->ranks,
     };
     for (size_t i = 0; i < G_N_ELEMENTS(arrays); i++)
         g_array_unref(arrays[i]);
@@ -58,7 +62,7 @@ void tp_arcade_free(TpArcade *arcade)
 /* Sorted by the height of what bears, each body's supports come before its loads. */
 static void find_supports(TpArcade *arcade, TpVec2 up)
 {
-    uint32_t length = arcade->constraints->len;
+    uint32_t length = tp_vec2_is_zero(up) ? 0 : arcade->constraints->len;
     const TpConstraint *constraints = tp_array_items(arcade->constraints, TpConstraint);
     const TpMeeting *meetings = tp_array_items(arcade->meetings, TpMeeting);
     const TpMember *members = tp_array_items(arcade->members, TpMember);
@@ -170,12 +174,13 @@ static bool move_bodies(TpArcade *arcade)
             body->force = (TpVec2){0};
             continue;
         }
-        uint32_t mass = mass_of_body[i];
-        bool is_free = mass == UINT32_MAX;
-        TpVec2 velocity =
-            is_free ? tp_arcade_free_velocity(arcade, body) : velocities[mass].velocity;
-        TpVec2 motion = is_free ? velocity : motions[mass].velocity;
-        float still_speed = is_free ? STILL_SPEED : velocities[mass].scratch;
+        /* Picked by index, since which bodies fly free cannot be predicted. */
+        uint32_t mass = MIN(mass_of_body[i], arcade->moving_count);
+        bool is_free = mass == arcade->moving_count;
+        TpMass alone = {tp_arcade_free_velocity(arcade, body), .scratch = STILL_SPEED};
+        const TpMass *kept = (const TpMass *[]){&velocities[mass], &alone}[is_free];
+        TpVec2 motion = (const TpMass *[]){&motions[mass], &alone}[is_free]->velocity;
+        TpVec2 velocity = kept->velocity;
         TpVec2 position = tp_vec2_add_scaled(body->position, motion, dt);
         float speed = tp_max(tp_max(fabsf(velocity.x), fabsf(velocity.y)),
                              tp_max(fabsf(motion.x), fabsf(motion.y)));
@@ -190,7 +195,7 @@ static bool move_bodies(TpArcade *arcade)
         body->velocity = velocity;
         body->force = (TpVec2){0};
         body->still_time =
-            (body->still_time + dt) * (float)((speed < still_speed) & !body->traits.never_sleeps);
+            (body->still_time + dt) * (float)((speed < kept->scratch) & !body->traits.never_sleeps);
         longest_still = tp_max(longest_still, body->still_time);
     }
     return longest_still >= TP_TIME_TO_SLEEP;

@@ -34,6 +34,7 @@ void tp_arcade_rest_islands(TpArcade *arcade)
     bool *is_fixed = (bool *)(parents + length);
     for (uint32_t i = 0; i < length; i++) {
         const TpBody *body = tp_body_at(bodies, i);
+        tp_fetch_ahead(body, sizeof *body);
         parents[i] = is_restless(body) ? 0 : i;
         is_fixed[i] = !is_restless(body) && (!tp_body_is_dynamic(body) || body->is_asleep);
     }

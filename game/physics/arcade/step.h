@@ -20,7 +20,8 @@ typedef enum {
 #define TP_BURIED_MOTION 4.0f
 
 /* A part that has a share in this step. First come the moving ones, by rank, and then a copy of a
- * resting part or of a box of terrain for each pair that it is in. */
+ * resting part or of a box of terrain for each pair that it is in. A moving part with nothing near
+ * its path is a loner: it is no member, and flies free. */
 typedef struct {
     TpSolid solid;
     uint32_t mass;
@@ -55,9 +56,10 @@ struct TpArcade {
 
     uint32_t moving_count; /* of members; also the index of the mass of all that rests */
     GArray *members;       /* TpMember */
+    GArray *ranks;         /* by moving member: its rank in the grid */
     GArray *masses;        /* TpMass: with the velocities, and later with the motion a second */
     GArray *velocities;    /* TpMass: as they were solved */
-    GArray *mass_of_body;  /* uint32_t */
+    GArray *mass_of_body;  /* uint32_t: UINT32_MAX if none of its parts is a member */
     GArray *is_awake;      /* by part: whether its body is dynamic and awake */
     GArray *pairs;         /* TpPair of members: those that are not constraints yet */
 
@@ -71,7 +73,9 @@ struct TpArcade {
     GArray *first_memory; /* by part: 1 + an index */
 
     /* Working memory. */
-    GArray *unsorted; /* by part */
+    GArray *unsorted;  /* by part */
+    GArray *is_member; /* by part, for those that move */
+    GArray *member_of_rank;
     GArray *spare_pairs;
     GArray *spare_constraints;
     GArray *spare_meetings;
@@ -106,6 +110,15 @@ TpVec2 tp_arcade_kick(const TpArcade *arcade, const TpMember *member);
 
 /* Makes the members, their masses and their pairs, and wakes what they run into. */
 void tp_arcade_find_pairs(TpArcade *arcade);
+
+/* The box in which a moving member has been paired. */
+static inline TpBox tp_arcade_path(const TpArcade *arcade, uint32_t member)
+{
+    return tp_grid_box(arcade->space->moving, g_array_index(arcade->ranks, uint32_t, member));
+}
+
+/* For once the velocities are solved. A loner is given a mass, which moves the others. */
+TpMember tp_arcade_moving_member(TpArcade *arcade, uint32_t rank);
 
 TpMember tp_arcade_resting_member(const TpArcade *arcade, uint32_t part);
 TpMember tp_arcade_terrain_member(const TpArcade *arcade, TpBox cells);

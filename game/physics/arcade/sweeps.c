@@ -115,11 +115,11 @@ static void gather_obstacles(TpArcade *arcade, uint32_t runaway, TpBox path)
                 continue;
             TpMember obstacle = i == 0
                                     ? tp_arcade_resting_member(arcade, tp_grid_ids(grids[i])[rank])
-                                    : g_array_index(arcade->members, TpMember, rank);
+                                    : tp_arcade_moving_member(arcade, rank);
             /* Those that it was paired with have been solved. */
             if (obstacle.flags & TP_MEMBER_FIRM ||
                 !tp_boxes_overlap(tp_grid_box(space->moving, rank),
-                                  tp_grid_box(space->moving, runaway)))
+                                  tp_arcade_path(arcade, runaway)))
                 g_array_append_val(arcade->members, obstacle);
         }
     }
@@ -134,14 +134,14 @@ static void gather_obstacles(TpArcade *arcade, uint32_t runaway, TpBox path)
 }
 
 /* It slides along what it meets, and pushes nothing: the impulse comes with the next step. */
-static void stop_runaway(TpArcade *arcade, uint32_t rank)
+static void stop_runaway(TpArcade *arcade, uint32_t index)
 {
-    TpMember member = g_array_index(arcade->members, TpMember, rank);
+    TpMember member = g_array_index(arcade->members, TpMember, index);
+    uint32_t start = arcade->members->len;
+    gather_obstacles(arcade, index,
+                     tp_box_sweep(tp_solid_bounds(&member.solid), motion_of(arcade, &member)));
     TpVec2 *velocity = &g_array_index(arcade->masses, TpMass, member.mass).velocity;
     TpBox range = tp_box_sweep((TpBox){0}, *velocity);
-    uint32_t start = arcade->members->len;
-    gather_obstacles(arcade, rank,
-                     tp_box_sweep(tp_solid_bounds(&member.solid), motion_of(arcade, &member)));
     for (int slide = 0; slide <= MAX_SLIDES; slide++) {
         TpHit first = {.time = INFINITY};
         uint32_t struck = 0;
@@ -168,15 +168,15 @@ static void stop_runaway(TpArcade *arcade, uint32_t rank)
         /* It has looked no further than its path. */
         *velocity = (TpVec2){tp_clamp(slid.x, range.min.x, range.max.x),
                              tp_clamp(slid.y, range.min.y, range.max.y)};
-        add_constraint(arcade, (TpPair){rank, struck}, &first);
+        add_constraint(arcade, (TpPair){index, struck}, &first);
     }
 }
 
 /* One that overshoots by less than its thickness is pushed back the right way by the next step. */
 static void stop_runaways(TpArcade *arcade)
 {
-    for (uint32_t rank = 0; rank < arcade->moving_count; rank++) {
-        const TpMember *member = &g_array_index(arcade->members, TpMember, rank);
+    for (uint32_t index = 0; index < arcade->moving_count; index++) {
+        const TpMember *member = &g_array_index(arcade->members, TpMember, index);
         TpVec2 motion = motion_of(arcade, member);
         float thickness = tp_solid_thickness(&member->solid);
         if (G_UNLIKELY(member->flags & TP_MEMBER_BURIED)) {
@@ -188,10 +188,10 @@ static void stop_runaways(TpArcade *arcade)
         if (tp_vec2_within(motion, thickness) || member->flags & TP_MEMBER_FIRM)
             continue;
         TpBox end = tp_box_move(tp_solid_bounds(&member->solid), motion);
-        TpBox searched = tp_box_grow(tp_grid_box(arcade->space->moving, rank), thickness / 2);
+        TpBox searched = tp_box_grow(tp_arcade_path(arcade, index), thickness / 2);
         if (member->flags & TP_MEMBER_DEFLECTED || end.min.x < searched.min.x ||
             end.min.y < searched.min.y || end.max.x > searched.max.x || end.max.y > searched.max.y)
-            stop_runaway(arcade, rank);
+            stop_runaway(arcade, index);
     }
 }
 

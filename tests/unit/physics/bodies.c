@@ -261,6 +261,22 @@ static void test_struck_hard(Scene *scene, const void *data)
     }
 }
 
+/* Nothing is near the plank's path, or the pebble's, until the pebble is struck. */
+static void test_struck_at_a_loner(Scene *scene, const void *data)
+{
+    scene->gravity = (TpVec2){0};
+    TpEntity hammer = body(scene, TP_COLLIDER_BOX, -20, 0);
+    RIGID(hammer).velocity.x = 1800;
+    RIGID(hammer).mass = 1000;
+    RIGID(hammer).bounciness = 1;
+    TpEntity pebble = body(scene, TP_COLLIDER_BOX, 0, 0);
+    TpEntity plank = body(scene, TP_COLLIDER_BOX, 60, 0);
+    RIGID(plank).velocity.x = -120;
+    run(scene, 1);
+    assert_near(POSITION(plank).x, 58, 1e-3);
+    assert_near(POSITION(pebble).x, 38, 1e-3);
+}
+
 /* Sleep and edits */
 
 static void test_sleep(Scene *scene, const void *data)
@@ -514,6 +530,7 @@ int main(int argc, char **argv)
     add_for(TP_SOLVER_ARCADE, "bullets-and-stairs", test_bullets_and_stairs);
     add_for_both("faster-bullet", test_faster_bullet);
     add_for_both("struck-hard", test_struck_hard);
+    add_for(TP_SOLVER_ARCADE, "struck-at-a-loner", test_struck_at_a_loner);
     add_for_both("sleep", test_sleep);
     add_for_both("floating-sleeps", test_floating_sleeps);
     add_for_both("losing-support-wakes", test_losing_support_wakes);

@@ -90,6 +90,48 @@ static void test_grid_boxes(void)
     }
 }
 
+static void assert_same_pairs(const TpGrid *grid, const TpGrid *expected)
+{
+    g_assert_cmpmem(tp_grid_ids(grid), tp_grid_count(grid) * sizeof(uint32_t),
+                    tp_grid_ids(expected), tp_grid_count(expected) * sizeof(uint32_t));
+    g_autoptr(GArray) pairs = tp_array_new(TpPair);
+    g_autoptr(GArray) expected_pairs = tp_array_new(TpPair);
+    tp_grid_find_pairs(grid, grid, UINT32_MAX, pairs);
+    tp_grid_find_pairs(expected, expected, UINT32_MAX, expected_pairs);
+    g_assert_cmpmem(pairs->data, pairs->len * sizeof(TpPair), expected_pairs->data,
+                    expected_pairs->len * sizeof(TpPair));
+}
+
+static void test_grid_insert(void)
+{
+    enum {
+        COUNT = 100,
+        ROUNDS = 20
+    };
+    g_autoptr(GRand) random = g_rand_new_with_seed(3);
+    g_autoptr(TpGrid) grid = tp_grid_new();
+    g_autoptr(TpGrid) whole = tp_grid_new();
+    g_autoptr(TpGrid) without = tp_grid_new();
+    int inserted = 0;
+    for (int round = 0; round < ROUNDS; round++) {
+        TpGridItem items[COUNT];
+        make_items(random, round, items, COUNT);
+        tp_grid_fill(whole, items, COUNT);
+        for (int late = 0; late < COUNT; late++) {
+            TpGridItem others[COUNT - 1];
+            for (int i = 0; i < COUNT - 1; i++)
+                others[i] = items[i + (i >= late)];
+            tp_grid_fill(grid, others, COUNT - 1);
+            tp_grid_fill(without, others, COUNT - 1);
+            bool fits = tp_grid_insert(grid, &items[late]);
+            assert_same_pairs(grid, fits ? whole : without);
+            inserted += fits;
+        }
+    }
+    g_assert_cmpint(inserted, >, ROUNDS * COUNT / 2);
+    g_assert_cmpint(inserted, <, ROUNDS * COUNT);
+}
+
 static void test_grid_limit(void)
 {
     TpGridItem items[100] = {{{{-1000, 0}, {1000, 1}}, 1, 1, 0}};
@@ -204,6 +246,7 @@ int main(int argc, char **argv)
     g_test_init(&argc, &argv, NULL);
     g_test_add_func("/grid/against-all-pairs", test_grid_against_all_pairs);
     g_test_add_func("/grid/boxes", test_grid_boxes);
+    g_test_add_func("/grid/insert", test_grid_insert);
     g_test_add_func("/grid/limit", test_grid_limit);
     g_test_add_func("/narrow/boxes", test_boxes);
     g_test_add_func("/narrow/circles", test_circles);
