@@ -44,5 +44,7 @@ foreach sample : samples
     exclude_directories: '.tephra', exclude_files: 'compile_commands.json')
 endforeach
 
+install_subdir('samples/library', install_dir: datadir / 'tephra/samples')
+
 install_subdir('../docs', install_dir: datadir / 'doc/tephra')
 install_data('../README.md', install_dir: datadir / 'doc/tephra')

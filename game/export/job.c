@@ -88,9 +88,11 @@ bool tp_export_write(TpExportJob *job, const char *to, const char *text)
 
 char *tp_export_run(TpExportJob *job, const char *const *arguments, bool *succeeded, GError **error)
 {
-    GPtrArray command = {(void **)arguments, g_strv_length((char **)arguments)};
+    g_autoptr(GPtrArray) command = g_ptr_array_new_null_terminated(0, NULL, true);
+    for (; *arguments; arguments++)
+        g_ptr_array_add(command, (char *)*arguments);
     bool ignored;
-    return tp_compiler_run(&command, job->draft, job->desc->cancellable, succeeded ?: &ignored,
+    return tp_compiler_run(command, job->draft, job->desc->cancellable, succeeded ?: &ignored,
                            error);
 }
 

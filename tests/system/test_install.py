@@ -49,8 +49,8 @@ def test_an_installation_works_wherever_it_is_moved(desk):
         assert keys["Icon"] == entry.stem
         assert len(list(share.glob(f"icons/hicolor/*/apps/{entry.stem}.*"))) == 2
 
-    samples = sorted(path.parent.name for path in SOURCE.glob("data/samples/*/project.json"))
-    assert sorted(os.listdir(share / "tephra/samples")) == samples
+    samples = [path.parent.name for path in SOURCE.glob("data/samples/*/project.json")]
+    assert sorted(os.listdir(share / "tephra/samples")) == sorted([*samples, "library"])
     assert not list(share.rglob(".tephra"))
     assert desk.run(tephra, "new", "--list").stdout == desk.run(TEPHRA, "new", "--list").stdout
 
