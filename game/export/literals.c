@@ -14,12 +14,19 @@ static const struct {
     unsigned place;
     const char *sort;
 } users[] = {
-    {"tp_spawn_prefab", 1, "prefab"}, {"tp_ui_add", 2, "prefab"},
-    {"tp_push_scene", 1, "scene"},    {"tp_change_scene", 1, "scene"},
-    {"tp_play_clip", 2, "clip"},      {"tp_picture_size", 1, "texture"},
-    {"tp_data_file", 1, "data file"}, {"tp_data_number", 1, "data file"},
-    {"tp_data_text", 1, "data file"}, {"tp_data_count", 1, "data file"},
-    {"TpSound", 0, "sound"},          {"TpMusic", 0, "music"},
+    {"tp_spawn_prefab", 1, "prefab"},
+    {"tp_ui_add", 2, "prefab"},
+    {"tp_push_scene", 1, "scene"},
+    {"tp_change_scene", 1, "scene"},
+    {"tp_play_clip", 2, "clip"},
+    {"tp_picture_size", 1, "texture"},
+    {"tp_data_file", 1, "data file"},
+    {"tp_data_number", 1, "data file"},
+    {"tp_data_text", 1, "data file"},
+    {"tp_data_count", 1, "data file"},
+    {"tp_data_read_type", 1, "data file"},
+    {"TpSound", 0, "sound"},
+    {"TpMusic", 0, "music"},
 };
 
 #define PATH_PATTERN                                                  \
