@@ -1,4 +1,4 @@
-editor_headers = include_directories('.')
+editor_headers = include_directories('.', 'pch')
 
 subdir('kit')
 
@@ -116,6 +116,7 @@ editor = declare_dependency(
   link_whole: static_library('tephra-editor', editor_logic, editor_widgets,
     gnome.compile_resources('editor-resources', 'editor.gresource.xml', c_name: 'tp_editor'),
     include_directories: [editor_headers, world_headers],
+    c_pch: 'pch/editor-pch.h',
     dependencies: [adwaita, world_dependencies]),
   dependencies: kit)
 

@@ -33,7 +33,8 @@ if has_3d
 endif
 
 libtephra = shared_library('tephra', game_sources,
-  include_directories: game_headers,
+  include_directories: [game_headers, world_pch],
+  c_pch: '../libworld/pch/world-pch.h',
   c_args: '-fno-semantic-interposition',
   dependencies: [world, game_dependencies],
   link_args: ['-Wl,-Bsymbolic-functions',

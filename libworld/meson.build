@@ -16,8 +16,12 @@ subdir('profile')
 world_headers = include_directories('include')
 world_internals = include_directories('.')
 
+# Clang's tools cannot read what GCC has precompiled, and need to find the header itself.
+world_pch = include_directories('pch')
+
 libworld = static_library('tephra-world', world_sources,
-  include_directories: [world_headers, world_internals],
+  include_directories: [world_headers, world_internals, world_pch],
+  c_pch: 'pch/world-pch.h',
   dependencies: world_dependencies,
   pic: true)
 

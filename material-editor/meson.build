@@ -10,5 +10,6 @@ executable('tephra-materials', material_editor_logic,
     'materials-window.c', 'matrix-page.c', 'parts.c', 'preview-panel.c', 'problem-list.c',
     'properties-page.c', 'wire-card.c', 'wiring.c'),
   gnome.compile_resources('materials-resources', 'materials.gresource.xml', c_name: 'tp_materials_ui'),
+  c_pch: '../editor-gtk/pch/editor-pch.h',
   dependencies: kit,
   install: true)

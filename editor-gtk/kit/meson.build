@@ -17,6 +17,7 @@ libkit = static_library('tephra-kit', kit_sources,
   gnome.compile_resources('kit-resources', 'kit.gresource.xml', c_name: 'tp_kit',
     source_dir: icon_folder),
   include_directories: [editor_headers, world_headers],
+  c_pch: '../pch/editor-pch.h',
   dependencies: [adwaita, world_dependencies])
 
 # Linked whole, because the resources register themselves from a constructor.

@@ -1,0 +1,2 @@
+/* Precompiled for libworld and the game, whose files nearly all come to include it. */
+#include <json-glib/json-glib.h>
