@@ -8,6 +8,7 @@
 
 #define GHOST_ALPHA 0.7
 #define MAX_GHOSTS 4096
+#define MAX_CELLS_ROUND_A_LINE (1 << 22)
 #define LEAST_GRID_STEP 6 /* on the screen */
 
 G_DECLARE_FINAL_TYPE(TpTileTool, tp_tile_tool, TP, TILE_TOOL, TpTool)
@@ -21,8 +22,10 @@ struct _TpTileTool {
     /* While the button is down. */
     char *merge;
     TpBrushShape shape;
-    bool boxed;   /* the drag spans a rectangle */
-    TpIVec2 from; /* the cell of the press, or the end of the last piece of a stroke */
+    bool boxed; /* the drag spans a rectangle */
+    /* The press, or the end of the last piece of a stroke. It is in the world, since a cell's
+     * number changes as the map grows. */
+    TpVec2 from;
 };
 
 G_DEFINE_FINAL_TYPE(TpTileTool, tp_tile_tool, TP_TYPE_TOOL)
@@ -44,6 +47,12 @@ static TpIVec2 pointed_cell(TpTileTool *self)
 {
     TpTileLayer layer = tp_tile_brush_layer(self->brush);
     return cell_at(&layer, self->pointer.world);
+}
+
+static TpIVec2 first_cell(TpTileTool *self)
+{
+    TpTileLayer layer = tp_tile_brush_layer(self->brush);
+    return cell_at(&layer, self->from);
 }
 
 static void choose_shape(TpTileTool *self)
@@ -81,16 +90,19 @@ static void paint(TpTileTool *self, const char *command, JsonObject *arguments)
                            self->shape == TP_BRUSH_ERASER ? tp_node_number(0)
                                                           : tp_tile_brush_stamp_json(self->brush));
     json_object_set_string_member(arguments, "merge", self->merge);
+    JsonNode *origin = tp_json_member(tp_tile_brush_layer(self->brush).json, "origin");
+    json_object_set_member(arguments, "origin", tp_node_vector(tp_vector_from_json(origin)));
+    if (self->shape != TP_BRUSH_FILL)
+        json_object_set_boolean_member(arguments, "grow", TRUE);
     tp_tile_brush_send(self->brush, command, arguments);
 }
 
 static void send_stroke(TpTileTool *self)
 {
-    TpIVec2 to = pointed_cell(self);
     paint(self, "tiles.paint",
-          tp_object("from", corner_node(held_at(self, self->from)), "to",
-                    corner_node(held_at(self, to)), NULL));
-    self->from = to;
+          tp_object("from", corner_node(held_at(self, first_cell(self))), "to",
+                    corner_node(held_at(self, pointed_cell(self))), NULL));
+    self->from = self->pointer.world;
 }
 
 static void on_picked(void *brush, JsonNode *result, TpReply *reply)
@@ -143,21 +155,22 @@ static void press(TpTool *tool, const TpPointer *pointer)
                                       : "Add a tile map in the Tile Map panel first");
         return;
     }
-    self->from = pointed_cell(self);
+    self->from = pointer->world;
     self->merge = g_uuid_string_random();
     if (is_freehand(self))
         send_stroke(self);
     else if (self->shape == TP_BRUSH_FILL &&
-             tp_area_holds((TpArea){0, 0, layer.size.x, layer.size.y}, self->from))
-        paint(self, "tiles.flood", tp_object("cell", corner_node(held_at(self, self->from)), NULL));
+             tp_area_holds((TpArea){0, 0, layer.size.x, layer.size.y}, first_cell(self)))
+        paint(self, "tiles.flood",
+              tp_object("cell", corner_node(held_at(self, first_cell(self))), NULL));
 }
 
 static void drag(TpTool *tool, const TpPointer *pointer)
 {
     TpTileTool *self = TP_TILE_TOOL(tool);
     self->pointer = *pointer;
-    TpIVec2 cell = pointed_cell(self);
-    if (self->merge && is_freehand(self) && (cell.x != self->from.x || cell.y != self->from.y))
+    TpIVec2 from = first_cell(self), cell = pointed_cell(self);
+    if (self->merge && is_freehand(self) && (cell.x != from.x || cell.y != from.y))
         send_stroke(self);
     tp_tool_redraw(tool);
 }
@@ -172,7 +185,7 @@ static void release(TpTool *tool, const TpPointer *pointer)
 {
     TpTileTool *self = TP_TILE_TOOL(tool);
     drag(tool, pointer);
-    TpArea area = tp_area_between(self->from, pointed_cell(self));
+    TpArea area = tp_area_between(first_cell(self), pointed_cell(self));
     if (self->merge && self->shape == TP_BRUSH_PICKER)
         pick(self, area);
     else if (self->merge && self->boxed)
@@ -219,7 +232,7 @@ static TpArea visible_cells(const TpCamera *camera, const TpTileLayer *layer)
         low = (TpIVec2){MIN(low.x, cell.x), MIN(low.y, cell.y)};
         high = (TpIVec2){MAX(high.x, cell.x), MAX(high.y, cell.y)};
     }
-    return tp_area_clip(tp_area_between(low, high), (TpArea){0, 0, layer->size.x, layer->size.y});
+    return tp_area_between(low, high);
 }
 
 /* From the map's own space, with Y down, to the view. False if the map has no area there. */
@@ -297,8 +310,9 @@ static void draw(TpTool *tool, cairo_t *cairo, const TpCamera *camera)
     if (!layer.id)
         return;
     TpArea seen = visible_cells(camera, &layer);
-    draw_grid(cairo, camera, &layer, seen);
-    trace_area(cairo, camera, &layer, (TpArea){0, 0, layer.size.x, layer.size.y});
+    TpArea whole = {0, 0, layer.size.x, layer.size.y};
+    draw_grid(cairo, camera, &layer, tp_area_clip(seen, whole));
+    trace_area(cairo, camera, &layer, whole);
     tp_ink_stroke(cairo, TP_INK_SELECTED, 1);
     if (!self->inside && !self->merge)
         return;
@@ -307,12 +321,14 @@ static void draw(TpTool *tool, cairo_t *cairo, const TpCamera *camera)
         choose_shape(self);
     TpIVec2 to = cell_at(&layer, tp_camera_to_world(camera, self->pointer.at));
     bool spans = self->merge && (self->boxed || self->shape == TP_BRUSH_LINE);
-    TpIVec2 from = spans ? self->from : to;
+    TpIVec2 from = spans ? first_cell(self) : to;
     TpArea span = tp_area_between(from, to), held = held_at(self, to);
+    if (self->shape == TP_BRUSH_FILL || self->shape >= TP_BRUSH_ERASER)
+        seen = tp_area_clip(seen, whole);
     seen = tp_area_clip(seen, (TpArea){span.x + held.x - to.x, span.y + held.y - to.y,
                                        span.width + held.width - 1, span.height + held.height - 1});
-    if (self->shape < TP_BRUSH_ERASER &&
-        (self->shape == TP_BRUSH_LINE || (int64_t)seen.width * seen.height <= MAX_GHOSTS)) {
+    int64_t most = self->shape == TP_BRUSH_LINE ? MAX_CELLS_ROUND_A_LINE : MAX_GHOSTS;
+    if (self->shape < TP_BRUSH_ERASER && (int64_t)seen.width * seen.height <= most) {
         g_auto(TpRaster) ghosts = foresee(self, seen, from, to);
         draw_ghosts(self, cairo, camera, &layer, seen, &ghosts);
     }

@@ -87,6 +87,9 @@ static void write_layer(const TpPlacing *placing, TpEntity entity, GString *out)
         g_string_append_printf(out, "%s%u", i ? ", " : "", passable[i]);
     g_string_append_c(out, ']');
 
+    const Transform *own = tp_get(world, entity, Transform);
+    TpVec2 origin = own ? own->position : (TpVec2){0};
+    write_floats(out, "origin", (float[]){origin.x, origin.y}, 2);
     Transform place;
     if (!tp_place(placing, entity, &place))
         place = tp_world_transform(world, entity);

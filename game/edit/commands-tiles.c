@@ -13,7 +13,8 @@
 typedef struct {
     TpIVec2 from, to, cell;
     int32_t rect[4];
-    bool keep;
+    TpVec2 origin;
+    bool keep, grow;
 } TileArguments;
 
 #define PLACE .min = -TP_RASTER_REACH, .max = TP_RASTER_REACH
@@ -22,6 +23,8 @@ TP_SETTINGS(TileArguments, TP_FIELD(from, PLACE, .help = "[x, y] in tiles, from 
             TP_FIELD(to, PLACE, .help = "the same as from by default"),
             TP_FIELD(cell, PLACE, .help = "[x, y] in tiles, from the bottom left"),
             TP_FIELD(rect, PLACE, .help = "[x, y, width, height] in tiles, from the bottom left"),
+            TP_FIELD(origin, .help = "the map's, from tiles.layers, when the places were counted"),
+            TP_FIELD(grow, .help = "true makes the map large enough for what is painted"),
             TP_FIELD(keep, .help = "true leaves the tiles in the map"));
 
 typedef struct {
@@ -31,6 +34,8 @@ typedef struct {
     TpRaster before, spare; /* from tp_tiles_view() */
     TpRaster tiles;
     TpRaster stamp;
+    TpIVec2 offset; /* from the call's places to those of `tiles` */
+    TpIVec2 corner; /* of `tiles`, among the places of `before` */
 } Painting;
 
 static void painting_clear(Painting *painting)
@@ -99,6 +104,19 @@ static bool read_stamp(JsonNode *node, TpRaster *stamp, GError **error)
     return true;
 }
 
+/* A map that grows down or left moves, and a tool's next places may be on their way by then. */
+static TpIVec2 offset_of(const Painting *painting)
+{
+    const Transform *place = tp_get(painting->call->stage->world, painting->entity, Transform);
+    if (!place || !tp_call_has(painting->call, "origin"))
+        return (TpIVec2){0};
+    TpVec2 local = tp_transform_point_back(place, painting->arguments->origin);
+    TpIVec2 side = map_of(painting)->tile_size;
+    TpVec2 cells = {roundf(local.x / (float)side.x), roundf(local.y / (float)side.y)};
+    bool is_near = fabsf(cells.x) <= TP_MAX_MAP_SIDE && fabsf(cells.y) <= TP_MAX_MAP_SIDE;
+    return is_near ? (TpIVec2){(int)cells.x, (int)cells.y} : (TpIVec2){0};
+}
+
 static bool begin(Painting *painting, TpCall *call, GError **error)
 {
     *painting = (Painting){call, call->own, tp_call_tilemap(call, error)};
@@ -113,43 +131,100 @@ static bool begin(Painting *painting, TpCall *call, GError **error)
     }
     painting->before = tp_tiles_view(call->game->store, map_of(painting), &painting->spare);
     painting->tiles = tp_tiles_read(call->game->store, map_of(painting));
+    painting->offset = offset_of(painting);
     return true;
 }
 
 static TpIVec2 from_top(const Painting *painting, TpIVec2 cell)
 {
-    return (TpIVec2){cell.x, painting->before.size.y - 1 - cell.y};
+    return (TpIVec2){cell.x + painting->offset.x,
+                     painting->tiles.size.y - 1 - cell.y - painting->offset.y};
 }
 
 /* The whole map if there is no "rect". */
 static TpArea area_of(const Painting *painting)
 {
     const int32_t *rect = painting->arguments->rect;
-    return tp_call_has(painting->call, "rect")
-               ? (TpArea){rect[0], painting->before.size.y - rect[1] - rect[3], rect[2], rect[3]}
-               : tp_raster_area(&painting->before);
+    TpIVec2 top = from_top(painting, (TpIVec2){rect[0], rect[1] + rect[3] - 1});
+    return tp_call_has(painting->call, "rect") ? (TpArea){top.x, top.y, rect[2], rect[3]}
+                                               : tp_raster_area(&painting->tiles);
 }
 
 /* Painting */
 
+/* Makes an area of the tiles, which may reach outside, all of them. */
+static void reframe(Painting *painting, TpArea area)
+{
+    painting->corner = (TpIVec2){area.x, painting->before.size.y - area.y - area.height};
+    painting->offset.x -= painting->corner.x;
+    painting->offset.y -= painting->corner.y;
+    tp_raster_clear(&painting->tiles);
+    painting->tiles = tp_raster_cut(&painting->before, area);
+}
+
+/* So that the tiles, and the map's children, stay where they are in the world. */
+static void move_to_corner(const Painting *painting, TpEdit *edit)
+{
+    const TpCall *call = painting->call;
+    TpWorld *world = call->stage->world;
+    TpIVec2 side = map_of(painting)->tile_size;
+    TpVec2 shift = {(float)painting->corner.x * (float)side.x,
+                    (float)painting->corner.y * (float)side.y};
+    Transform *place =
+        tp_get(world, painting->entity, Transform) ?: tp_add(world, painting->entity, Transform);
+    if (!place)
+        return;
+    place->position = tp_transform_point(place, shift);
+    for (TpEntity child = tp_first_child(world, painting->entity); child;
+         child = tp_next_sibling(world, child)) {
+        if (!tp_has(world, child, Transform))
+            continue;
+        tp_scene_note_entity(call->game->scene, call->stage, edit, child);
+        TpVec2 *position = &tp_get(world, child, Transform)->position;
+        *position = (TpVec2){position->x - shift.x, position->y - shift.y};
+    }
+}
+
 static bool finish(Painting *painting, const char *label, GError **error)
 {
     TpCall *call = painting->call;
+    bool moves = painting->corner.x != 0 || painting->corner.y != 0;
+    bool is_reframed = moves || painting->tiles.size.x != painting->before.size.x ||
+                       painting->tiles.size.y != painting->before.size.y;
     tp_call_label(call, "%s", label);
     TpEdit *edit = tp_call_begin_edit(call);
     TpIdBuffer buffer;
-    if (call->stage == &call->game->scene->stage)
+    if (call->stage == &call->game->scene->stage && !is_reframed)
         tp_patches_add(edit, tp_id(call->stage->world, painting->entity, buffer), &painting->before,
                        &painting->tiles);
     else
         tp_scene_note_entity(call->game->scene, call->stage, edit, painting->entity);
-    return tp_call_end_edit(
-        call, edit, tp_tiles_write(call->game->store, map_of(painting), &painting->tiles, error));
+    bool written = tp_tiles_write(call->game->store, map_of(painting), &painting->tiles, error);
+    if (written && moves)
+        move_to_corner(painting, edit);
+    return tp_call_end_edit(call, edit, written);
 }
 
 static bool erases(const Painting *painting)
 {
     return painting->stamp.size.x * painting->stamp.size.y == 1 && !painting->stamp.values[0];
+}
+
+/* Grows the map to hold an area of its tiles, if the call asks for that. */
+static bool make_room(Painting *painting, TpArea area, GError **error)
+{
+    if (!painting->arguments->grow || erases(painting) || area.width == 0 || area.height == 0)
+        return true;
+    TpIVec2 size = painting->before.size;
+    TpArea all = tp_area_between(
+        (TpIVec2){MIN(area.x, 0), MIN(area.y, 0)},
+        (TpIVec2){MAX(area.x + area.width, size.x) - 1, MAX(area.y + area.height, size.y) - 1});
+    if (all.width == size.x && all.height == size.y)
+        return true;
+    if (!tp_check_map_size((TpIVec2){all.width, all.height}, error))
+        return false;
+    reframe(painting, all);
+    return true;
 }
 
 static bool command_paint(TpCall *call, GError **error)
@@ -161,6 +236,11 @@ static bool command_paint(TpCall *call, GError **error)
     TpIVec2 to = tp_call_has(call, "to") ? painting.arguments->to : from;
     from.y += painting.stamp.size.y - 1;
     to.y += painting.stamp.size.y - 1;
+    TpArea swept = tp_area_between(from_top(&painting, from), from_top(&painting, to));
+    swept.width += painting.stamp.size.x - 1;
+    swept.height += painting.stamp.size.y - 1;
+    if (!make_room(&painting, swept, error))
+        return false;
     tp_raster_stroke(&painting.tiles, &painting.stamp, from_top(&painting, from),
                      from_top(&painting, to));
     return finish(&painting, erases(&painting) ? "Erase tiles" : "Paint tiles", error);
@@ -169,7 +249,7 @@ static bool command_paint(TpCall *call, GError **error)
 static bool command_fill(TpCall *call, GError **error)
 {
     g_auto(Painting) painting = {0};
-    if (!begin(&painting, call, error))
+    if (!begin(&painting, call, error) || !make_room(&painting, area_of(&painting), error))
         return false;
     tp_raster_fill(&painting.tiles, &painting.stamp, area_of(&painting));
     return finish(&painting, erases(&painting) ? "Erase tiles" : "Paint a rectangle of tiles",
@@ -197,23 +277,8 @@ static bool command_resize(TpCall *call, GError **error)
     TpArea area = area_of(&painting);
     if (!tp_check_map_size((TpIVec2){area.width, area.height}, error))
         return false;
-    g_auto(TpRaster) tiles = tp_raster_cut(&painting.before, area);
-    TpIVec2 side = map_of(&painting)->tile_size;
-    TpVec2 shift = {(float)painting.arguments->rect[0] * (float)side.x,
-                    (float)painting.arguments->rect[1] * (float)side.y};
-
-    tp_call_label(call, "Resize a tile map");
-    TpWorld *world = call->stage->world;
-    TpEdit *edit = tp_call_begin_edit(call);
-    tp_scene_note_entity(call->game->scene, call->stage, edit, painting.entity);
-    bool written = tp_tiles_write(call->game->store, map_of(&painting), &tiles, error);
-    if (written && (shift.x != 0 || shift.y != 0)) {
-        Transform *place =
-            tp_get(world, painting.entity, Transform) ?: tp_add(world, painting.entity, Transform);
-        if (place)
-            place->position = tp_transform_point(place, shift);
-    }
-    return tp_call_end_edit(call, edit, written);
+    reframe(&painting, area);
+    return finish(&painting, "Resize a tile map", error);
 }
 
 static bool command_get(TpCall *call, GError **error)
@@ -376,11 +441,11 @@ static bool command_sand(TpCall *call, GError **error)
 
 static const TpCommand commands[] = {
     {"tiles.get", command_get, 0, "id", "rect|world", "A map's tiles, in rows from the top"},
-    {"tiles.paint", command_paint, TP_EDITS, "id|tiles|from", "to|world|merge",
+    {"tiles.paint", command_paint, TP_EDITS, "id|tiles|from", "to|grow|origin|world|merge",
      "Drags the bottom left of a stamp along a line"},
-    {"tiles.fill", command_fill, TP_EDITS, "id|tiles", "rect|world|merge",
+    {"tiles.fill", command_fill, TP_EDITS, "id|tiles", "rect|grow|origin|world|merge",
      "Repeats a stamp over a rectangle, or over the whole map"},
-    {"tiles.flood", command_flood, TP_EDITS, "id|tiles|cell", "world|merge",
+    {"tiles.flood", command_flood, TP_EDITS, "id|tiles|cell", "origin|world|merge",
      "Repeats a stamp over a tile, and all like it that it reaches by their sides"},
     {"tiles.resize", command_resize, TP_EDITS, "id|rect", "world|merge",
      "Makes a rectangle, which may reach outside, the whole map; the tiles stay where they are"},

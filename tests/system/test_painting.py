@@ -95,6 +95,39 @@ def test_tiles_are_painted_layered_and_turned_into_sand(desk):
     assert tiles() == [[1] * 5] * 3
 
 
+def test_a_stroke_grows_the_map_and_nothing_moves(desk):
+    folder = map_project(desk, columns=2, tiles=[5, 0])
+    game = start(desk, folder)
+    game.ctl("entity.create", id="lamp", parent="map",
+             components={"Transform": {"position": [3, 1]}})
+
+    def state():
+        tiles, *entities = run(game, ("tiles.get", {"id": "map"}), ("entity.get", {"id": "map"}),
+                               ("entity.get", {"id": "lamp"}))
+        return tiles["tiles"], *(each["components"]["Transform"]["position"] for each in entities)
+
+    # All count from where the map was at first, as a tool does that has not yet heard otherwise.
+    def stroke(command, **arguments):
+        return command, {"id": "map", "grow": True, "origin": [0, 0], "merge": "one", **arguments}
+
+    before = state()
+    run(game, stroke("tiles.paint", tiles=1, **{"from": [1, 0]}),
+        stroke("tiles.paint", tiles=[[2], [3]], to=[-2, -1], **{"from": [-1, -1]}),
+        stroke("tiles.fill", tiles=4, rect=[2, 1, 1, 1]),
+        stroke("tiles.fill", tiles=0, rect=[9, 9, 1, 1]),
+        stroke("tiles.paint", tiles=6, **{"from": [0, 1]}))
+    grown = ([[0, 0, 6, 0, 4], [2, 2, 5, 1, 0], [3, 3, 0, 0, 0]], [-8, -4], [11, 5])
+    assert state() == grown and game.ctl("tiles.layers")[0]["origin"] == [-8, -4]
+    assert "16777216" in game.refused("tiles.fill", id="map", tiles=1, grow=True,
+                                      rect=[5000, 5000, 1, 1])
+    kill(game)
+    game = start(desk, folder)
+    game.ctl("scene.recover")
+    assert state() == grown
+    game.ctl("undo")
+    assert state() == before
+
+
 def test_strokes_among_other_edits_are_recovered_and_undone(desk):
     """Strokes are recorded as squares and other edits as whole entities, in one history."""
     folder = map_project(desk, columns=70, tiles="2800*0")
