@@ -5,6 +5,7 @@
 #include "import/aseprite.h"
 #include "import/model.h"
 #include "import/tiled/tiled.h"
+#include <string.h>
 #include <tephra/files.h>
 #include <tephra/source.h>
 
@@ -30,10 +31,25 @@ static bool read_xml(TpImport *import, GBytes *text)
     return root && tp_import_tiled(import, root);
 }
 
+/* Why a file is none to import, where a parser's complaint would mislead. Else NULL. */
+static const char *refusal(const char *file, GBytes *contents)
+{
+    if (tp_names_find(".ase|.aseprite", strrchr(file, '.') ?: "") >= 0)
+        return "Aseprite's own files are not read; export a sprite sheet with JSON data, and "
+               "import the JSON";
+    if (tp_asset_has_extension(TP_ASSET_TEXTURE, file))
+        return "an image needs no importing: copy it into assets/, or import the sheet's JSON or "
+               "the map that uses it";
+    return g_bytes_get_size(contents) == 0 ? "the file is empty" : NULL;
+}
+
 bool tp_import_read(TpImport *import, GBytes *contents)
 {
     if (tp_asset_has_extension(TP_ASSET_MODEL, import->source))
         return tp_import_model(import, contents);
+    const char *reason = refusal(import->source, contents);
+    if (reason)
+        return tp_diagnostics_fail(import->diagnostics, import->source, 0, "%s", reason);
     unsigned errors = import->diagnostics->errors;
     g_autoptr(GBytes) text = tp_source_decode(contents, import->source, import->diagnostics);
     return text && (tp_is_xml(text) ? read_xml(import, text) : read_json(import, text)) &&

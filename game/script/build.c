@@ -9,6 +9,7 @@
 #include <tephra/files.h>
 #include <tephra/json.h>
 #include <unistd.h>
+#include <utime.h>
 
 #define MAX_INPUT_BYTES ((size_t)256 << 20)
 #define NAME_LENGTH 24

@@ -75,6 +75,11 @@ def test_a_refusal_names_its_cause_and_changes_nothing(desk, project):
                         (encoded("zlib", zlib.compress(bytes(1 << 20))), "more than the 4")):
         assert cause in bring(desk, project, text, status=1).stderr
         assert sorted(project.rglob("*")) == before
+    for name, data, cause in (("hero.aseprite", b"\x80\1\0\0\xe0\xa5", "export a sprite sheet"),
+                              ("hero.png", b"\x89PNG", "copy it into assets/"),
+                              ("none.tmx", b"", "the file is empty")):
+        (desk.root / name).write_bytes(data)
+        assert cause in desk.run(TEPHRA, "import", name, "--project", project, status=1).stderr
 
 
 def test_a_million_tiles_in_json(desk, project):
