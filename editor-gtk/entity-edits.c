@@ -1,9 +1,13 @@
 #include "entity-edits.h"
 
 #include "kit/fields/value-text.h"
+#include "pictures.h"
 
 #include <string.h>
 #include <tephra/vector3d.h>
+
+/* Of an image that the canvas can have split into frames. */
+#define MAX_STRIP_PIXELS (1 << 22)
 
 /* The id that the root has while a prefab is open. */
 #define PREFAB_ROOT "."
@@ -262,13 +266,20 @@ void tp_place_asset3d(TpContext *context, const char *path, TpVec3 position, con
     }
 }
 
-void tp_place_asset(TpContext *context, const char *path, TpVec2 position)
+/* An image of several frames shows the first. */
+static void place_image(TpContext *context, const char *path, TpVec2 position, TpVec2 frame,
+                        bool has_frames)
+{
+    g_autofree char *name = stem_of(path);
+    JsonNode *rect = has_frames ? tp_node_rect((TpRect){0, 0, frame.x, frame.y}) : NULL;
+    JsonObject *sprite = tp_object("textureName", tp_node_text(path), "size", tp_node_vector(frame),
+                                   "textureRect", rect, NULL);
+    tp_add_entity(context, name, tp_object("Sprite", tp_node_object(sprite), NULL), position);
+}
+
+static void place_saved_image(TpContext *context, const char *path, TpVec2 position)
 {
     TpConnection *connection = tp_context_connection(context);
-    if (!is_image(path)) {
-        place_prefab_or_model(context, path, position, tp_context_centre3d(context));
-        return;
-    }
     g_autofree char *file = g_build_filename(tp_connection_project(connection), path, NULL);
     int width, height;
     if (!gdk_pixbuf_get_file_info(file, &width, &height)) {
@@ -276,10 +287,49 @@ void tp_place_asset(TpContext *context, const char *path, TpVec2 position)
         tp_connection_report(connection, message);
         return;
     }
-    g_autofree char *name = stem_of(path);
-    JsonObject *sprite = tp_object("textureName", tp_node_text(path), "size",
-                                   tp_node_vector((TpVec2){(float)width, (float)height}), NULL);
-    tp_add_entity(context, name, tp_object("Sprite", tp_node_object(sprite), NULL), position);
+    g_autoptr(GdkPixbuf) image =
+        (int64_t)width * height <= MAX_STRIP_PIXELS ? gdk_pixbuf_new_from_file(file, NULL) : NULL;
+    const char *text = image ? gdk_pixbuf_get_option(image, "tEXt::Frames") : NULL;
+    guint64 frames = 1;
+    if (text && g_ascii_string_to_unsigned(text, 10, 1, width, &frames, NULL) && width % frames)
+        frames = 1;
+    place_image(context, path, position, (TpVec2){(float)width / (float)frames, (float)height},
+                frames > 1);
+}
+
+static void on_image_measured(void *owner, JsonNode *result, TpReply *reply)
+{
+    GObject *placing = owner;
+    TpContext *context = g_object_get_data(placing, "context");
+    uint64_t frames = 1;
+    tp_json_unsigned(tp_json_member(result, "frames"), &frames, NULL);
+    if (result)
+        place_image(context, g_object_get_data(placing, "path"),
+                    *(TpVec2 *)g_object_get_data(placing, "position"),
+                    tp_vector_from_json(tp_json_member(result, "size")), frames > 1);
+}
+
+static void place_edited_image(TpContext *context, const char *path, TpVec2 position)
+{
+    GObject *placing = g_object_new(G_TYPE_OBJECT, NULL);
+    g_object_set_data(placing, "context", context);
+    g_object_set_data_full(placing, "path", g_strdup(path), g_free);
+    g_object_set_data_full(placing, "position", g_memdup2(&position, sizeof position), g_free);
+    g_object_set_data_full(G_OBJECT(context), "placing", placing, g_object_unref);
+    g_autoptr(JsonObject) arguments =
+        tp_object("path", tp_node_text(path), "rect", tp_node_rect((TpRect){0}), NULL);
+    tp_connection_send(tp_context_connection(context), "image.get", arguments, placing,
+                       on_image_measured);
+}
+
+void tp_place_asset(TpContext *context, const char *path, TpVec2 position)
+{
+    if (!is_image(path))
+        place_prefab_or_model(context, path, position, tp_context_centre3d(context));
+    else if (tp_unsaved_revision(tp_context_connection(context), path))
+        place_edited_image(context, path, position);
+    else
+        place_saved_image(context, path, position);
 }
 
 /* Changing */

@@ -89,6 +89,7 @@ editor_widgets = files(
   'panels/tiles.c',
   'panels/viewport.c',
   'pick-sources.c',
+  'pictures.c',
   'settings/input-settings.c',
   'settings/settings-page.c',
   'trace-export.c',

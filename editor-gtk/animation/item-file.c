@@ -10,6 +10,7 @@ struct _TpItemFile {
     const TpItemSchema *schema;
     TpItem *item;
     char *problem;
+    GFileMonitor *monitor; /* of a file that cannot be read */
 
     bool is_stale, is_asked, is_held;
     unsigned unanswered;
@@ -65,12 +66,29 @@ void *tp_item_from_answer(JsonNode *answer, const TpItemSchema *schema)
     return json ? tp_item_read(&(TpReading){ignored}, schema, json) : NULL;
 }
 
+static void reload(TpItemFile *self);
+
+/* The game has no document of a file that cannot be read, and so does not say when it is mended. */
+static void watch_if_unread(TpItemFile *self)
+{
+    g_clear_object(&self->monitor);
+    const char *project = tp_connection_project(self->connection);
+    if (self->item || !project || !tp_item_file_path(self))
+        return;
+    g_autoptr(GFile) file = g_file_new_build_filename(project, tp_item_file_path(self), NULL);
+    self->monitor = g_file_monitor_file(file, G_FILE_MONITOR_NONE, NULL, NULL);
+    if (self->monitor)
+        g_signal_connect_object(self->monitor, "changed", G_CALLBACK(reload), self,
+                                G_CONNECT_SWAPPED);
+}
+
 static void set_item(TpItemFile *self, TpItem *item, const char *problem)
 {
     TpItem *old = self->item;
     self->item = item;
     g_free(self->problem);
     self->problem = g_strdup(problem);
+    watch_if_unread(self);
     g_signal_emit(self, loaded_signal, 0);
     tp_item_free(old);
 }
@@ -111,13 +129,6 @@ static void reload(TpItemFile *self)
 {
     self->is_stale = true;
     load_if_due(self);
-}
-
-/* The game has no document of a file that cannot be read, and so does not say when it is mended. */
-static void try_again(TpItemFile *self)
-{
-    if (!self->item && self->problem)
-        reload(self);
 }
 
 void tp_item_file_hold(TpItemFile *self, bool held)
@@ -257,6 +268,7 @@ static void finalize(GObject *object)
     g_object_unref(self->bar);
     g_object_unref(self->connection);
     g_clear_pointer(&self->waiting, json_object_unref);
+    g_clear_object(&self->monitor);
     g_free(self->waiting_command);
     g_free(self->problem);
     tp_item_free(self->item);
@@ -282,7 +294,6 @@ TpItemFile *tp_item_file_new(TpConnection *connection, GtkWidget *panel, const T
     self->bar = g_object_ref_sink(tp_file_bar_new(connection, panel, noun_of(schema)));
     g_signal_connect_object(connection, "state-changed", G_CALLBACK(on_state_changed), self,
                             G_CONNECT_SWAPPED);
-    g_signal_connect_object(panel, "map", G_CALLBACK(try_again), self, G_CONNECT_SWAPPED);
     g_signal_connect_object(self->bar, "changed", G_CALLBACK(reload), self, G_CONNECT_SWAPPED);
     return self;
 }

@@ -108,7 +108,7 @@ static bool draw_picture(const Drawing *drawing, TpRect rect, double x, double y
     cairo_save(cairo);
     cairo_translate(cairo, round(x), round(y - rect.height * scale / 2));
     cairo_scale(cairo, scale, scale);
-    cairo_set_source_surface(cairo, drawing->timeline->picture, -rect.x, -rect.y);
+    cairo_set_source_surface(cairo, tp_timeline_picture(drawing->timeline), -rect.x, -rect.y);
     cairo_pattern_set_filter(cairo_get_source(cairo),
                              scale >= 1 ? CAIRO_FILTER_NEAREST : CAIRO_FILTER_GOOD);
     fill(drawing, 0, 0, rect.width, rect.height);

@@ -36,9 +36,8 @@ struct _TpTimeline {
     double playhead;
     bool recording;
 
-    char *texture;         /* the entity's */
-    char *picture_version; /* the path and time of what `picture` holds */
-    cairo_surface_t *picture;
+    char *texture; /* the entity's */
+    char *picture; /* the path of the frames' image, or NULL */
 
     bool fitted;
     double start; /* seconds at the lanes' margin */
@@ -75,3 +74,6 @@ void tp_timeline_update(TpTimeline *self);
 
 void tp_timeline_add_input(TpTimeline *self);
 void tp_timeline_draw(TpTimeline *self, cairo_t *cairo);
+
+/* May be NULL. */
+cairo_surface_t *tp_timeline_picture(TpTimeline *self);

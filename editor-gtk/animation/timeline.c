@@ -1,11 +1,9 @@
 #include "timeline-private.h"
 
 #include "kit/questions.h"
-
-#include <glib/gstdio.h>
+#include "pictures.h"
 
 #define CURVE_MARGIN 12
-#define MAX_PICTURE_PIXELS (1 << 24)
 
 G_DEFINE_FINAL_TYPE(TpTimeline, tp_timeline, GTK_TYPE_WIDGET)
 
@@ -126,21 +124,14 @@ void tp_timeline_set_playhead(TpTimeline *self, double time, bool recording)
 
 /* The frames' picture */
 
-static cairo_surface_t *read_picture(const char *file)
+static TpPictures *pictures_of(TpTimeline *self)
 {
-    int width, height;
-    bool fits = gdk_pixbuf_get_file_info(file, &width, &height) &&
-                (int64_t)width * height <= MAX_PICTURE_PIXELS;
-    g_autoptr(GdkTexture) texture = fits ? gdk_texture_new_from_filename(file, NULL) : NULL;
-    if (!texture)
-        return NULL;
-    cairo_surface_t *surface = cairo_image_surface_create(
-        CAIRO_FORMAT_ARGB32, gdk_texture_get_width(texture), gdk_texture_get_height(texture));
-    if (cairo_surface_status(surface) == CAIRO_STATUS_SUCCESS)
-        gdk_texture_download(texture, cairo_image_surface_get_data(surface),
-                             cairo_image_surface_get_stride(surface));
-    cairo_surface_mark_dirty(surface);
-    return surface;
+    return tp_pictures_of(tp_item_file_connection(self->file));
+}
+
+cairo_surface_t *tp_timeline_picture(TpTimeline *self)
+{
+    return self->picture ? tp_pictures_get(pictures_of(self), self->picture) : NULL;
 }
 
 /* A texture may also go by its name alone. */
@@ -150,22 +141,14 @@ static void follow_picture(TpTimeline *self)
     const char *project = tp_connection_project(tp_item_file_connection(self->file));
     const char *own = self->sheet->clip->texture;
     const char *name = own && *own ? own : self->texture;
-    g_autofree char *file = NULL;
-    g_autofree char *version = NULL;
-    for (size_t i = 0; project && name && *name && !version && i < G_N_ELEMENTS(forms); i++) {
-        g_free(file);
-        file = g_strconcat(project, "/", forms[i][0], name, forms[i][1], NULL);
-        GStatBuf status;
-        if (g_stat(file, &status) == 0 && S_ISREG(status.st_mode))
-            version = g_strdup_printf("%s %ld.%ld", file, (long)status.st_mtim.tv_sec,
-                                      status.st_mtim.tv_nsec);
+    g_clear_pointer(&self->picture, g_free);
+    for (size_t i = 0; project && name && *name && !self->picture && i < G_N_ELEMENTS(forms); i++) {
+        g_autofree char *path = g_strconcat(forms[i][0], name, forms[i][1], NULL);
+        g_autofree char *file = g_build_filename(project, path, NULL);
+        if (g_file_test(file, G_FILE_TEST_IS_REGULAR))
+            self->picture = g_steal_pointer(&path);
     }
-    if (g_strcmp0(version, self->picture_version) == 0)
-        return;
-    g_clear_pointer(&self->picture, cairo_surface_destroy);
-    self->picture = version ? read_picture(file) : NULL;
-    g_free(self->picture_version);
-    self->picture_version = g_steal_pointer(&version);
+    tp_pictures_check(pictures_of(self));
     gtk_widget_queue_draw(GTK_WIDGET(self));
 }
 
@@ -180,9 +163,10 @@ void tp_timeline_set_texture(TpTimeline *self, const char *name)
 
 TpIVec2 tp_timeline_texture_size(TpTimeline *self)
 {
-    return self->picture ? (TpIVec2){cairo_image_surface_get_width(self->picture),
-                                     cairo_image_surface_get_height(self->picture)}
-                         : (TpIVec2){0};
+    cairo_surface_t *picture = tp_timeline_picture(self);
+    return picture ? (TpIVec2){cairo_image_surface_get_width(picture),
+                               cairo_image_surface_get_height(picture)}
+                   : (TpIVec2){0};
 }
 
 /* The sheet */
@@ -228,6 +212,8 @@ static void snapshot(GtkWidget *widget, GtkSnapshot *snapshot)
 {
     /* The types may have been reloaded. */
     find_curves(TP_TIMELINE(widget));
+    /* A clip with no frames draws none of it, but its first frame will need the size. */
+    tp_timeline_picture(TP_TIMELINE(widget));
     cairo_t *cairo =
         gtk_snapshot_append_cairo(snapshot, &GRAPHENE_RECT_INIT(0, 0, gtk_widget_get_width(widget),
                                                                 gtk_widget_get_height(widget)));
@@ -245,8 +231,7 @@ static void finalize(GObject *object)
     TpTimeline *self = TP_TIMELINE(object);
     g_object_unref(self->file);
     tp_sheet_free(self->sheet);
-    g_clear_pointer(&self->picture, cairo_surface_destroy);
-    g_free(self->picture_version);
+    g_free(self->picture);
     g_free(self->texture);
     g_free(self->path);
     g_free(self->merge);
@@ -289,5 +274,7 @@ TpTimeline *tp_timeline_new(TpItemFile *file)
     TpTimeline *self = g_object_new(TP_TYPE_TIMELINE, NULL);
     self->file = g_object_ref(file);
     g_signal_connect_object(file, "loaded", G_CALLBACK(on_loaded), self, G_CONNECT_SWAPPED);
+    g_signal_connect_object(pictures_of(self), "changed", G_CALLBACK(gtk_widget_queue_draw), self,
+                            G_CONNECT_SWAPPED);
     return self;
 }

@@ -91,7 +91,8 @@ static void on_palette(void *owner, JsonNode *result, TpReply *reply)
 {
     TpTileBrush *self = owner;
     self->asking = false;
-    if (tp_tile_set_update(self->set, tp_connection_project(self->connection), result))
+    tp_pictures_check(tp_pictures_of(self->connection));
+    if (tp_tile_set_update(self->set, result))
         g_signal_emit(self, changed_signal, 0);
     if (self->outdated)
         refresh(self);
@@ -129,6 +130,11 @@ static void on_selection_changed(TpTileBrush *self)
 {
     settle_layer(self, false);
     refresh(self);
+}
+
+static void on_pictures_changed(TpTileBrush *self)
+{
+    g_signal_emit(self, changed_signal, 0);
 }
 
 static void on_state_changed(TpTileBrush *self)
@@ -249,7 +255,6 @@ static void tp_tile_brush_class_init(TpTileBrushClass *class)
 static void tp_tile_brush_init(TpTileBrush *self)
 {
     self->passable = g_hash_table_new(NULL, NULL);
-    self->set = tp_tile_set_new();
     self->stamp = tp_raster_new((TpIVec2){1, 1});
     self->stamp.values[0] = 1;
 }
@@ -266,6 +271,8 @@ TpTileBrush *tp_tile_brush_of(TpContext *context)
     g_object_set_data_full(G_OBJECT(context), "tile-brush", self, g_object_unref);
     self->connection = g_object_ref(tp_context_connection(context));
     self->selection = g_object_ref(tp_context_selection(context));
+    self->set = tp_tile_set_new(tp_pictures_of(self->connection));
+    CONNECT(tp_pictures_of(self->connection), "changed", on_pictures_changed);
     CONNECT(self->connection, "state-changed", on_state_changed);
     CONNECT(self->connection, "about-changed", refresh);
     CONNECT(self->connection, "world-changed", on_world_changed);

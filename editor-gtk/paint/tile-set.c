@@ -1,50 +1,31 @@
 #include "tile-set.h"
 
-#include "kit/connection.h"
 #include "kit/fields/value-text.h"
 #include "kit/nodes.h"
-
-#include <glib/gstdio.h>
 
 /* Of the grid, in tiles. */
 #define LEAST_SHELF 12
 #define MAX_SIDE 1024
 
 typedef struct {
-    int64_t changed; /* nanoseconds; of the file as it was read */
-    cairo_surface_t *surface;
-} Picture;
-
-typedef struct {
     uint32_t first;
     int columns, count, spacing;
     TpRect rect, box;
-    const Picture *picture;
+    const char *path; /* in the answer; empty for plain white */
 } Run;
 
 struct TpTileSet {
     JsonNode *answer;
-    GArray *runs;         /* Run, ascending */
-    GHashTable *pictures; /* by full path */
+    GArray *runs; /* Run, ascending */
+    TpPictures *pictures;
     GHashTable *shaped;
     TpRaster grid;
 };
 
-static void picture_free(void *data)
-{
-    cairo_surface_destroy(((Picture *)data)->surface);
-    g_free(data);
-}
-
-static GHashTable *new_pictures(void)
-{
-    return g_hash_table_new_full(g_str_hash, g_str_equal, g_free, picture_free);
-}
-
-TpTileSet *tp_tile_set_new(void)
+TpTileSet *tp_tile_set_new(TpPictures *pictures)
 {
     TpTileSet *set = g_new(TpTileSet, 1);
-    *set = (TpTileSet){NULL, g_array_new(FALSE, FALSE, sizeof(Run)), new_pictures(),
+    *set = (TpTileSet){NULL, g_array_new(FALSE, FALSE, sizeof(Run)), pictures,
                        g_hash_table_new(NULL, NULL)};
     return set;
 }
@@ -53,49 +34,12 @@ void tp_tile_set_free(TpTileSet *set)
 {
     g_clear_pointer(&set->answer, json_node_unref);
     g_array_unref(set->runs);
-    g_hash_table_unref(set->pictures);
     g_hash_table_unref(set->shaped);
     tp_raster_clear(&set->grid);
     g_free(set);
 }
 
 /* Reading */
-
-static int64_t time_of_change(const char *file)
-{
-    GStatBuf status;
-    return g_stat(file, &status) == 0 ? status.st_ctim.tv_sec * 1000000000 + status.st_ctim.tv_nsec
-                                      : 0;
-}
-
-static cairo_surface_t *load(const char *file)
-{
-    g_autoptr(GdkPixbuf) pixbuf = gdk_pixbuf_new_from_file(file, NULL);
-    if (!pixbuf)
-        return NULL;
-    cairo_surface_t *surface = cairo_image_surface_create(
-        CAIRO_FORMAT_ARGB32, gdk_pixbuf_get_width(pixbuf), gdk_pixbuf_get_height(pixbuf));
-    cairo_t *cairo = cairo_create(surface);
-    gdk_cairo_set_source_pixbuf(cairo, pixbuf, 0, 0);
-    cairo_paint(cairo);
-    cairo_destroy(cairo);
-    return surface;
-}
-
-/* One of the `old` ones serves if its file has not changed. */
-static const Picture *find_picture(TpTileSet *set, GHashTable *old, const char *file)
-{
-    if (g_hash_table_contains(set->pictures, file))
-        return g_hash_table_lookup(set->pictures, file);
-    const Picture *known = g_hash_table_lookup(old, file);
-    Picture *picture = g_new(Picture, 1);
-    picture->changed = time_of_change(file);
-    picture->surface = known && known->changed == picture->changed
-                           ? cairo_surface_reference(known->surface)
-                           : load(file);
-    g_hash_table_insert(set->pictures, g_strdup(file), picture);
-    return picture;
-}
 
 static int whole(JsonNode *node)
 {
@@ -133,40 +77,23 @@ static TpIVec2 lay_out(const GArray *runs, TpRaster *grid)
     return end;
 }
 
-static bool is_current(const TpTileSet *set, JsonNode *answer)
+bool tp_tile_set_update(TpTileSet *set, JsonNode *answer)
 {
-    if (answer && set->answer ? !json_node_equal(answer, set->answer) : answer != set->answer)
-        return false;
-    GHashTableIter each;
-    g_hash_table_iter_init(&each, set->pictures);
-    for (void *file, *picture; g_hash_table_iter_next(&each, &file, &picture);) {
-        if (time_of_change(file) != ((Picture *)picture)->changed)
-            return false;
-    }
-    return true;
-}
-
-bool tp_tile_set_update(TpTileSet *set, const char *project, JsonNode *answer)
-{
-    if (is_current(set, answer))
+    if (answer && set->answer ? json_node_equal(answer, set->answer) : answer == set->answer)
         return false;
     g_clear_pointer(&set->answer, json_node_unref);
     set->answer = answer ? json_node_ref(answer) : NULL;
-    g_autoptr(GHashTable) old = set->pictures;
-    set->pictures = new_pictures();
     g_array_set_size(set->runs, 0);
     JsonNode *runs = tp_json_member(answer, "runs");
     for (unsigned i = 0; i < tp_array_length(runs); i++) {
         JsonNode *item = tp_array_item(runs, i);
-        const char *path = tp_answer_text(item, "path");
-        g_autofree char *file = *path ? g_build_filename(project, path, NULL) : NULL;
         Run run = {whole(tp_json_member(item, "first")),
                    whole(tp_json_member(item, "columns")),
                    whole(tp_json_member(item, "count")),
                    whole(tp_json_member(item, "spacing")),
                    tp_rect_from_json(tp_json_member(item, "rect")),
                    tp_rect_from_json(tp_json_member(item, "box")),
-                   file ? find_picture(set, old, file) : NULL};
+                   tp_answer_text(item, "path")};
         if (run.columns > 0 && run.count > 0)
             g_array_append_val(set->runs, run);
     }
@@ -228,8 +155,9 @@ void tp_tile_set_draw(const TpTileSet *set, cairo_t *cairo, uint32_t tile, TpRec
     TpIVec2 cell = {place % run->columns, place / run->columns};
     rect.x += (float)cell.x * (rect.width + (float)run->spacing);
     rect.y += (float)cell.y * (rect.height + (float)run->spacing);
-    if (run->picture && run->picture->surface) {
-        cairo_set_source_surface(cairo, run->picture->surface, -rect.x - rect.width / 2,
+    cairo_surface_t *picture = *run->path ? tp_pictures_get(set->pictures, run->path) : NULL;
+    if (picture) {
+        cairo_set_source_surface(cairo, picture, -rect.x - rect.width / 2,
                                  -rect.y - rect.height / 2);
         cairo_pattern_set_filter(cairo_get_source(cairo), CAIRO_FILTER_NEAREST);
     } else {

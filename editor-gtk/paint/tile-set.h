@@ -2,8 +2,8 @@
  */
 #pragma once
 
-#include <gtk/gtk.h>
-#include <json-glib/json-glib.h>
+#include "pictures.h"
+
 #include <tephra/raster.h>
 
 /* A tile's bits, as a Tilemap has them. */
@@ -14,11 +14,11 @@
 
 typedef struct TpTileSet TpTileSet;
 
-TpTileSet *tp_tile_set_new(void);
+TpTileSet *tp_tile_set_new(TpPictures *pictures);
 void tp_tile_set_free(TpTileSet *set);
 
-/* `answer` may be NULL. Returns whether anything differs, the pictures' files included. */
-bool tp_tile_set_update(TpTileSet *set, const char *project, JsonNode *answer);
+/* `answer` may be NULL. Returns whether it differs from the last. */
+bool tp_tile_set_update(TpTileSet *set, JsonNode *answer);
 
 /* All the tiles' numbers, with each sheet's laid out as in its picture. */
 const TpRaster *tp_tile_set_grid(const TpTileSet *set);

@@ -1,20 +1,26 @@
-/* The scene's undo steps. Row N is the state after N of them, and selecting it goes there. */
+/* The undo steps of the scene or of an open file. Row N is the state after N of them, and
+ * selecting it goes there. */
 #include "panels.h"
 
 #include "kit/fields/value-text.h"
 #include "kit/nodes.h"
 #include "kit/questions.h"
+#include "kit/tool-window.h"
 
 G_DECLARE_FINAL_TYPE(TpHistoryPanel, tp_history_panel, TP, HISTORY_PANEL, GtkBox)
 
 struct _TpHistoryPanel {
     GtkBox parent_instance;
+    GtkDropDown *chooser;
+    GtkStringList *documents; /* the scene, and then the paths of the open files */
     GtkWidget *locked;
     GtkListView *list;
     GtkSingleSelection *selection;
     GtkStringList *labels;
 
     TpConnection *connection;
+    char *file;        /* whose steps are shown; NULL for the scene */
+    unsigned newest;   /* the revision of the last edit that was followed */
     unsigned position; /* where the game is, once it has done what was asked of it */
     bool showing;      /* the selection is not the user's doing */
 };
@@ -28,6 +34,17 @@ static unsigned count_in(JsonNode *history, const char *name)
     return (unsigned)count;
 }
 
+/* Leaves the rows at the start that are the same. `texts` ends in NULL. */
+static void set_strings(GtkStringList *list, const GPtrArray *texts)
+{
+    unsigned same = 0;
+    while (same < texts->len &&
+           g_strcmp0(gtk_string_list_get_string(list, same), texts->pdata[same]) == 0)
+        same++;
+    gtk_string_list_splice(list, same, g_list_model_get_n_items(G_LIST_MODEL(list)) - same,
+                           (const char *const *)texts->pdata + same);
+}
+
 static void show_labels(TpHistoryPanel *self, JsonNode *history)
 {
     JsonNode *steps = tp_json_member(history, "steps");
@@ -37,13 +54,7 @@ static void show_labels(TpHistoryPanel *self, JsonNode *history)
         g_ptr_array_add(
             labels, g_strconcat(label, i == count_in(history, "saved") ? " (saved)" : "", NULL));
     }
-    unsigned same = 0;
-    while (same < labels->len &&
-           g_strcmp0(gtk_string_list_get_string(self->labels, same), labels->pdata[same]) == 0)
-        same++;
-    gtk_string_list_splice(self->labels, same,
-                           g_list_model_get_n_items(G_LIST_MODEL(self->labels)) - same,
-                           (const char *const *)labels->pdata + same);
+    set_strings(self->labels, labels);
 }
 
 static void on_history(void *owner, JsonNode *result, TpReply *reply)
@@ -62,13 +73,70 @@ static void on_history(void *owner, JsonNode *result, TpReply *reply)
     self->showing = false;
 }
 
+static void show_document(TpHistoryPanel *self)
+{
+    bool locked = !self->file && tp_connection_status(self->connection)->mode != TP_MODE_EDIT;
+    gtk_widget_set_visible(self->locked, locked);
+    gtk_widget_set_sensitive(GTK_WIDGET(self->list), !locked);
+    tp_widget_set_document(GTK_WIDGET(self), self->file);
+    g_autoptr(JsonObject) arguments = tp_object("document", tp_node_text(self->file), NULL);
+    tp_connection_ask(self->connection, "history", arguments, self, on_history);
+}
+
+/* Lists the open files, and turns to the document that was edited last. */
+static void on_documents(void *owner, JsonNode *result, TpReply *reply)
+{
+    TpHistoryPanel *self = owner;
+    if (!result)
+        return;
+    g_autoptr(GPtrArray) names = g_ptr_array_new_null_terminated(1, NULL, TRUE);
+    g_ptr_array_add(names, "Scene");
+    JsonNode *files = tp_json_member(tp_connection_about(self->connection), "files");
+    for (unsigned i = 0; i < tp_array_length(files); i++)
+        g_ptr_array_add(names, (char *)tp_answer_text(tp_array_item(files, i), "file"));
+
+    const char *wanted = self->file ?: "";
+    for (unsigned i = 0; i < tp_array_length(result); i++) {
+        JsonNode *document = tp_array_item(result, i);
+        const char *name = tp_answer_text(document, "name");
+        if (count_in(document, "revision") > self->newest &&
+            tp_answer_is_true(document, "unsaved") &&
+            !g_str_equal(name, tp_document_info(TP_DOCUMENT_MATERIALS)->name)) {
+            self->newest = count_in(document, "revision");
+            wanted = tp_answer_text(document, "file");
+        }
+    }
+    guint row = 0;
+    g_ptr_array_find_with_equal_func(names, wanted, g_str_equal, &row);
+    g_free(self->file);
+    self->file = row ? g_strdup(names->pdata[row]) : NULL;
+    self->showing = true;
+    set_strings(self->documents, names);
+    gtk_drop_down_set_selected(self->chooser, row);
+    self->showing = false;
+    gtk_widget_set_visible(GTK_WIDGET(self->chooser), names->len > 1);
+    show_document(self);
+}
+
 static void refresh(TpHistoryPanel *self)
 {
-    bool playing = tp_connection_status(self->connection)->mode != TP_MODE_EDIT;
-    gtk_widget_set_visible(self->locked, playing);
-    gtk_widget_set_sensitive(GTK_WIDGET(self->list), !playing);
     if (gtk_widget_get_mapped(GTK_WIDGET(self)))
-        tp_connection_ask(self->connection, "history", NULL, self, on_history);
+        tp_connection_ask(self->connection, "document.list", NULL, self, on_documents);
+}
+
+static void on_chosen(TpHistoryPanel *self)
+{
+    if (self->showing || !self->connection)
+        return;
+    guint row = gtk_drop_down_get_selected(self->chooser);
+    g_free(self->file);
+    self->file = row ? g_strdup(gtk_string_list_get_string(self->documents, row)) : NULL;
+    show_document(self);
+}
+
+static void on_state_changed(TpHistoryPanel *self)
+{
+    self->newest = 0;
 }
 
 static void on_moved(void *owner, JsonNode *result, TpReply *reply)
@@ -82,7 +150,8 @@ static void on_selected(TpHistoryPanel *self)
     if (self->showing || wanted == GTK_INVALID_LIST_POSITION || wanted == self->position)
         return;
     g_autoptr(JsonObject) arguments =
-        tp_object("steps", tp_node_number(ABS((double)wanted - self->position)), NULL);
+        tp_object("steps", tp_node_number(ABS((double)wanted - self->position)), "document",
+                  tp_node_text(self->file), NULL);
     tp_connection_send(self->connection, wanted < self->position ? "undo" : "redo", arguments, self,
                        on_moved);
     self->position = wanted;
@@ -107,6 +176,7 @@ static void dispose(GObject *object)
     self->showing = true;
     G_OBJECT_CLASS(tp_history_panel_parent_class)->dispose(object);
     g_clear_object(&self->connection);
+    g_clear_pointer(&self->file, g_free);
 }
 
 static void tp_history_panel_class_init(TpHistoryPanelClass *class)
@@ -114,11 +184,14 @@ static void tp_history_panel_class_init(TpHistoryPanelClass *class)
     G_OBJECT_CLASS(class)->dispose = dispose;
     GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(class);
     gtk_widget_class_set_template_from_resource(widget_class, "/tephra/editor/panels/history.ui");
+    gtk_widget_class_bind_template_child(widget_class, TpHistoryPanel, chooser);
+    gtk_widget_class_bind_template_child(widget_class, TpHistoryPanel, documents);
     gtk_widget_class_bind_template_child(widget_class, TpHistoryPanel, locked);
     gtk_widget_class_bind_template_child(widget_class, TpHistoryPanel, list);
     gtk_widget_class_bind_template_child(widget_class, TpHistoryPanel, selection);
     gtk_widget_class_bind_template_child(widget_class, TpHistoryPanel, labels);
     gtk_widget_class_bind_template_callback(widget_class, refresh);
+    gtk_widget_class_bind_template_callback(widget_class, on_chosen);
     gtk_widget_class_bind_template_callback(widget_class, on_selected);
     gtk_widget_class_bind_template_callback(widget_class, on_setup);
     gtk_widget_class_bind_template_callback(widget_class, on_bind);
@@ -134,6 +207,8 @@ GtkWidget *tp_history_panel_new(TpContext *context)
     TpHistoryPanel *self = g_object_new(tp_history_panel_get_type(), NULL);
     self->connection = g_object_ref(tp_context_connection(context));
     g_signal_connect_object(self->connection, "about-changed", G_CALLBACK(refresh), self,
+                            G_CONNECT_SWAPPED);
+    g_signal_connect_object(self->connection, "state-changed", G_CALLBACK(on_state_changed), self,
                             G_CONNECT_SWAPPED);
     return GTK_WIDGET(self);
 }

@@ -3,7 +3,7 @@
 import json
 
 from harness import EDITOR, Game
-from test_workspace import answer, tab_place
+from test_workspace import answer, open_file, tab_place
 
 CLIP, ANIMATOR = "clips/hero.json", "animators/hero.json"
 
@@ -101,3 +101,53 @@ def test_a_transition_is_drawn_and_taken_in_play(desk, launch):
     # Undo goes to the panel's file, in play too.
     editor.keys("ctrl+z")
     has({"exitTime": 1})
+
+
+def test_a_painted_strip_becomes_a_character(desk, launch):
+    project, editor, game = start(desk, launch, "Animation", {},
+                                  {"clips/run.json": '{"frames": [}'})
+    game.ctl("image.new", path="assets/imp.png", size=[8, 12])
+    game.ctl("image.frame.add", path="assets/imp.png")
+
+    def find_file(name):
+        editor.type("Search files", name.split(".")[0], then=None)
+        return editor.middle(name, "label")
+
+    def rects():
+        clip = game.ctl("clip.get", path="clips/run.json")["clip"]
+        return [frame["rect"] for frame in clip["frames"]]
+
+    # Its second frame is not saved, and counts all the same.
+    editor.drag(find_file("imp.png"), editor.middle("Scene view"))
+    editor.shows("imp")
+    find_file("run.json")
+    open_file(editor, "run.json")
+    editor.shows("clips/run.json:1: expected a value")
+    (project / "clips/run.json").write_text("{}")
+    x, y, _, _ = editor.box(editor.find("Timeline"))
+    editor.click_at(x + 60, y + 38)
+    editor.keys("k")
+    editor.shows("• run.json")
+    editor.keys("k")
+    editor.wait(lambda: rects() == [[0, 0, 8, 12], [8, 0, 8, 12]], "a frame for each cell")
+
+    editor.click_at(*tab_place(editor, "History"))
+    editor.shows("Add a frame", editor.find("Undo history"))
+    editor.click("Add a frame", "label")
+    editor.wait(lambda: len(rects()) == 1, "the clip's first step")
+
+    editor.click_at(*tab_place(editor, "Animator"))
+    editor.click("New Animator…")
+    answer(editor, "New Animator", "hero")
+    x, y = editor.middle("States")
+    editor.drag(editor.middle("run.json", "label"), (x, y + 80))
+
+    def clips():
+        return [state.get("clip")
+                for state in game.ctl("animator.get", path=ANIMATOR)["animator"]["states"]]
+
+    editor.wait(lambda: clips() == [None, "clips/run.json"], "the dropped clip's state")
+    editor.shows("• hero.json")
+    editor.click("Close the animator")
+    editor.press("Discard", editor.other("Discard the Unsaved Edits?").application)
+    editor.wait(lambda: clips() == [None], "the saved animator")

@@ -57,6 +57,16 @@ def test_a_tile_stroke_and_a_dropped_map(desk, launch, screen):
     editor.keys("ctrl+z", "ctrl+z")
     holds([[0] * 4] * 2)
 
+    editor.keys("h", "p")
+    editor.drag(cell(0, 0), cell(-2, 0))
+    holds([[0] * 6, [2, 2, 2, 0, 0, 0]])
+    game.ctl("image.fill", path="assets/tiles.png", color=RED)
+    editor.wait(lambda: screen.picture().getpixel((left + 45, top + 12))[:3] == RED[:3],
+                "the sheet's unsaved colour")
+    game.ctl("document.close", path="assets/tiles.png", discard=True)
+    editor.wait(lambda: screen.picture().getpixel((left + 45, top + 12))[:3] == (200, 0, 200),
+                "its saved colour")
+
     editor.click("Solid Tile")
     editor.wait(lambda: game.ctl("tiles.layers")[0]["passable"] == [2], "a passable tile")
     editor.click("Add a Layer")

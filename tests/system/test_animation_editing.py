@@ -123,6 +123,26 @@ def test_a_preview_records_keys_and_never_reaches_the_scene(desk):
     assert ask("clip.get", path=CLIP) == before
 
 
+def test_scripts_reload_under_a_preview(desk):
+    def script(members, fields):
+        return (f"#include <tephra/tephra.h>\ntypedef struct {{ {members} }} Glow;\n"
+                f"TP_COMPONENT(Glow, {fields});\n")
+
+    project = desk.project({"entities": [{"id": "hero", "components": {"Glow": {"power": 3}}}]},
+                           files={"scripts/glow.c": script("float power;", "TP_FIELD(power)"),
+                                  CLIP: {"tracks": [{"field": "Glow.power",
+                                                     "keys": [{"time": 0, "value": 50}]}]}})
+    ask = Editing(desk, project)
+    ask("clip.preview", path=CLIP, id="hero", time=0)
+    (project / "scripts/glow.c").write_text(
+        script("double reach; float power;", "TP_FIELD(reach, .initial = 7), TP_FIELD(power)"))
+    assert ask("script.build")["state"] == "loaded"
+    assert ask("entity.get", id="hero")["components"]["Glow"] == {"reach": 7, "power": 50}
+    ask("scene.save")
+    saved, = json.loads((project / "scenes/main.json").read_text())["entities"]
+    assert saved["components"] == {"Glow": {"power": 3}}
+
+
 def test_an_animator_stays_whole_and_runs_as_it_is_edited(desk):
     ask = Editing(desk, desk.project(SCENE))
     ask("animator.new", path=ANIMATOR, id="hero")
