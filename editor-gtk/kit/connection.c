@@ -472,11 +472,6 @@ bool tp_connection_responding(TpConnection *self)
     return self->responding;
 }
 
-GtkStringList *tp_connection_materials(TpConnection *self)
-{
-    return self->materials;
-}
-
 GHashTable *tp_connection_offers(TpConnection *self)
 {
     return self->offers;

@@ -70,9 +70,6 @@ bool tp_connection_responding(TpConnection *self);
 JsonNode *tp_connection_about(TpConnection *self);
 void tp_connection_refresh_about(TpConnection *self);
 
-/* The names of the game's materials, kept up to date. */
-GtkStringList *tp_connection_materials(TpConnection *self);
-
 /* For field editors: those names under "material". A tool may add lists of other sorts. */
 GHashTable *tp_connection_offers(TpConnection *self);
 

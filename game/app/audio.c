@@ -26,7 +26,7 @@ void tp_set_voice(TpGame *game, TpVoice voice, float volume, float pan)
     tp_audio_adjust(game->audio, voice, volume, pan);
 }
 
-void tp_voice_set_pitch(TpGame *game, TpVoice voice, float pitch)
+void tp_set_voice_pitch(TpGame *game, TpVoice voice, float pitch)
 {
     tp_audio_set_pitch(game->audio, voice, pitch);
 }

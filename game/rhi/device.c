@@ -173,11 +173,6 @@ bool tp_device_wait(TpDevice *device, TpFence fence, GError **error)
 
 /* The window */
 
-void tp_device_set_vsync(TpDevice *device, bool vsync)
-{
-    device->surface.vsync = vsync;
-}
-
 bool tp_device_present(TpDevice *device, TpTexture *target, GError **error)
 {
     if (!device->surface.window)

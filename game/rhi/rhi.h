@@ -95,9 +95,6 @@ const TpDeviceInfo *tp_device_info(const TpDevice *device);
  * It waits while more than TP_FRAMES_IN_FLIGHT are unfinished. A minimised window shows nothing. */
 bool tp_device_present(TpDevice *device, TpTexture *target, GError **error);
 
-/* Whether presenting waits for the display's vertical blank, from the next frame on. */
-void tp_device_set_vsync(TpDevice *device, bool vsync);
-
 /* Why the device was lost, or NULL. Once it is, all that can fail does, with this error, and the
  * rest does no harm: free everything as usual, and make a new device. */
 const GError *tp_device_lost(const TpDevice *device);

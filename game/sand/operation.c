@@ -88,8 +88,3 @@ Tables tp_sand_table_words(const TpSand *sand)
 {
     return sand->palette->words;
 }
-
-uint32_t tp_sand_tables_revision(const TpSand *sand)
-{
-    return sand->tables_revision;
-}

@@ -81,6 +81,5 @@ bool tp_sand_run(TpSand *sand, const TpSandOperation *operation, const TpSandWor
                  GError **error);
 
 /* For operations that make cells or keep them aside: the compiled materials, as rule/cell.h reads
- * them, and a number that changes whenever ids or the meaning of a heat word may have. */
+ * them. */
 Tables tp_sand_table_words(const TpSand *sand);
-uint32_t tp_sand_tables_revision(const TpSand *sand);

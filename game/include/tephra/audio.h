@@ -46,7 +46,7 @@ TpVoice tp_start_sound_at(TpGame *game, TpVec2 position, const TpSound *sound);
 
 bool tp_voice_playing(TpGame *game, TpVoice voice);
 void tp_set_voice(TpGame *game, TpVoice voice, float volume, float pan);
-void tp_voice_set_pitch(TpGame *game, TpVoice voice, float pitch);
+void tp_set_voice_pitch(TpGame *game, TpVoice voice, float pitch);
 void tp_stop_voice(TpGame *game, TpVoice voice);
 
 /* Music is one stream on the bus "music", and goes on across scenes. */

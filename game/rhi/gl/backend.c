@@ -185,7 +185,7 @@ static bool present(TpDevice *device, TpTexture *target, TpFence fence, GError *
     glBindFramebuffer(GL_DRAW_FRAMEBUFFER, 0);
     glBlitFramebuffer(0, 0, target->size.x, target->size.y, 0, window.y, window.x, 0,
                       GL_COLOR_BUFFER_BIT, GL_NEAREST);
-    tp_gl_context_swap(gl->context, device->surface.vsync);
+    tp_gl_context_swap(gl->context);
     place_fence(device, fence);
     return tp_gl_check(device, "the window", error);
 }

@@ -12,7 +12,6 @@
 struct TpGlContext {
     SDL_Window *window;
     SDL_GLContext window_context;
-    bool vsync;
     EGLDisplay display;
     EGLContext headless_context;
 };
@@ -61,7 +60,6 @@ static bool open_window(TpGlContext *context, const TpSurface *surface, GError *
     keep_driver_loaded();
     /* A display with no vertical blank refuses, and the frame loop keeps its own pace anyway. */
     SDL_GL_SetSwapInterval(surface->vsync);
-    context->vsync = surface->vsync;
     return true;
 }
 
@@ -142,10 +140,7 @@ TpIVec2 tp_gl_context_size(const TpGlContext *context)
     return size;
 }
 
-void tp_gl_context_swap(TpGlContext *context, bool vsync)
+void tp_gl_context_swap(TpGlContext *context)
 {
-    if (vsync != context->vsync)
-        SDL_GL_SetSwapInterval(vsync);
-    context->vsync = vsync;
     SDL_GL_SwapWindow(context->window);
 }

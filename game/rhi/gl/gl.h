@@ -47,7 +47,7 @@ uint32_t tp_gl_prepare_window(void);
 TpGlContext *tp_gl_context_new(const TpSurface *surface, GError **error);
 void tp_gl_context_free(TpGlContext *context);
 TpIVec2 tp_gl_context_size(const TpGlContext *context);
-void tp_gl_context_swap(TpGlContext *context, bool vsync);
+void tp_gl_context_swap(TpGlContext *context);
 
 /* objects.c */
 TpGlFormat tp_gl_format(TpFormat format);

@@ -1,5 +1,5 @@
 /* Presenting: a target is copied to the swapchain's next image. The swapchain is made on demand,
- * and made again whenever the window's size, vsync or the driver asks for that. */
+ * and made again whenever the window's size or the driver asks for that. */
 #include "rhi/vulkan/vulkan.h"
 
 #include <SDL_vulkan.h>
@@ -148,8 +148,7 @@ static VkResult refresh(TpVkDevice *vk)
     TpIVec2 size;
     SDL_Vulkan_GetDrawableSize(surface->window, &size.x, &size.y);
     TpVkSwapchain *old = vk->swapchain;
-    if (old && !old->stale && old->vsync == surface->vsync && old->window_size.x == size.x &&
-        old->window_size.y == size.y)
+    if (old && !old->stale && old->window_size.x == size.x && old->window_size.y == size.y)
         return VK_SUCCESS;
     VkResult result = vk->DeviceWaitIdle(vk->device);
     if (result != VK_SUCCESS)
