@@ -1,5 +1,6 @@
 /* `./dev bench physics3d`: 3D bodies against ODE called directly, with the same broad phase,
- * contacts and solver, and nothing asleep.
+ * contacts and solver, and nothing asleep. Both skip the gyroscopic term for cubes, where it is
+ * zero, and both have it for bricks.
  *
  * The two take turns, a few steps each, so that a change in the machine's speed falls on both
  * alike. Tephra's times include reading and writing the components. */
@@ -18,6 +19,7 @@ typedef struct {
     int side, layers;
     float pitch, lift; /* of the lattice that they start in, and of its lowest layer */
     int steps;
+    TpVec3 size;
 } Scene;
 
 static Transform3D start_of(const Scene *scene, int index, GRand *random)
@@ -57,16 +59,17 @@ static Bare bare_new(void)
     return bare;
 }
 
-static dBodyID bare_add(Bare *bare, const Transform3D *place)
+static dBodyID bare_add(Bare *bare, const Transform3D *place, TpVec3 size)
 {
     dBodyID body = dBodyCreate(bare->world);
     dMass mass;
-    dMassSetBoxTotal(&mass, 1, 1, 1, 1);
+    dMassSetBoxTotal(&mass, 1, size.x, size.y, size.z);
     dBodySetMass(body, &mass);
+    dBodySetGyroscopicMode(body, size.x != size.y || size.x != size.z);
     dBodySetPosition(body, place->position.x, place->position.y, place->position.z);
     TpQuat turn = place->rotation;
     dBodySetQuaternion(body, (dQuaternion){turn.w, turn.x, turn.y, turn.z});
-    dGeomSetBody(dCreateBox(bare->space, 1, 1, 1), body);
+    dGeomSetBody(dCreateBox(bare->space, size.x, size.y, size.z), body);
     return body;
 }
 
@@ -119,7 +122,8 @@ static void race(TpStore *store, const Scene *scene)
         entities[i] = tp_create(world, TP_TYPES(TP_ID(Collider3D), TP_ID(RigidBody3D)));
         tp_set_id(world, entities[i], TP_ID(Transform3D), &place);
         tp_get(world, entities[i], RigidBody3D)->never_sleeps = true;
-        bodies[i] = bare_add(&bare, &place);
+        tp_get(world, entities[i], Collider3D)->size = scene->size;
+        bodies[i] = bare_add(&bare, &place, scene->size);
     }
     /* The first step, which makes the bodies, is not timed. */
     tp_physics3d_step(physics, GRAVITY, TP_STEP);
@@ -137,13 +141,13 @@ static void race(TpStore *store, const Scene *scene)
         theirs += processor_seconds() - between;
     }
 
-    /* Where the cubes ended shows that both did the same work. */
+    /* Where the bodies ended shows that both did the same work. */
     double heights[2] = {0};
     for (int i = 0; i < count; i++) {
         heights[0] += dBodyGetPosition(bodies[i])[1] / count;
         heights[1] += tp_get(world, entities[i], Transform3D)->position.y / count;
     }
-    printf("%d cubes %s, %d steps, %ld contact points a step\n", count, scene->name, scene->steps,
+    printf("%d %s, %d steps, %ld contact points a step\n", count, scene->name, scene->steps,
            bare.all_points / scene->steps);
     printf("  bare ODE %8.3f ms a step   in the end: mean height %.2f\n",
            theirs * 1e3 / scene->steps, heights[0]);
@@ -158,9 +162,10 @@ static void race(TpStore *store, const Scene *scene)
 int main(void)
 {
     static const Scene scenes[] = {
-        {"fall into a heap", 14, 5, 1.5f, 1, 240},
-        {"land side by side", 32, 1, 2, 1, 240},
-        {"fall and touch nothing", 10, 10, 2, 1000, 120},
+        {"cubes fall into a heap", 14, 5, 1.5f, 1, 240, {1, 1, 1}},
+        {"cubes land side by side", 32, 1, 2, 1, 240, {1, 1, 1}},
+        {"cubes fall and touch nothing", 10, 10, 2, 1000, 120, {1, 1, 1}},
+        {"bricks fall and touch nothing", 10, 10, 2, 1000, 120, {1, 0.5f, 0.7f}},
     };
     setlinebuf(stdout);
     dInitODE();

@@ -146,17 +146,29 @@ void tp_ode_set_motion(TpOdeBody *body, TpOdeMotion motion)
     dBodySetAngularVel(body->id, motion.spin.x, motion.spin.y, motion.spin.z);
 }
 
-void tp_ode_read_body(const TpOdeBody *body, TpOdePose *pose, TpOdeMotion *motion)
+TpVec3 tp_ode_position(const TpOdeBody *body)
 {
+    if (!body->is_off_centre)
+        return to_vector(body->position);
     dVector3 origin;
-    if (body->is_off_centre)
-        get_origin(body, origin);
+    get_origin(body, origin);
+    return to_vector(origin);
+}
+
+TpQuat tp_ode_rotation(const TpOdeBody *body)
+{
     const dReal *rotation = body->rotation;
-    *pose = (TpOdePose){
-        to_vector(body->is_off_centre ? origin : body->position),
-        {(float)rotation[1], (float)rotation[2], (float)rotation[3], (float)rotation[0]},
-    };
-    *motion = (TpOdeMotion){to_vector(body->velocity), to_vector(body->spin)};
+    return (TpQuat){(float)rotation[1], (float)rotation[2], (float)rotation[3], (float)rotation[0]};
+}
+
+TpVec3 tp_ode_velocity(const TpOdeBody *body)
+{
+    return to_vector(body->velocity);
+}
+
+TpVec3 tp_ode_spin(const TpOdeBody *body)
+{
+    return to_vector(body->spin);
 }
 
 void tp_ode_fetch_body(const TpOdeBody *body)
@@ -428,18 +440,28 @@ TpVec3 tp_ode_shape_centre(const TpOdeShape *shape)
 
 /* Stepping */
 
-static void add_pair(void *pairs, dGeomID first, dGeomID second)
+typedef struct {
+    GArray *room; /* longer than need be, which saves a call for each pair */
+    guint count;
+} Pairs;
+
+static void add_pair(void *data, dGeomID first, dGeomID second)
 {
+    Pairs *pairs = data;
     const TpOdeShape *one = dGeomGetData(first);
     const TpOdeShape *other = dGeomGetData(second);
-    if (one->body != other->body)
-        tp_array_add(pairs, TpOdePair, one->owner, other->owner);
+    if (one->body == other->body)
+        return;
+    if (pairs->count == pairs->room->len)
+        g_array_set_size(pairs->room, 2 * pairs->count + 64);
+    tp_array_items(pairs->room, TpOdePair)[pairs->count++] = (TpOdePair){one->owner, other->owner};
 }
 
 void tp_ode_list_pairs(TpOde *ode, GArray *pairs)
 {
-    g_array_set_size(pairs, 0);
-    dSpaceCollide(ode->space, pairs, add_pair);
+    Pairs found = {pairs};
+    dSpaceCollide(ode->space, &found, add_pair);
+    g_array_set_size(pairs, found.count);
 }
 
 static inline bool is_sound(const dContactGeom *point)

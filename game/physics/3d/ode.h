@@ -36,9 +36,14 @@ void tp_ode_body_free(TpOdeBody *body);
 
 void tp_ode_place_body(TpOdeBody *body, TpOdePose pose);
 void tp_ode_set_motion(TpOdeBody *body, TpOdeMotion motion);
-void tp_ode_read_body(const TpOdeBody *body, TpOdePose *pose, TpOdeMotion *motion);
 void tp_ode_fetch_body(const TpOdeBody *body); /* into the cache, to be read soon */
 void tp_ode_set_awake(TpOdeBody *body, bool awake);
+
+/* One at a time, so that they come in registers. */
+TpVec3 tp_ode_position(const TpOdeBody *body);
+TpQuat tp_ode_rotation(const TpOdeBody *body);
+TpVec3 tp_ode_velocity(const TpOdeBody *body);
+TpVec3 tp_ode_spin(const TpOdeBody *body);
 
 /* Spreads the mass evenly over a dynamic body's shapes; over its triggers if it has no others. */
 void tp_ode_weigh(TpOdeBody *body, float mass, bool can_turn);

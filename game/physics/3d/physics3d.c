@@ -190,30 +190,41 @@ static void write_child(TpPhysics3D *physics, TpBody3D *body, float dt)
     }
 }
 
-/* Takes a body's place and velocities from ODE, and writes all but a child's place. */
-static void take_result(TpPhysics3D *physics, TpBody3D *body)
+/* Takes a body's place and velocities from ODE, and writes all but a child's place. Each value goes
+ * to both of its copies at once: copying what has just been stored in parts stalls the processor.
+ */
+TP_ALWAYS_INLINE void take_result(TpPhysics3D *physics, TpBody3D *body)
 {
-    TpOdePose pose;
-    TpOdeMotion motion;
-    tp_ode_read_body(body->solid, &pose, &motion);
+    TpEntity entity = body->member.entity;
+    Transform3D *transform =
+        body->depth == 0 ? tp_get(physics->world, entity, Transform3D) : &body->place;
     RigidBody3D *rigid = &body->rigid;
     bool turns = !(body->is_dynamic && rigid->fixed_rotation);
-    body->place.position = pose.position;
-    if (turns)
-        body->place.rotation = pose.rotation;
-    if (body->is_dynamic) {
-        rigid->velocity = motion.velocity;
-        if (turns)
-            rigid->angular_velocity = tp_vec3_scale(motion.spin, 1 / TP_RADIANS_3D);
-        if (G_UNLIKELY(!tp_vec3_within(rigid->velocity, TP_ODE_MOST_SPEED)))
-            tp_physics3d_send_motion(physics, body);
+    TpVec3 position = tp_ode_position(body->solid);
+    transform->position = position;
+    body->place.position = position;
+    /* The next reading warns of it, and drops it. */
+    if (G_UNLIKELY(!tp_vec3_within(position, TP_ODE_REACH)))
+        rigid->is_static = true;
+    if (turns) {
+        TpQuat rotation = tp_ode_rotation(body->solid);
+        transform->rotation = rotation;
+        body->place.rotation = rotation;
+    }
+    if (!body->is_dynamic)
+        return;
+
+    RigidBody3D *component = tp_get(physics->world, entity, RigidBody3D);
+    TpVec3 spin = turns ? tp_vec3_scale(tp_ode_spin(body->solid), 1 / TP_RADIANS_3D) : (TpVec3){0};
+    component->angular_velocity = spin;
+    rigid->angular_velocity = spin;
+    TpVec3 velocity = tp_ode_velocity(body->solid);
+    component->velocity = velocity;
+    rigid->velocity = velocity;
+    if (G_UNLIKELY(!tp_vec3_within(velocity, TP_ODE_MOST_SPEED))) {
+        tp_physics3d_send_motion(physics, body);
         write_velocities(physics, body);
     }
-    if (body->depth == 0)
-        *tp_get(physics->world, body->member.entity, Transform3D) = body->place;
-    /* The next reading warns of it, and drops it. */
-    if (G_UNLIKELY(!tp_vec3_within(pose.position, TP_ODE_REACH)))
-        rigid->is_static = true;
 }
 
 static bool is_still(const TpPhysics3D *physics, const TpBody3D *body)

@@ -331,6 +331,13 @@ static void edit_part(TpPhysics3D *physics, TpPart3D *part, TpBody3D *body,
     }
 }
 
+TP_ALWAYS_INLINE void mark_part(TpPhysics3D *physics, TpPart3D *part, float bounciness)
+{
+    part->bounciness = bounciness;
+    part->member.seen = physics->reading;
+    physics->parts.seen++;
+}
+
 TP_ALWAYS_INLINE void see_part(TpPhysics3D *physics, TpEntity entity, TpBody3D *body,
                                const Transform3D *place, const Collider3D *collider,
                                const RigidBody3D *rigid)
@@ -343,11 +350,23 @@ TP_ALWAYS_INLINE void see_part(TpPhysics3D *physics, TpEntity entity, TpBody3D *
     if (G_UNLIKELY(is_new || has_new_mesh || part->body != body || !TP_SAME(part->place, *place) ||
                    !TP_SAME(part->collider, *collider)))
         edit_part(physics, part, body, place, collider, has_new_mesh);
-    part->bounciness = body    ? body->bounciness
-                       : rigid ? check_share(physics, rigid->bounciness, 1, entity)
-                               : 0;
-    part->member.seen = physics->reading;
-    physics->parts.seen++;
+    mark_part(physics, part,
+              body    ? body->bounciness
+              : rigid ? check_share(physics, rigid->bounciness, 1, entity)
+                      : 0);
+}
+
+/* The collider on a body's own entity, of whose place only the scale can change. */
+TP_ALWAYS_INLINE void see_own_part(TpPhysics3D *physics, TpBody3D *body, const Collider3D *collider)
+{
+    TpPart3D *part = tp_roster3d_find(&physics->parts, body->member.entity);
+    if (G_LIKELY(part && part->body == body && collider->shape != TP_COLLIDER3D_MESH &&
+                 TP_SAME(part->place.scale, body->place.scale) &&
+                 TP_SAME(part->collider, *collider)))
+        mark_part(physics, part, body->bounciness);
+    else
+        see_part(physics, body->member.entity, body,
+                 &(Transform3D){{0}, TP_NO_ROTATION, body->place.scale}, collider, NULL);
 }
 
 /* After the bodies of its ancestors. */
@@ -389,9 +408,7 @@ static void read_rows(TpPhysics3D *physics, const TpRows *rows, bool are_childre
         if (moves(rigid)) {
             TpBody3D *body = see_body(physics, entity, &transforms[i], rigid, are_children);
             if (body && colliders)
-                see_part(physics, entity, body,
-                         &(Transform3D){{0}, TP_NO_ROTATION, transforms[i].scale}, &colliders[i],
-                         rigid);
+                see_own_part(physics, body, &colliders[i]);
         } else if (colliders) {
             see_part(physics, entity, NULL, &transforms[i], &colliders[i], rigid);
         }

@@ -83,18 +83,21 @@ struct TpPhysics3D {
     bool touches_stale;
 };
 
-/* For noticing edits, where a NaN must equal itself. The size is 8 bytes or more. */
+/* For noticing edits, where a NaN must equal itself. */
 TP_ALWAYS_INLINE bool tp_same_words(const void *a, const void *b, size_t size)
 {
-    uint64_t differences = 0;
+    typedef uint64_t Words __attribute__((vector_size(16)));
+    if (size < sizeof(Words))
+        return memcmp(a, b, size) == 0;
+    Words differences = {0};
     _Pragma("GCC unroll 8")
-    for (size_t at = 0; at < size; at += 8) {
-        uint64_t one, other;
-        memcpy(&one, (const char *)a + MIN(at, size - 8), 8);
-        memcpy(&other, (const char *)b + MIN(at, size - 8), 8);
+    for (size_t at = 0; at < size; at += sizeof(Words)) {
+        Words one, other;
+        memcpy(&one, (const char *)a + MIN(at, size - sizeof one), sizeof one);
+        memcpy(&other, (const char *)b + MIN(at, size - sizeof one), sizeof one);
         differences |= one ^ other;
     }
-    return differences == 0;
+    return (differences[0] | differences[1]) == 0;
 }
 
 #define TP_SAME(a, b) tp_same_words(&(a), &(b), sizeof(a))
