@@ -70,7 +70,8 @@ static void write_floats(GString *out, const float *numbers, unsigned count)
 }
 
 /* Leaves out the keys in the middle of a standstill. Returns how many it wrote. */
-static uint32_t write_keys(const TpModelKey *keys, uint32_t count, TpChannelKind kind, GString *out)
+static uint32_t write_keys(const TpModelKey *keys, uint32_t count, TpChannelKind kind, bool steps,
+                           GString *out)
 {
     uint32_t written = 0;
     const TpModelKey *last = NULL;
@@ -81,7 +82,7 @@ static uint32_t write_keys(const TpModelKey *keys, uint32_t count, TpChannelKind
         tp_json_write_float(out, keys[i].time);
         write_floats(g_string_append(out, ", \"value\": "), keys[i].value,
                      kind == TP_CHANNEL_ROTATION ? 4 : 3);
-        g_string_append_c(out, '}');
+        g_string_append(out, steps ? ", \"ease\": \"step\"}" : "}");
         last = &keys[i];
     }
     return written;
@@ -95,18 +96,20 @@ static uint32_t write_track(const TpModel *model, const TpModelClip *clip, uint3
         rest_key((const TpModelNode *)tp_model_table(model, TP_MODEL_NODES) + node, kind);
     const TpModelKey *keys = &rest;
     uint32_t count = 1;
+    bool steps = false;
     for (uint32_t i = 0; i < clip->channels.count; i++) {
         const TpModelChannel *channel = &channels[clip->channels.first + i];
         if (channel->node == node && channel->kind == kind) {
             keys = (const TpModelKey *)tp_model_table(model, TP_MODEL_KEYS) + channel->keys.first;
             count = channel->keys.count;
+            steps = channel->steps;
         }
     }
     g_autoptr(GString) target = g_string_new(NULL);
     append_target(model, node, target);
     g_string_append_printf(out, "\n    {\"field\": \"Transform3D.%s\", \"target\": ", fields[kind]);
     tp_json_write_string(out, target->str);
-    uint32_t written = write_keys(keys, count, kind, g_string_append(out, ", \"keys\": ["));
+    uint32_t written = write_keys(keys, count, kind, steps, g_string_append(out, ", \"keys\": ["));
     g_string_append(out, "\n    ]}");
     return written;
 }

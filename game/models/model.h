@@ -103,8 +103,9 @@ typedef enum {
 
 typedef struct {
     uint32_t node;
-    uint32_t kind; /* TpChannelKind */
-    TpSpan keys;   /* at least one, by time */
+    uint32_t kind;  /* TpChannelKind */
+    TpSpan keys;    /* at least one, by time */
+    uint32_t steps; /* 1 if each key holds until the next; else straight lines join them */
 } TpModelChannel;
 
 typedef struct {

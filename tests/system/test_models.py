@@ -7,7 +7,7 @@ import struct
 import pytest
 from PIL import Image
 
-from harness import BUILD, SOURCE, TEPHRA, wait_for
+from harness import BUILD, SANITIZED, SOURCE, TEPHRA, wait_for
 from test_aseprite import files, read
 from test_assets import BLUE, GREEN, RED, png, save
 
@@ -98,6 +98,57 @@ def test_an_animated_model(desk):
     wait_for(lambda: color_at(game, 0, 2) == BLUE, "the new image")
 
 
+def test_steps_and_splines_play_as_the_file_says(desk):
+    def floats(kind, *rows):
+        nonlocal data
+        model["bufferViews"].append({"buffer": 0, "byteOffset": len(data),
+                                     "byteLength": 4 * len(rows) * len(rows[0])})
+        model["accessors"].append({"bufferView": len(model["bufferViews"]) - 1, "type": kind,
+                                   "componentType": 5126, "count": len(rows)})
+        data += b"".join(struct.pack(f"<{len(row)}f", *row) for row in rows)
+        return len(model["accessors"]) - 1
+
+    model = read(ARM)
+    data = unpack(model["buffers"][0])
+    times, flat = floats("SCALAR", [0], [2]), [0, 0, 0, 0]
+    model["nodes"].append({})
+    model["nodes"][1]["children"] = [3]
+    tracks = [  # A throw, whose height is 4 t - 2 t²; a turn that eases; and a jump in size.
+        (0, "translation", "CUBICSPLINE", times, floats(
+            "VEC3", [9, 9, 9], [0, 0, 0], [1, 4, 0], [1, -4, 0], [2, 0, 0], [9, 9, 9])),
+        (1, "rotation", "CUBICSPLINE", times, floats(
+            "VEC4", flat, [0, 0, 0, 1], flat, flat, [0, 0, 0.5 ** 0.5, 0.5 ** 0.5], flat)),
+        (3, "scale", "STEP", floats("SCALAR", [0], [0.75], [2]), floats(
+            "VEC3", [1, 1, 1], [3, 3, 3], [5, 5, 5]))]
+    model["animations"].append({
+        "name": "curves",
+        "samplers": [{"interpolation": how, "input": keys, "output": values}
+                     for _, _, how, keys, values in tracks],
+        "channels": [{"sampler": number, "target": {"node": node, "path": path}}
+                     for number, (node, path, *_) in enumerate(tracks)]})
+    folder = desk.project({"entities": [{"id": "arm", "prefab": "prefabs/arm.json",
+                                         "components": {"Animator": {"state": "curves"}}}]})
+
+    save(desk.root / "the data.bin", data)
+    inside = "data:application/octet-stream;base64," + base64.b64encode(data).decode()
+    for name, uri in ("loose.gltf", "the%20data.bin"), ("inside.gltf", inside), ("arm.glb", inside):
+        model["buffers"] = [{"byteLength": len(data), "uri": uri}]
+        save(desk.root / name, as_glb(model) if name.endswith("glb") else model)
+        assert bring(desk, folder, desk.root / name).stderr == ""
+    assert len({path.read_text() for path in folder.glob("clips/*/curves.json")}) == 1
+
+    game = desk.game(folder, "--paused")
+    for t, size in (0.5, 1), (1, 3), (1.5, 3):
+        game.ctl("step", frames=30)
+        shoulder, elbow, tip = (each["components"]["Transform3D"] for each in game.script(
+            [("entity.get", {"id": f"arm/{name}"}) for name in ("shoulder", "elbow", "nodes[3]")]))
+        assert shoulder["position"] == pytest.approx([t, 4 * t - 2 * t * t, 0], abs=0.003)
+        eased = 3 * (t / 2) ** 2 - 2 * (t / 2) ** 3
+        z, w = elbow["rotation"][2:]
+        assert z / w == pytest.approx(eased / (2 ** 0.5 * (1 - eased) + eased), abs=0.002)
+        assert tip["scale"] == [size] * 3
+
+
 def test_an_obj_reloads(desk):
     sign = {"id": "sign", "components": {"Transform3D": {}, "Mesh": {"model": "sign", "glow": 1}}}
     folder = desk.project({"entities": [CAMERA, sign]})
@@ -131,6 +182,27 @@ def test_an_obj_reloads(desk):
     assert "the image 'C:/Users/me/Paint.PNG'" in problems and "assets/cut.glb" in problems
 
 
+def test_objs_as_people_write_them(desk):
+    corners = ["v -0.5 -0.25 0", "v 0.5 -0.25 0", "v 0.5 0.25 0", "v -0.5 0.25 0"]
+    plain = "\n".join(corners + ["f 1 2 3 4", ""])
+    forms = {
+        "windows": plain.replace("\n", "\r\n").replace("f 1 2", "f 1 2 \\\r\n").encode(),
+        "wide": plain.encode("utf-16"),
+        "latin": ("# carré\n" + plain).encode("latin-1"),
+        "indented": plain.replace("v ", "\t v ").replace("\n", " # 7\n").encode(),
+        "terse": plain.replace("0.", ".").replace("1 2 3 4\n", "-4 -3 -2 -1").encode(),
+    }
+    folder = desk.project({"entities": [
+        {"id": name, "components": {"Transform3D": {}, "Mesh": {"model": name}}}
+        for name in forms]})
+    for name, contents in forms.items():
+        save(folder / f"assets/{name}.obj", contents)
+    game = desk.game(folder, "--paused")
+    boxes = game.script([("entity.bounds3d", {"id": name}) for name in forms])
+    assert boxes == [{"min": [-0.5, -0.25, 0], "max": [0.5, 0.25, 0]}] * len(forms)
+    assert game.process.log.read_text() == ""
+
+
 def test_broken_models_change_nothing(desk):
     def arm(path, value):
         model = holder = read(ARM)
@@ -162,6 +234,11 @@ def test_broken_models_change_nothing(desk):
         "nan.gltf": (with_bytes(0, struct.pack("<f", float("nan"))), "not finite"),
         "deep.gltf": (deep, "the limit of 60 deep"),
     }
+    if not SANITIZED:  # whose reader has no such limit
+        zeros = {"componentType": 5126, "count": 400_000_000, "type": "VEC3", "sparse": {
+            "count": 1, "indices": {"bufferView": 4, "componentType": 5123},
+            "values": {"bufferView": 0}}}
+        broken["greedy.gltf"] = (arm(["accessors", 0], zeros), "the limit of 4 GiB")
     folder = desk.project({"entities": []})
     before = files(folder)
     for name, (contents, cause) in broken.items():

@@ -3,6 +3,7 @@
 #include "models/reader/reader.h"
 
 #include <tephra/files.h>
+#include <tephra/source.h>
 
 typedef struct {
     struct aiFile file;
@@ -72,21 +73,54 @@ static enum aiReturn seek(struct aiFile *file, size_t offset, enum aiOrigin orig
     return aiReturn_SUCCESS;
 }
 
-/* With a byte order mark, Assimp would not know an OBJ's or a material library's first line. */
-static GBytes *read_text(const char *file, GError **error)
+/* Assimp skips a line that is indented, and a vertex with a number such as ".5", and takes a
+ * comment after a face for a corner. */
+static void append_tidy_line(GString *out, const char *at, const char *end)
 {
-    g_autoptr(GBytes) contents = tp_file_read(file, TP_MODEL_MAX_FILE_BYTES, error);
-    size_t size = contents ? g_bytes_get_size(contents) : 0;
-    if (size > 3 && memcmp(g_bytes_get_data(contents, NULL), "\xef\xbb\xbf", 3) == 0)
-        return g_bytes_new_from_bytes(contents, 3, size - 3);
-    return g_steal_pointer(&contents);
+    while (at < end && g_ascii_isspace(*at))
+        at++;
+    bool has_numbers = at < end && (*at == 'v' || *at == 'f');
+    const char *start = at;
+    for (; has_numbers && at < end && *at != '#'; at++) {
+        if (*at == '.' && !g_ascii_isdigit(at[-1])) {
+            g_string_append_c(g_string_append_len(out, start, at - start), '0');
+            start = at;
+        }
+    }
+    g_string_append_c(g_string_append_len(out, start, (has_numbers ? at : end) - start), '\n');
 }
 
-static GBytes *read_named(TpModelReader *reader, const char *name)
+static GBytes *tidy(GBytes *obj)
+{
+    size_t size;
+    const char *text = g_bytes_get_data(obj, &size);
+    GString *out = g_string_sized_new(size + 1);
+    for (size_t start = 0, end; start < size; start = end + 1) {
+        for (end = start; end < size && text[end] != '\n' && text[end] != '\r';)
+            end++;
+        append_tidy_line(out, text + start, text + end);
+        end += end + 1 < size && text[end] == '\r' && text[end + 1] == '\n';
+    }
+    return g_string_free_to_bytes(out);
+}
+
+/* Assimp knows neither UTF-16 nor a byte order mark. What is not Unicode at all, it gets as it is.
+ */
+static GBytes *read_text(const TpModelReader *reader, const char *file, GError **error)
+{
+    g_autoptr(GBytes) contents = tp_file_read(file, TP_MODEL_MAX_FILE_BYTES, error);
+    if (!contents)
+        return NULL;
+    g_autoptr(TpDiagnostics) ignored = tp_diagnostics_new();
+    g_autoptr(GBytes) text = tp_source_decode(contents, file, ignored) ?: g_bytes_ref(contents);
+    return reader->is_obj ? tidy(text) : g_steal_pointer(&text);
+}
+
+GBytes *tp_models_read_file(TpModelReader *reader, const char *name)
 {
     GError **error = reader->file_error ? NULL : &reader->file_error;
     if (strcmp(name, reader->file) == 0)
-        return read_text(name, error);
+        return read_text(reader, name, error);
 
     /* Assimp has put the model's folder in front. */
     size_t length = strlen(reader->folder);
@@ -94,7 +128,7 @@ static GBytes *read_named(TpModelReader *reader, const char *name)
         name += length + 1;
     g_autofree char *path = tp_models_locate(reader, name);
     g_autofree char *file = g_build_filename(reader->folder, path, NULL);
-    GBytes *contents = reader->is_obj ? read_text(file, error)
+    GBytes *contents = reader->is_obj ? read_text(reader, file, error)
                                       : tp_file_read(file, TP_MODEL_MAX_FILE_BYTES, error);
     if (contents)
         tp_models_note_file(reader, path);
@@ -105,7 +139,7 @@ static GBytes *read_named(TpModelReader *reader, const char *name)
 
 static struct aiFile *open_file(struct aiFileIO *files, const char *name, const char *mode)
 {
-    GBytes *contents = read_named((TpModelReader *)files->UserData, name);
+    GBytes *contents = tp_models_read_file((TpModelReader *)files->UserData, name);
     if (!contents)
         return NULL;
     OpenFile *open = g_new(OpenFile, 1);
