@@ -3,7 +3,9 @@
 import json
 import math
 
-from harness import EDITOR
+import pytest
+
+from harness import EDITOR, SOURCE
 
 HALF = math.sqrt(0.5)
 EYE, RIGHT, UP, AHEAD = (0, 6, 8), (1, 0, 0), (0, 0.8, -0.6), (0, -0.6, -0.8)
@@ -28,6 +30,8 @@ class Session:
     def __init__(self, desk, launch):
         self.folder = desk.project(SCENE, files={"prefabs/post.json": POST})
         self.game = desk.game(self.folder, "--edit", "--sand", "cpu")
+        self.game.ctl("asset.import", path=str(SOURCE / "tests/unit/graphics/models/arm.gltf"))
+        self.game.ctl("asset.move", **{"from": "prefabs/arm.json", "to": "prefabs/limb.json"})
         self.editor = launch(EDITOR)
         self.editor.shows("10 m")
         self.box = self.editor.box(self.editor.find("3D scene view"))
@@ -115,6 +119,14 @@ def test_a_3d_scene(desk, launch):
     post = session.named("Post")
     session.has(post, "position", [1, 0, 2])
     assert set(game.ctl("entity.get", id=post)["components"]) == {"Transform3D", "Mesh"}
+    editor.type("Search files", "limb", then=None)
+    editor.drag(editor.middle("limb.json", "label"), at(2, 0, -2))
+    model = session.named("arm")
+    session.has(model, "position", [2, 0, -2])
+    assert set(game.ctl("entity.get", id=model)["components"]) == {"Transform3D", "Animator"}
+    box = game.ctl("entity.bounds3d", id=f"{model}/skin")
+    assert box["min"] + box["max"] == pytest.approx([1.5, 0, -2, 2.5, 4, -2], abs=1e-3)
+    editor.keys("ctrl+z")
     editor.keys("ctrl+n")
     session.has(session.named("Entity"), "position", [0, 0, 0])
     editor.keys("ctrl+s")

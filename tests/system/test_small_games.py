@@ -1,5 +1,9 @@
 """What small games lean on: changes in a query, entities that outlive a scene, and data files."""
 
+import json
+
+import pytest
+
 from harness import TEPHRA
 from playthrough import Player
 from scripted import entity, play, project, said
@@ -84,6 +88,33 @@ TP_SCRIPT(Hero, .start = start, .reloaded = reloaded, .event = hear);
     assert said(desk, folder, 4) == [
         "0 start", "0 watching", "0 2 lives, pet 1, door 1, coin 0, hat 0, x 7", "0 watching",
         "2 ring", "0 2 lives, pet 1, door 0, coin 0, hat 0, x 7", "0 watching"]
+
+
+def test_a_persistent_body_keeps_its_place_and_speed_in_3d(desk):
+    code = r"""
+TP_TAG(Hero);
+static void start(TpGame *game, TpEntity self, Hero *hero) {
+    tp_change_scene(game, "scenes/empty.json");
+}
+TP_SCRIPT(Hero, .start = start);
+"""
+    half = 0.5 ** 0.5
+    folder = project(
+        desk, code, entity("boat", Transform3D={
+            "position": [5, 0, 0], "rotation": [0, half, 0, half], "scale": [2, 2, 2]}),
+        entity("hero", "boat", Transform3D={"position": [1, 0, 0]}, Persistent={}, Hero={},
+               RigidBody3D={"velocity": [0, 3, 0]}),
+        entity("hat", "hero", Transform3D={"position": [0, 1, 0]}),
+        files={"scenes/empty.json": {}})
+    desk.run(TEPHRA, "run", folder, "--headless", "--frames", 1, "--dump", "end.json")
+    found = {each["id"]: each["components"]
+             for each in json.loads((desk.root / "end.json").read_text())["entities"]}
+    assert sorted(found) == ["hat", "hero"]
+    place = found["hero"]["Transform3D"]
+    assert place["position"] == pytest.approx([5, 0, -2], abs=0.06)
+    assert place["rotation"] + place["scale"] == pytest.approx([0, half, 0, half, 2, 2, 2])
+    assert found["hero"]["RigidBody3D"]["velocity"] == pytest.approx([0, 3, 0], abs=0.2)
+    assert found["hat"]["Transform3D"] == {"position": [0, 1, 0]}
 
 
 def test_a_data_file_fills_a_struct_or_leaves_it_alone(desk):
