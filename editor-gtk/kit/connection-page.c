@@ -18,12 +18,14 @@ struct _TpConnectionPage {
 
 G_DEFINE_FINAL_TYPE(TpConnectionPage, tp_connection_page, ADW_TYPE_BIN)
 
-static const struct {
+typedef struct {
     const char *icon;
     const char *title;
     const char *description;
     const char *retry; /* NULL if the same again would not help */
-} wording[] = {
+} Wording;
+
+static const Wording wordings[] = {
     [TP_CONNECTION_CONNECTING] = {NULL, "Opening…"},
     [TP_CONNECTION_ATTACHED] = {NULL, "Opening…"},
     [TP_CONNECTION_NO_GAME] = {"org.tephra.Tephra", "Welcome to Tephra",
@@ -42,6 +44,11 @@ static const struct {
                                   "_Restart"},
 };
 
+/* Only whoever started a program with its own main knows how to. */
+static const Wording program_ended = {
+    "computer-fail-symbolic", "The Program Has Ended",
+    "It quit, crashed or was killed. Start it again, and this window attaches to it."};
+
 static void suggest(GtkWidget *button, bool suggested)
 {
     if (suggested)
@@ -54,17 +61,19 @@ static void update(TpConnectionPage *self)
 {
     TpConnectionState state = tp_connection_state(self->connection);
     const char *details = tp_connection_details(self->connection);
-    const char *retry = wording[state].retry;
     bool failed = state != TP_CONNECTION_CONNECTING && state != TP_CONNECTION_ATTACHED;
     JsonNode *about = tp_connection_about(self->connection);
+    bool was_program = state == TP_CONNECTION_GAME_ENDED && tp_answer_is_true(about, "ownMain");
+    const Wording *wording = was_program ? &program_ended : &wordings[state];
+    const char *retry = wording->retry;
     bool left_edits =
-        state == TP_CONNECTION_GAME_ENDED &&
+        state == TP_CONNECTION_GAME_ENDED && !was_program &&
         (tp_answer_is_true(about, "unsaved") || tp_answer_is_true(about, "materialsUnsaved") ||
          tp_answer_is_true(about, "filesUnsaved"));
 
-    adw_status_page_set_icon_name(self->page, wording[state].icon);
-    adw_status_page_set_title(self->page, wording[state].title);
-    adw_status_page_set_description(self->page, wording[state].description);
+    adw_status_page_set_icon_name(self->page, wording->icon);
+    adw_status_page_set_title(self->page, wording->title);
+    adw_status_page_set_description(self->page, wording->description);
     gtk_spinner_set_spinning(self->spinner, state == TP_CONNECTION_CONNECTING);
     gtk_widget_set_visible(GTK_WIDGET(self->spinner), !failed);
     gtk_label_set_text(self->details, details);
@@ -74,7 +83,7 @@ static void update(TpConnectionPage *self)
     gtk_widget_set_visible(GTK_WIDGET(self->retry), retry != NULL);
     gtk_button_set_label(self->retry, retry ?: "");
     suggest(GTK_WIDGET(self->retry), !left_edits);
-    suggest(self->new, !retry);
+    suggest(self->new, !retry && !was_program);
 }
 
 static void dispose(GObject *object)

@@ -118,7 +118,8 @@ static void on_status_changed(TpToolWindow *self)
     TpToolWindowPrivate *state = state_of(self);
     bool attached = tp_connection_state(state->connection) == TP_CONNECTION_ATTACHED;
     TpMode mode = tp_connection_status(state->connection)->mode;
-    JsonNode *files = tp_json_member(tp_connection_about(state->connection), "files");
+    JsonNode *about = tp_connection_about(state->connection);
+    JsonNode *files = tp_json_member(about, "files");
     bool locked = mode != TP_MODE_EDIT && tp_array_length(files) == 0 &&
                   tp_document_info(own_document(self))->locked_in_play;
     enable(self, "leave", attached);
@@ -128,7 +129,7 @@ static void on_status_changed(TpToolWindow *self)
     enable(self, "redo", attached && !locked);
     enable(self, "play-pause", attached);
     enable(self, "step", attached);
-    enable(self, "stop", mode != TP_MODE_EDIT);
+    enable(self, "stop", mode != TP_MODE_EDIT && !tp_answer_is_true(about, "ownMain"));
     gtk_widget_set_visible(state->stalled, !tp_connection_responding(state->connection));
     update_title(self);
 
@@ -149,8 +150,11 @@ static void on_state_changed(TpToolWindow *self)
     g_clear_object(&state->departure);
     g_clear_object(&state->saving);
     g_clear_object(&state->saving_files);
-    if (attached)
-        tp_recent_projects_add(tp_connection_project(state->connection));
+    /* The folder of a program with its own main need not be one that can be opened. */
+    const char *folder = tp_connection_project(state->connection);
+    g_autofree char *file = attached ? g_build_filename(folder, "project.json", NULL) : NULL;
+    if (file && g_file_test(file, G_FILE_TEST_EXISTS))
+        tp_recent_projects_add(folder);
     gtk_widget_set_visible(GTK_WIDGET(state->content), attached);
     gtk_widget_set_visible(GTK_WIDGET(state->unattached), !attached);
     gtk_widget_set_visible(state->start_tools, attached);
@@ -308,7 +312,11 @@ static void save_file(GSimpleAction *action, GVariant *path, void *self)
 
 static void save(GSimpleAction *action, GVariant *parameter, void *self)
 {
-    tp_tool_window_save(self, NULL);
+    /* A program has no scene to save, which needs saying only if there is nothing else either. */
+    JsonNode *about = tp_connection_about(state_of(self)->connection);
+    if (!edits_files(self) || !tp_answer_is_true(about, "ownMain") ||
+        !tp_answer_is_true(about, "filesUnsaved"))
+        tp_tool_window_save(self, NULL);
     if (edits_files(self))
         save_file(action, NULL, self);
 }

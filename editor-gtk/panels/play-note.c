@@ -13,6 +13,15 @@ struct _TpPlayNote {
 
 G_DEFINE_FINAL_TYPE(TpPlayNote, tp_play_note, GTK_TYPE_BOX)
 
+static const char *advice_of(TpPlayNote *self)
+{
+    if (self->input)
+        return "Click here to give the game your input";
+    return tp_answer_is_true(tp_connection_about(self->connection), "ownMain")
+               ? "Edits last until the program ends"
+               : "Edits made now can be kept when you stop";
+}
+
 static void update(TpPlayNote *self)
 {
     const TpStatus *status = tp_connection_status(self->connection);
@@ -21,6 +30,8 @@ static void update(TpPlayNote *self)
         paused ? g_strdup_printf("Paused at frame %u", status->frame) : g_strdup("Playing");
     if (!g_str_equal(mode, gtk_label_get_text(self->mode)))
         gtk_label_set_text(self->mode, mode);
+    if (!g_str_equal(advice_of(self), gtk_label_get_text(self->advice)))
+        gtk_label_set_text(self->advice, advice_of(self));
     gtk_widget_set_visible(GTK_WIDGET(self), status->mode != TP_MODE_EDIT);
     gtk_widget_set_visible(GTK_WIDGET(self->advice), !self->input || !paused);
     gtk_widget_set_visible(self->note,
@@ -56,8 +67,8 @@ GtkWidget *tp_play_note_new(TpConnection *connection, GtkWidget *input)
     TpPlayNote *self = g_object_new(tp_play_note_get_type(), "can-target", FALSE, NULL);
     self->connection = g_object_ref(connection);
     self->input = input;
-    gtk_label_set_text(self->advice, input ? "Click here to give the game your input"
-                                           : "Edits made now can be kept when you stop");
+    g_signal_connect_object(connection, "about-changed", G_CALLBACK(update), self,
+                            G_CONNECT_SWAPPED);
     g_signal_connect_object(connection, "status-changed", G_CALLBACK(update), self,
                             G_CONNECT_SWAPPED);
     if (input)

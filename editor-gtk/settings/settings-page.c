@@ -26,6 +26,8 @@ static void on_read(void *owner, JsonNode *result, TpReply *reply)
     TpSettingsPage *self = owner;
     gtk_label_set_text(self->problem, reply->error ? reply->error->message : "");
     gtk_widget_set_visible(GTK_WIDGET(self->problem), reply->error != NULL);
+    for (GtkWidget *card = GTK_WIDGET(self->problem); (card = gtk_widget_get_next_sibling(card));)
+        gtk_widget_set_sensitive(card, result != NULL);
     if (!result || self->pending.length > 0)
         return;
     g_clear_pointer(&self->values, json_node_unref);

@@ -38,6 +38,14 @@ static bool is_open;
 
 /* Opening */
 
+/* Its project.json is then only there for settings, or for `tephra import`. */
+static bool has_no_scenes(const TpProject *project)
+{
+    g_autofree char *file = g_build_filename(project->folder, project->scene, NULL);
+    g_autofree char *folder = g_path_get_dirname(file);
+    return !g_file_test(folder, G_FILE_TEST_EXISTS);
+}
+
 TpProject *tp_program_load_project(const TpGameOptions *options, TpDiagnostics *diagnostics)
 {
     const TpProgramDesc *desc = options->program;
@@ -49,7 +57,7 @@ TpProject *tp_program_load_project(const TpGameOptions *options, TpDiagnostics *
         g_free(project->name);
         project->name = g_utf8_make_valid(desc->title, -1);
     }
-    if (project->is_assumed || desc->sand.x || desc->physics) {
+    if (project->is_assumed || has_no_scenes(project) || desc->sand.x || desc->physics) {
         g_free(project->scene);
         project->scene = g_strdup(TP_PROGRAM_SCENE);
     }
@@ -74,6 +82,11 @@ TpSceneDocument *tp_program_make_scene(TpGame *game, const TpProgramDesc *desc,
     if (scene->has_sand)
         scene->sand.size = desc->sand;
     return tp_scene_document_new(scene, game->project);
+}
+
+const char *tp_stop_advice(const TpGame *game)
+{
+    return game->program ? "a program with its own main is always in play" : "stop first";
 }
 
 static bool check_size(const char *field, TpIVec2 size, int most, GError **error)

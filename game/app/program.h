@@ -14,3 +14,6 @@ TpProject *tp_program_load_project(const TpGameOptions *options, TpDiagnostics *
 
 TpSceneDocument *tp_program_make_scene(TpGame *game, const TpProgramDesc *desc,
                                        TpDiagnostics *diagnostics);
+
+/* The end of a message that refuses something during play. */
+const char *tp_stop_advice(const TpGame *game);

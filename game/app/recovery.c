@@ -3,6 +3,7 @@
  * dropped, and is made again on a new one as it is needed. */
 #include "app/game.h"
 
+#include "app/program.h"
 #include "sand/draw.h"
 #include <tephra/log.h>
 
@@ -68,7 +69,8 @@ static bool open_window(TpGame *game, GError **error)
 {
     if (game->play.stage && game->sand.backend == TP_SAND_GPU)
         return tp_fail(error, TP_ERROR_STATE,
-                       "the sand in play is on a device that has no window; stop first");
+                       "the sand in play is on a device that has no window; %s",
+                       tp_stop_advice(game));
     drop_pictures(game);
     tp_platform_drop_device(game->platform, NULL);
     game->window_on_loan = tp_platform_open_window(game->platform, error);

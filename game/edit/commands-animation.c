@@ -1,6 +1,7 @@
 /* Commands on clips and animators. */
 #include "animation/animations.h"
 #include "animation/pose.h"
+#include "app/program.h"
 #include "edit/clip-keys.h"
 #include "edit/clip-preview.h"
 #include "edit/commands.h"
@@ -218,7 +219,8 @@ static bool command_preview(TpCall *call, GError **error)
         return true;
     }
     if (call->game->play.stage)
-        return tp_fail(error, TP_ERROR_STATE, "cannot preview a clip during play; stop first");
+        return tp_fail(error, TP_ERROR_STATE, "cannot preview a clip during play; %s",
+                       tp_stop_advice(call->game));
     if (!tp_call_has(call, "id"))
         return tp_fail(error, TP_ERROR_INVALID, "clip.preview needs the 'id' to show the clip on");
     const TpAssetDocument *document = named_document(call, error);

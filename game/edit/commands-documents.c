@@ -1,4 +1,5 @@
 /* Commands that open and save the scene, and that save and close files such as clips. */
+#include "app/program.h"
 #include "edit/asset-document.h"
 #include "edit/handlers.h"
 #include "edit/material-uses.h"
@@ -10,7 +11,7 @@
 static bool check_not_playing(const TpGame *game, const char *what, GError **error)
 {
     return !game->play.stage ||
-           tp_fail(error, TP_ERROR_STATE, "cannot %s during play; stop first", what);
+           tp_fail(error, TP_ERROR_STATE, "cannot %s during play; %s", what, tp_stop_advice(game));
 }
 
 static bool command_scene_open(TpCall *call, GError **error)
@@ -61,6 +62,9 @@ static bool save_document(TpCall *call, TpSceneDocument *document, GError **erro
 static bool command_scene_save(TpCall *call, GError **error)
 {
     TpGame *game = call->game;
+    if (game->program && strcmp(game->scene->scene->path, TP_PROGRAM_SCENE) == 0)
+        return tp_fail(error, TP_ERROR_STATE,
+                       "this program makes its world in code, and has no scene to save");
     if (!save_document(call, game->scene, error))
         return false;
     return !game->outer_scene || (tp_prefab_file_changed(game, game->scene->scene->path, error) &&

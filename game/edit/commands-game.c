@@ -54,6 +54,8 @@ static bool command_status(TpCall *call, GError **error)
         g_string_append_printf(out, ", \"prefabUnsaved\": %s",
                                tp_document_unsaved(game->scene->base) ? "true" : "false");
     }
+    if (game->program)
+        g_string_append(out, ", \"ownMain\": true");
     write_text(out, "device", game->device_name);
     g_string_append_printf(out, ", \"world\": %u, \"tools\": %u}", tp_world_id(call->stage->world),
                            tp_server_tool_count(game->server));

@@ -1,4 +1,5 @@
 /* Commands that serve every kind of document: undo, transactions and recovery. */
+#include "app/program.h"
 #include "edit/asset-document.h"
 #include "edit/handlers.h"
 #include "edit/prefabs.h"
@@ -84,8 +85,8 @@ static bool move(TpCall *call, TpSide side, GError **error)
     if (!document)
         return false;
     if (document == call->game->scene->base && call->game->play.stage)
-        return tp_fail(error, TP_ERROR_STATE, "cannot %s in the scene during play; stop first",
-                       call->command->name);
+        return tp_fail(error, TP_ERROR_STATE, "cannot %s in the scene during play; %s",
+                       call->command->name, tp_stop_advice(call->game));
 
     const TpHistory *history = tp_document_history(document);
     guint wanted = ((const HistoryArguments *)call->own)->steps;
@@ -278,7 +279,8 @@ static bool command_scene_recover(TpCall *call, GError **error)
     if (!chosen)
         return false;
     if (chosen == game->scene->base && game->play.stage)
-        return tp_fail(error, TP_ERROR_STATE, "cannot recover the scene during play; stop first");
+        return tp_fail(error, TP_ERROR_STATE, "cannot recover the scene during play; %s",
+                       tp_stop_advice(game));
 
     unsigned edits = 0;
     bool force = ((const HistoryArguments *)call->own)->force;

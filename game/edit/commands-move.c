@@ -1,5 +1,6 @@
 /* Moving a project's files with all that names them, and asking what does. Asking is the first half
  * of a move: the same search, whose new names are thrown away. */
+#include "app/program.h"
 #include "assets/asset-path.h"
 #include "edit/handlers.h"
 #include "render/textures.h"
@@ -279,7 +280,8 @@ static bool check_move(Move *move, GError **error)
 {
     const char *from = move->from, *to = move->to;
     if (move->game->play.stage)
-        return tp_fail(error, TP_ERROR_STATE, "cannot move files during play; stop first");
+        return tp_fail(error, TP_ERROR_STATE, "cannot move files during play; %s",
+                       tp_stop_advice(move->game));
     if (!check_movable(from, error) || !check_movable(to, error))
         return false;
     if (!exists(move, from))

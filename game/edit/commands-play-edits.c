@@ -1,4 +1,5 @@
 /* Commands that list the edits made in the last play, and make chosen ones in the scene. */
+#include "app/program.h"
 #include "edit/commands.h"
 #include "edit/handlers.h"
 
@@ -174,7 +175,8 @@ static bool command_keep(TpCall *call, GError **error)
 {
     TpSceneDocument *document = call->game->scene;
     if (call->game->play.stage)
-        return tp_fail(error, TP_ERROR_STATE, "edits are kept after play; stop first");
+        return tp_fail(error, TP_ERROR_STATE, "edits are kept after play; %s",
+                       tp_stop_advice(call->game));
     g_autoptr(GPtrArray) edits = tp_play_edits_list(document->play_edits);
     g_autofree bool *chosen = g_new(bool, edits->len);
     if (!read_choice(call, chosen, edits->len, error)) {

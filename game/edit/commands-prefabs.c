@@ -1,4 +1,5 @@
 /* Commands that make prefabs and edit them. */
+#include "app/program.h"
 #include "edit/handlers.h"
 #include "edit/prefabs.h"
 
@@ -47,8 +48,8 @@ void tp_game_close_prefab(TpGame *game)
 static bool check_editing(const TpCall *call, GError **error)
 {
     return !call->game->play.stage ||
-           tp_fail(error, TP_ERROR_STATE, "%s cannot be used during play; stop first",
-                   call->command->name);
+           tp_fail(error, TP_ERROR_STATE, "%s cannot be used during play; %s", call->command->name,
+                   tp_stop_advice(call->game));
 }
 
 static bool check_can_leave(const TpCall *call, GError **error)

@@ -1,4 +1,5 @@
 /* Commands on the settings of the scene and of the project, and on the game's window. */
+#include "app/program.h"
 #include "edit/commands.h"
 #include "edit/handlers.h"
 #include "edit/scene-settings.h"
@@ -22,8 +23,8 @@ static bool command_scene_get(TpCall *call, GError **error)
 static bool set_in_play(TpCall *call, GError **error)
 {
     if (tp_call_has(call, "physics") || tp_call_has(call, "sand"))
-        return tp_fail(error, TP_ERROR_STATE,
-                       "only the gravity can change during play; stop first");
+        return tp_fail(error, TP_ERROR_STATE, "only the gravity can change during play; %s",
+                       tp_stop_advice(call->game));
     g_autoptr(TpDiagnostics) diagnostics = tp_diagnostics_new();
     TpScene settings = {.gravity = call->stage->gravity, .gravity3d = call->stage->gravity3d};
     if (tp_fields_read(&(TpReading){.diagnostics = diagnostics, .strict = true}, TP_TYPE(TpScene),
@@ -63,6 +64,11 @@ static bool command_sand_clear(TpCall *call, GError **error)
 /* From the file each time, so that what was changed there is not lost. */
 static TpProject *read_project(const TpCall *call, GError **error)
 {
+    if (call->game->project->is_assumed) {
+        tp_fail(error, TP_ERROR_STATE,
+                "this program has no project.json; its settings are those that it gives tp_open()");
+        return NULL;
+    }
     g_autoptr(TpDiagnostics) diagnostics = tp_diagnostics_new();
     TpProject *project = tp_project_load(call->game->project->folder, diagnostics);
     if (!project)

@@ -2,6 +2,7 @@
 
 import json
 import re
+import shutil
 import signal
 
 import pytest
@@ -126,6 +127,11 @@ def test_tools_attach_as_to_any_game(desk):
     moved = own()["Transform"]["position"][0]
     assert own()["Count"] == {"frames": 103} and moved > 0
     assert "no edit mode" in game.refused("stop")
+    assert game.ctl("status")["ownMain"]
+    assert "no scene to save" in game.refused("scene.save")
+    assert "always in play" in game.refused("undo")
+    assert "tp_open()" in game.refused("project.set", name="other")
+    assert sorted(path.name for path in program.parent.iterdir()) == ["program", "scripts"]
     assert game.ctl("script.status")["state"] == "none"
 
     game.ctl("play")
@@ -200,8 +206,10 @@ TP_SYSTEM(Greeter, .init = greet);
 int main(int argc, char **argv)
 {
     TpGame *game = tp_open(.headless = true, .folder = argv[1]);
-    puts(tp_name(game, tp_find_id(game, "a")));
+    puts(tp_find_id(game, "a") ? tp_name(game, tp_find_id(game, "a")) : "empty");
     return tp_close(game);
 }
 """)
     assert desk.run(program, folder).stdout == "script\nthere\n"
+    shutil.rmtree(folder / "scenes")
+    assert desk.run(program, folder).stdout == "script\nempty\n"
