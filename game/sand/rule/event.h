@@ -154,7 +154,7 @@ SHARED void launch(Grid grid, uint place, uint lane)
 
         bool flies = event_flies(tables, cell.matter);
         bool thrown =
-            flies && throw_cell(grid, order, x, y, projectile.matter, projectile.heat, velocity);
+            flies && make_particle(grid, order, x, y, projectile, velocity, event >= EVENT_SPAWNS);
         order += flies ? 1u : 0u;
         if (event >= EVENT_SPAWNS)
             cell.matter = turned_into(tables, cell.matter, cell.matter & CELL_MATERIAL,

@@ -1,5 +1,6 @@
 /* Particles: cells that have left the grid and fly. One operation moves them and a second lands
- * them, and a particle leaves the pool only by becoming a cell again, or over a void edge.
+ * them, and a particle leaves the pool only by becoming a cell again, or over a void edge. One
+ * that a rule spawns in a solid with no open side never sets out.
  *
  * Which slot a particle gets depends on the order of atomics, so nothing depends on its slot. What
  * tells particles apart is a serial number, in the order of their birth and then of their origin.
@@ -16,7 +17,8 @@
 #define PARTICLE_SERIAL 3u
 #define PARTICLE_MATTER 4u
 #define PARTICLE_HEAT 5u
-#define PARTICLE_LANDS 6u /* between the two operations: whether it has claimed its cell */
+#define PARTICLE_LANDS 6u   /* between the two operations: whether it has claimed its cell */
+#define PARTICLE_SPAWNED 7u /* between a launch and its tick's flight: whether a rule made it */
 #define PARTICLE_WORDS 8u
 
 /* Cells share claims, so now and then a particle waits a tick for a stranger. */
@@ -57,7 +59,8 @@ SHARED uint pool_room(Grid grid)
 
 /* Makes a particle at the centre of (x, y), and leaves the grid as it is. `order` is different for
  * each call of an operation, and those from the pool's room upwards are refused. */
-SHARED bool throw_cell(Grid grid, uint order, uint x, uint y, uint matter, uint heat, uint velocity)
+SHARED bool make_particle(Grid grid, uint order, uint x, uint y, Cell cell, uint velocity,
+                          bool spawned)
 {
     if (order >= pool_room(grid))
         return false;
@@ -70,9 +73,15 @@ SHARED bool throw_cell(Grid grid, uint order, uint x, uint y, uint matter, uint 
     particle_word(grid, slot, PARTICLE_VELOCITY) = velocity;
     particle_word(grid, slot, PARTICLE_SERIAL) =
         (ledger_at(grid, POOL_SERIAL) + order) & SERIAL_MASK;
-    particle_word(grid, slot, PARTICLE_MATTER) = matter & (CELL_MATERIAL | CELL_SHADE);
-    particle_word(grid, slot, PARTICLE_HEAT) = heat;
+    particle_word(grid, slot, PARTICLE_MATTER) = cell.matter & (CELL_MATERIAL | CELL_SHADE);
+    particle_word(grid, slot, PARTICLE_HEAT) = cell.heat;
+    particle_word(grid, slot, PARTICLE_SPAWNED) = spawned ? 1u : 0u;
     return true;
+}
+
+SHARED bool throw_cell(Grid grid, uint order, uint x, uint y, uint matter, uint heat, uint velocity)
+{
+    return make_particle(grid, order, x, y, cell_of(matter, heat), velocity, false);
 }
 
 SHARED void free_slot(Grid grid, uint slot)
@@ -229,6 +238,26 @@ SHARED Flight burrowed(Grid grid, Flight flight, uint matter, uint draw)
     return flight;
 }
 
+/* What a solid spawns starts at an open side of it, the one that it is heading for if it can. Were
+ * it taken for buried, it would climb through whatever rock is above. */
+SHARED Flight emerged(Grid grid, Flight flight)
+{
+    Tables tables = tables_of(grid);
+    uint here = matter_in_way(grid, flight);
+    if ((here & CELL_BODY) != 0u || kind_of(tables, here) != KIND_SOLID)
+        return flight;
+    bool is_flat = magnitude(flight.speed_x) > magnitude(flight.speed_y);
+    for (uint turn = 0u; turn < 4u; turn++) {
+        bool across = is_flat == (turn == 0u || turn == 3u);
+        int way = ((across ? flight.speed_x : flight.speed_y) > 0) == (turn < 2u) ? 1 : -1;
+        Flight next = stepped(grid, flight, across ? way : 0, across ? 0 : way);
+        if (obstacle_kind(tables, matter_in_way(grid, next)) != KIND_SOLID)
+            return next;
+    }
+    flight.gone = true;
+    return flight;
+}
+
 /* Reads the grid, and changes only the pool. Argument 0: the key. */
 SHARED void fly(Grid grid, uint place, uint lane)
 {
@@ -254,6 +283,10 @@ SHARED void fly(Grid grid, uint place, uint lane)
     flight.speed_y = to_int(signed_high(velocity));
     flight.down = falls_up ? 1 : -1;
     flight.gone = false;
+    if (particle_word(grid, slot, PARTICLE_SPAWNED) != 0u) {
+        particle_word(grid, slot, PARTICLE_SPAWNED) = 0u;
+        flight = emerged(grid, flight);
+    }
     if (velocity != 0u && obstacle_kind(tables, matter_in_way(grid, flight)) == KIND_GAS)
         flight = traced(grid, flight);
     else

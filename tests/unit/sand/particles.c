@@ -165,11 +165,30 @@ static void test_rules_spawn(TpSandBackend backend)
     g_autoptr(TpMaterialTables) tables = tables_with(
         "{'name': 'fountain', 'rules': [{'chance': 0.25, 'spawn': 'salt', 'spawnSpeed': 100}]}",
         NULL);
-    g_autoptr(TpSand) sand = new_sand((TpSandDesc){{100, 100}, backend, .tables = tables});
-    fill(sand, "fountain", 0, 0, 100, 100);
+    g_autoptr(TpSand) sand = new_sand((TpSandDesc){{200, 100}, backend, .tables = tables});
+    for (int x = 0; x < 200; x += 2)
+        fill(sand, "fountain", x, 0, 1, 100);
     step(sand, 2);
     g_assert_cmpfloat_with_epsilon(count(sand, "salt", NULL), 5000, 250);
     g_assert_cmpint(count(sand, "fountain", NULL), ==, 10000);
+}
+
+static void test_spawns_stay_in_their_cave(TpSandBackend backend)
+{
+    g_autoptr(TpMaterialTables) tables = tables_with(
+        "{'name': 'fountain', 'rules': [{'chance': 0.5, 'spawn': 'sand', 'spawnSpeed': 100}]}",
+        NULL);
+    g_autoptr(TpSand) sand = new_sand((TpSandDesc){{60, 40}, backend, .tables = tables});
+    TpSandRect cave = {5, 5, 20, 20};
+    fill(sand, "rock", 0, 0, 60, 30);
+    fill(sand, "air", cave.x, cave.y, cave.width, cave.height);
+    fill(sand, "fountain", 10, 25, 2, 1); /* in its ceiling */
+    fill(sand, "fountain", 40, 20, 5, 5); /* sealed in */
+    step(sand, 40);
+    fill(sand, "rock", 10, 25, 2, 1);
+    land_all(sand, 100);
+    g_assert_cmpint(count(sand, "sand", &cave), >, 20);
+    g_assert_cmpint(count(sand, "sand", NULL), ==, count(sand, "sand", &cave));
 }
 
 int main(int argc, char **argv)
@@ -181,6 +200,7 @@ int main(int argc, char **argv)
     add_for_each_backend("nothing-tunnels", test_nothing_tunnels);
     add_for_each_backend("hardness-stops-a-blast", test_hardness_stops_a_blast);
     add_for_each_backend("rules-spawn", test_rules_spawn);
+    add_for_each_backend("spawns-stay-in-their-cave", test_spawns_stay_in_their_cave);
     g_test_add_func("/sand/flight", test_flight);
     g_test_add_func("/sand/a-quarter-of-a-million", test_a_quarter_of_a_million);
     g_test_add_func("/sand/crater-is-round", test_crater_is_round);
