@@ -337,14 +337,27 @@ typedef struct {
     GArray *cells;
 } Exporting;
 
-static void export_row(void *context, uint32_t *matter, uint32_t *heat, uint32_t width)
+/* `width` cells from `x` on, which lie in one chunk. */
+static void export_run(Exporting *exporting, uint32_t x, const uint32_t *matter,
+                       const uint32_t *heat, uint32_t width)
 {
-    Exporting *exporting = context;
+    uint32_t chunk = chunk_number(exporting->mirror->sand, x, exporting->area.y);
+    const TpMirrorChunk *cells = exporting->mirror->chunks[chunk];
+    size_t first = cell_in_chunk(x, exporting->area.y);
+
+    /* Most of a grid has been at rest for all the mirror's ages. */
+    uint32_t unrest = 0;
+    for (size_t steps = 0; steps < TP_SAND_MIRROR_DELAY; steps++)
+        unrest |= exporting->places[steps][chunk];
+    for (uint32_t i = 0; i < width; i++)
+        unrest |= matter[i] & CELL_BODY;
+    if (!unrest && memcmp(cells->matter + first, matter, width * sizeof *matter) == 0 &&
+        memcmp(cells->heat + first, heat, width * sizeof *heat) == 0)
+        return;
+
     for (uint32_t i = 0; i < width; i++) {
-        TpPastCell past = {exporting->area.x + i, exporting->area.y};
-        uint32_t chunk = chunk_number(exporting->mirror->sand, past.x, past.y);
-        size_t index = cell_in_chunk(past.x, past.y);
-        const TpMirrorChunk *cells = exporting->mirror->chunks[chunk];
+        TpPastCell past = {x + i, exporting->area.y};
+        size_t index = first + i;
         Cell cell = {cells->matter[index], cells->heat[index]};
         bool differs = matter[i] & CELL_BODY;
         for (size_t age = 0; age < TP_MIRROR_AGES; age++) {
@@ -359,6 +372,16 @@ static void export_row(void *context, uint32_t *matter, uint32_t *heat, uint32_t
         }
         if (differs)
             g_array_append_val(exporting->cells, past);
+    }
+}
+
+static void export_row(void *context, uint32_t *matter, uint32_t *heat, uint32_t width)
+{
+    Exporting *exporting = context;
+    for (uint32_t done = 0, run; done < width; done += run) {
+        uint32_t x = exporting->area.x + done;
+        run = MIN(CHUNK_SIDE - x % CHUNK_SIDE, width - done);
+        export_run(exporting, x, matter + done, heat + done, run);
     }
     exporting->area.y++;
 }

@@ -80,6 +80,7 @@ static void put(GOutputStream *stream, const void *bytes, size_t size)
 static void write_row(void *context, uint32_t *matter, uint32_t *heat, uint32_t width)
 {
     Writer *writer = context;
+    uint8_t *restrict row = writer->row;
     for (uint32_t x = 0; x < width; x++) {
         Cell kept =
             matter[x] & writer->as_air ? (Cell){AIR, writer->air_heat} : (Cell){matter[x], heat[x]};
@@ -87,10 +88,11 @@ static void write_row(void *context, uint32_t *matter, uint32_t *heat, uint32_t 
         uint32_t state =
             (kept.matter - material) ^ painted_shade(material, writer->area.x + x, writer->area.y);
         uint64_t cell = (uint64_t)kept.heat << 32 | state | writer->places[material];
-        for (unsigned byte = 0; byte < CELL_BYTES; byte++)
-            writer->row[byte * width + x] = cell >> 8 * byte;
+#pragma GCC unroll 8
+        for (size_t byte = 0; byte < CELL_BYTES; byte++)
+            row[byte * width + x] = cell >> 8 * byte;
     }
-    put(writer->stream, writer->row, width * CELL_BYTES);
+    put(writer->stream, row, width * CELL_BYTES);
     writer->area.y++;
 }
 
@@ -303,6 +305,7 @@ char **tp_sand_snapshot_materials(GBytes *snapshot)
 static uint64_t cell_in_row(const Reader *reader, uint32_t x)
 {
     uint64_t cell = 0;
+#pragma GCC unroll 8
     for (unsigned byte = 0; byte < CELL_BYTES; byte++)
         cell |= (uint64_t)reader->row[byte * reader->header.width + x] << 8 * byte;
     return cell;

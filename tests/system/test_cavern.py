@@ -213,6 +213,13 @@ def test_menus_saves_and_game_over_with_a_gamepad(desk):
     player.tap("key:Escape")
     player.tap("key:Escape")
     assert player.scene() == "cave"
+
+    # The keys that the pause menu names work in it, and one notice replaces another.
+    for key, notice in ("key:F5", "Saved"), ("key:F9", "Loaded"):
+        player.tap("key:Escape")
+        player.tap(key, 4)
+        assert player.scene() == "cave"
+        assert [each["text"] for each in player.widgets("Notice")] == [notice]
     player.tap("pad:start")
     choose("title")
     player.step(2)

@@ -111,7 +111,7 @@ def check_the_panel(player):
     rows = zip(*map(player.widgets, ("id", "position", "delete")))
     for id, position, button in rows:
         shape = shapes.pop(id["text"])
-        assert position["text"] == "{:.0f}, {:.0f}".format(*place(shape))
+        assert position["text"] == "{}, {}".format(*map(round, place(shape)))
         colour = player.ctl("entity.get", id=button["id"])["components"]["UiButton"]["color"]
         assert colour == shape["Shape"]["outline"]
     assert not shapes

@@ -31,9 +31,15 @@ static void show_state(TpGame *game, float dt)
     tp_ui_show(game, bar, breath < 1);
 }
 
+/* It replaces the one before, and stays for as long as it takes to read. */
 static void notify(TpGame *game, const char *text)
 {
-    tp_ui_set_text(game, tp_spawn_prefab(game, "prefabs/notice.json", (TpVec2){0}), "%s", text);
+    TpEntity before = tp_find_name(game, "Notice");
+    if (before)
+        tp_destroy(game, before);
+    TpEntity notice = tp_spawn_prefab(game, "prefabs/notice.json", (TpVec2){0});
+    tp_ui_set_text(game, notice, "%s", text);
+    tp_get(game, notice, Lifespan)->seconds += (float)strlen(text) / 25;
 }
 
 static void hear(TpGame *game, const TpEvent *event)

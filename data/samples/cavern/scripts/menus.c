@@ -56,11 +56,19 @@ static void use_menu(TpGame *game, TpEntity self, Menu *menu, const TpEvent *eve
         press(game, "resume");
 }
 
-/* The button that paused the game also resumes it. */
-static void watch_pause(TpGame *game, TpEntity self, Menu *menu, float dt)
+static void press_at(TpGame *game, TpEntity menu, const char *action, const char *name)
 {
-    if (tp_action_pressed(game, "pause") && tp_ui_find(game, self, "resume"))
-        press(game, "resume");
+    TpEntity button = tp_ui_find(game, menu, name);
+    if (tp_action_pressed(game, action) && button && !tp_has(game, button, Hidden))
+        press(game, name);
 }
 
-TP_SCRIPT(Menu, .start = open_menu, .update = watch_pause, .event = use_menu);
+/* The button that paused the game also resumes it, and the keys that save and load still do. */
+static void watch_keys(TpGame *game, TpEntity self, Menu *menu, float dt)
+{
+    press_at(game, self, "pause", "resume");
+    press_at(game, self, "save", "save");
+    press_at(game, self, "load", "load");
+}
+
+TP_SCRIPT(Menu, .start = open_menu, .update = watch_keys, .event = use_menu);

@@ -37,7 +37,8 @@ static void fill(TpGame *game, TpEntity self, EntityRow *row, float dt)
     TpVec2 place = tp_world_transform(game, subject).position;
     tp_ui_set_text(game, tp_ui_find(game, self, "id"), "%s", tp_id(game, subject, id));
     tp_ui_set_text(game, tp_ui_find(game, self, "name"), "%s", tp_name(game, subject));
-    tp_ui_set_text(game, tp_ui_find(game, self, "position"), "%.0f, %.0f", place.x, place.y);
+    tp_ui_set_text(game, tp_ui_find(game, self, "position"), "%ld, %ld", lrintf(place.x),
+                   lrintf(place.y));
 
     TpColor color = tp_get(game, subject, Shape)->outline;
     color.a = 255; /* the shape may be fading */
