@@ -21,6 +21,7 @@ typedef struct {
     TpTextPlace *places;
     uint32_t capacity; /* a power of two */
     uint32_t count;
+    TpTextPlace *by_age; /* the same, oldest first, which is mostly their order in memory */
     TpPool short_blobs;
     size_t live_bytes; /* after the last collection */
     size_t new_bytes;  /* since then */

@@ -61,17 +61,15 @@ static TpTextPlace *place_of(const TpStore *store, const void *bytes, size_t siz
 
 static void rebuild_set(TpTexts *texts, uint32_t capacity)
 {
-    g_autofree TpTextPlace *old = texts->places;
-    uint32_t old_capacity = texts->capacity;
-    texts->places = g_new0(TpTextPlace, capacity);
+    texts->places = g_renew(TpTextPlace, texts->places, capacity);
+    texts->by_age = g_renew(TpTextPlace, texts->by_age, capacity / 2 + 1);
     texts->capacity = capacity;
-    for (uint32_t i = 0; i < old_capacity; i++) {
-        if (!old[i].handle)
-            continue;
-        uint32_t at = old[i].hash;
+    memset(texts->places, 0, capacity * sizeof *texts->places);
+    for (uint32_t i = 0; i < texts->count; i++) {
+        uint32_t at = texts->by_age[i].hash;
         while (texts->places[at & (capacity - 1)].handle)
             at++;
-        texts->places[at & (capacity - 1)] = old[i];
+        texts->places[at & (capacity - 1)] = texts->by_age[i];
     }
 }
 
@@ -84,6 +82,7 @@ void tp_texts_init(TpStore *store)
 void tp_texts_clear(TpStore *store)
 {
     g_free(store->texts.places);
+    g_free(store->texts.by_age);
 }
 
 static uint32_t intern(TpStore *store, const void *bytes, size_t size)
@@ -110,7 +109,7 @@ static uint32_t intern(TpStore *store, const void *bytes, size_t size)
     memcpy(blob->bytes, bytes, size);
     blob->bytes[size] = '\0';
 
-    *place = (TpTextPlace){handle, hash};
+    *place = texts->by_age[texts->count] = (TpTextPlace){handle, hash};
     texts->new_bytes += blob_size(size);
     if (++texts->count > texts->capacity / 2)
         rebuild_set(texts, texts->capacity * 2);
@@ -201,18 +200,20 @@ static void mark_type(const TpStore *store, const TpSharedType *type)
     }
 }
 
+/* The youngest are freed first, so the pool gives its slots out again in the same order. What is
+ * made in a row then lies in a row, however often that is done. */
 static void sweep(TpStore *store)
 {
     TpTexts *texts = &store->texts;
     texts->live_bytes = texts->new_bytes = 0;
-    for (uint32_t i = 0; i < texts->capacity; i++) {
-        if (!texts->places[i].handle)
-            continue;
-        TpBlob *blob = blob_at(store, texts->places[i].handle);
+    uint32_t first_kept = texts->count;
+    for (uint32_t i = texts->count; i-- > 0;) {
+        TpBlob *blob = blob_at(store, texts->by_age[i].handle);
         size_t size = blob_size(blob->size);
         if (blob->marked) {
             blob->marked = false;
             texts->live_bytes += size;
+            texts->by_age[--first_kept] = texts->by_age[i];
             continue;
         }
         TpOffset offset = tp_arena_offset(&store->arena, blob);
@@ -220,9 +221,9 @@ static void sweep(TpStore *store)
             tp_pool_free(&texts->short_blobs, offset);
         else
             tp_blocks_free(&store->blocks, offset, size);
-        texts->places[i].handle = 0;
-        texts->count--;
     }
+    texts->count -= first_kept;
+    memmove(texts->by_age, texts->by_age + first_kept, texts->count * sizeof *texts->by_age);
     rebuild_set(texts, texts->capacity);
 }
 
