@@ -3,10 +3,24 @@
 #include "sand/grid.h"
 #include "sand/rule/evict.h"
 
+/* In stamps. */
+#define LOOKAHEAD 48u
+
+/* A body's rows are short and far apart, so the processor cannot guess which cells come next. */
+static inline void fetch_and_lift(Grid grid, uint32_t item)
+{
+    uint32_t coming = MIN(item + LOOKAHEAD, shape_of(grid).items - 1);
+    Spot spot = spot_of(stamp_word(grid, coming, 1u));
+    __builtin_prefetch(&matter_in(grid, spot));
+    __builtin_prefetch(&heat_in(grid, spot));
+    __builtin_prefetch(&slot_matter(grid, stamp_word(grid, coming, 0u) & STAMP_SLOT));
+    lift_pixel(grid, item);
+}
+
 TP_SAND_OPERATION(creating, create_pixel, sand_stamp_create_comp);
 TP_SAND_OPERATION(crumbling, crumble_pixel, sand_stamp_crumble_comp);
 TP_SAND_OPERATION(waking, wake_row, sand_stamp_wake_comp);
-TP_SAND_OPERATION(lifting, lift_pixel, sand_stamp_lift_comp);
+TP_SAND_OPERATION(lifting, fetch_and_lift, sand_stamp_lift_comp);
 TP_SAND_OPERATION(placing, place_pixel, sand_stamp_place_comp);
 TP_SAND_OPERATION(evicting, evict, sand_stamp_evict_comp);
 TP_SAND_OPERATION(visiting, visit_rectangle, sand_stamp_cells_comp);

@@ -147,6 +147,7 @@ static void lift(TpStamper *stamper, TpPixelBody *body)
 {
     if (!body->stamps)
         return;
+    append_all(stamper->lists[TP_STAMP_LIFT], body->stamps);
     const TpStamp *stamps = (const void *)body->stamps->data;
     uint64_t bits = 0;
     for (guint i = 0, count = body->stamps->len; i < count; i++) {
@@ -156,7 +157,6 @@ static void lift(TpStamper *stamper, TpPixelBody *body)
             bits = 0;
         }
     }
-    append_all(stamper->lists[TP_STAMP_LIFT], body->stamps);
     g_array_set_size(body->stamps, 0);
     tp_stamp_wake(stamper->sand, stamper->lists[TP_STAMP_WAKE], body->footprint.bounds);
 }
