@@ -101,11 +101,15 @@ static void gather_one(const TpGatherer *gatherer, TpEntity entity, const Sprite
 /* The fast path: what gather_one() does, for rows that need no look at their ancestors. It builds
  * each half of a quad in one vector, and keeps the list's state in registers. */
 
+/* How many rows take the slower loop once one has needed it. */
+#define MIXED_RUN 128
+
 typedef float Floats __attribute__((vector_size(16), aligned(4), may_alias));
 typedef uint32_t Words __attribute__((vector_size(16), aligned(4), may_alias));
 typedef uint64_t Halves __attribute__((vector_size(16), aligned(4), may_alias));
 
 G_STATIC_ASSERT(offsetof(Transform, scale) == sizeof(TpVec2));
+G_STATIC_ASSERT(offsetof(TpSpriteTexture, extent) == offsetof(TpSpriteTexture, origin) + 4);
 G_STATIC_ASSERT(offsetof(Sprite, pivot) + sizeof(Halves) == sizeof(Sprite));
 
 /* Whether it has more than a size, a colour and a texture. A yes may be mistaken. */
@@ -149,12 +153,29 @@ __attribute__((noinline)) static Floats with_extras(const Sprite *sprite, Floats
     return (Floats){quad.position.x, quad.position.y, quad.size.x, quad.size.y};
 }
 
-__attribute__((always_inline)) static inline void
-gather_plain(const TpGatherer *gatherer, const TpRows *rows, const Transform *places, bool rewinds)
+/* The second half of a quad. */
+static inline Words look_of(float rotation, TpColor color, const TpSpriteTexture *texture)
+{
+    uint32_t tint;
+    uint64_t shown;
+    memcpy(&tint, &color, sizeof tint);
+    memcpy(&shown, &texture->origin, sizeof shown);
+    Halves look =
+        (Halves)__builtin_shufflevector((Words)(Floats){rotation}, (Words){tint}, 0, 4, 1, 5);
+    look[1] = shown;
+    return (Words)look;
+}
+
+/* Gathers the rows from `i` up to `end`, and returns where it stopped. With `only_bare` it stops at
+ * any that would take a call, since a loop with a call in it has too few registers. */
+__attribute__((always_inline)) static inline size_t gather_run(const TpGatherer *gatherer,
+                                                               const TpRows *rows,
+                                                               const Transform *places, size_t i,
+                                                               size_t end, bool only_bare)
 {
     TpQuads *list = gatherer->quads;
     TpTextures *textures = gatherer->textures;
-    const Sprite *sprite = tp_column(rows, Sprite);
+    const Sprite *sprite = tp_column(rows, Sprite) + i;
     const uint32_t *slots = tp_rows_slots(rows);
     const Floats view = {list->centre.x, list->centre.y, 0, 0};
     const Floats limits = {list->reach.x, list->reach.y, FLT_MAX, FLT_MAX};
@@ -162,21 +183,24 @@ gather_plain(const TpGatherer *gatherer, const TpRows *rows, const Transform *pl
     TpDepth *depths = list->depths;
     TpSheet *sheets = list->sheets;
     size_t count = list->count;
-    uint32_t extents = 0;
+    Words looks = {0};
     uint32_t all_sheets = 0;
     TpDepth last_depth = list->last_depth;
     uint32_t descents = 0;
+    bool rewinds = gatherer->placing.moment.lag != 0;
 
-    for (size_t i = 0, end = rows->count; i < end; i++, sprite++) {
+    for (; i < end; i++, sprite++) {
         Floats placement = *(const Floats *)&places[i];
         float rotation = places[i].rotation;
-        if (rewinds) {
+        if (!only_bare && rewinds) {
             Transform place = places[i];
             tp_moment_rewind(gatherer->placing.moment, tp_rows_entity(rows, i), &place);
             placement = (Floats){place.position.x, place.position.y, placement[2], placement[3]};
             rotation = place.rotation;
         }
         const TpSpriteTexture *texture = tp_textures_recent(textures, sprite->texture_name);
+        if (only_bare && G_UNLIKELY(!texture || has_extras(sprite)))
+            break;
         if (G_UNLIKELY(!texture))
             texture = tp_textures_get(textures, sprite->texture_name, tp_rows_entity(rows, i));
         TpSheet sheet = texture->region.sheet;
@@ -191,25 +215,38 @@ gather_plain(const TpGatherer *gatherer, const TpRows *rows, const Transform *pl
         if (!in_view(placement, view, limits))
             continue;
 
-        uint32_t look[2];
-        memcpy(&look[0], &rotation, sizeof rotation);
-        memcpy(&look[1], &sprite->color, sizeof sprite->color);
-        uint32_t extent = texture->extent;
+        Words look = look_of(rotation, sprite->color, texture);
         TpDepth depth = tp_depth(sprite->layer, sprite->order, slots[i]);
-        quads[2 * count + 1] = (Words){look[0], look[1], texture->origin, extent};
+        quads[2 * count + 1] = look;
         quads[2 * count] = (Words)placement;
         depths[count] = depth;
         sheets[count++] = sheet;
-        extents |= extent;
+        looks |= look;
         all_sheets |= sheet;
         descents += depth < last_depth;
         last_depth = depth;
     }
     list->count = count;
-    list->extents |= extents;
+    list->extents |= looks[3];
     list->all_sheets |= all_sheets;
     list->last_depth = last_depth;
     list->reordered |= descents > 0;
+    return i;
+}
+
+__attribute__((noinline)) static size_t gather_bare(const TpGatherer *gatherer, const TpRows *rows,
+                                                    const Transform *places, size_t first)
+{
+    return gather_run(gatherer, rows, places, first, rows->count, true);
+}
+
+static void gather_plain(const TpGatherer *gatherer, const TpRows *rows, const Transform *places)
+{
+    for (size_t i = 0; i < rows->count;) {
+        if (gatherer->placing.moment.lag == 0)
+            i = gather_bare(gatherer, rows, places, i);
+        i = gather_run(gatherer, rows, places, i, MIN(i + MIXED_RUN, rows->count), false);
+    }
 }
 
 void tp_gather_sprites(const TpGatherer *gatherer)
@@ -219,10 +256,7 @@ void tp_gather_sprites(const TpGatherer *gatherer)
     while (tp_rows_next(&rows)) {
         const Transform *places = tp_plain_places(&gatherer->placing, &rows);
         if (places && list->count + rows.count <= list->capacity) {
-            if (gatherer->placing.moment.lag == 0)
-                gather_plain(gatherer, &rows, places, false);
-            else
-                gather_plain(gatherer, &rows, places, true);
+            gather_plain(gatherer, &rows, places);
             continue;
         }
         for (uint32_t i = 0; i < rows.count; i++)

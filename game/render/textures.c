@@ -4,6 +4,9 @@
 
 #include <tephra/log.h>
 
+/* How far from its place a recent texture may be kept. */
+#define MAX_DISPLACEMENT 8
+
 static const TpSpriteTexture square = {.extent = QUAD_SOLID};
 static const TpSpriteTexture circle = {.extent = QUAD_SHAPE | QUAD_ELLIPSE};
 static const TpSpriteTexture missing = {.extent = QUAD_SHAPE | QUAD_CHECKS};
@@ -35,9 +38,8 @@ void tp_textures_clear(TpTextures *textures)
 void tp_textures_begin(TpTextures *textures, const TpStore *store)
 {
     textures->store = store;
-    for (unsigned i = 0; i < TP_RECENT_TEXTURES; i++)
-        textures->recent[i].handle = 0;
-    textures->recent[tp_textures_place((TpText){0})].texture = square;
+    for (unsigned i = 0; i < G_N_ELEMENTS(textures->recent); i++)
+        textures->recent[i].handle = TP_NO_TEXTURE;
 }
 
 static bool load(TpTextures *textures, GBytes *contents, TpSpriteTexture *entry, GError **error)
@@ -73,13 +75,17 @@ const TpSpriteTexture *tp_textures_load(TpTextures *textures, const char *name, 
 
 const TpSpriteTexture *tp_textures_get(TpTextures *textures, TpText name, TpEntity user)
 {
+    const TpSpriteTexture *texture = tp_textures_recent(textures, name);
+    if (texture)
+        return texture;
+    texture = tp_textures_load(textures, tp_text_string(textures->store, name), user);
     unsigned place = tp_textures_place(name);
-    if (textures->recent[place].handle != name.handle) {
-        textures->recent[place].handle = name.handle;
-        textures->recent[place].texture =
-            *tp_textures_load(textures, tp_text_string(textures->store, name), user);
-    }
-    return &textures->recent[place].texture;
+    unsigned end = MIN(place + MAX_DISPLACEMENT, TP_RECENT_TEXTURES);
+    while (place < end && textures->recent[place].handle != TP_NO_TEXTURE)
+        place++;
+    if (place < end)
+        textures->recent[place] = (TpRecentTexture){name.handle, *texture};
+    return texture;
 }
 
 TpIVec2 tp_texture_name_size(TpAssets *assets, const char *name)

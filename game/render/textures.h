@@ -7,6 +7,7 @@
 #include <tephra/store.h>
 
 #define TP_RECENT_TEXTURES 1024
+#define TP_NO_TEXTURE UINT32_MAX
 
 typedef struct {
     TpRegion region; /* has no sheet for a built-in shape */
@@ -15,16 +16,19 @@ typedef struct {
 } TpSpriteTexture;
 
 typedef struct {
+    uint32_t handle; /* of its name, or TP_NO_TEXTURE */
+    TpSpriteTexture texture;
+} TpRecentTexture;
+
+typedef struct {
     TpAtlas *atlas;
     TpAssets *assets;
     GHashTable *by_name; /* of TpSpriteTexture */
 
-    /* Spares each sprite the hashing of its texture's name. */
+    /* Spares each sprite the hashing of its texture's name. A name is in its place or the first
+     * free one after that, and the last stays free. */
     const TpStore *store;
-    struct {
-        uint32_t handle;
-        TpSpriteTexture texture;
-    } recent[TP_RECENT_TEXTURES];
+    TpRecentTexture recent[TP_RECENT_TEXTURES + 1];
 } TpTextures;
 
 /* The arguments outlive it. With no assets, there are only the built-in shapes. */
@@ -49,8 +53,12 @@ static inline unsigned tp_textures_place(TpText name)
 /* What tp_textures_get() gave for the name in this picture, or NULL if that is not at hand. */
 static inline const TpSpriteTexture *tp_textures_recent(const TpTextures *textures, TpText name)
 {
-    unsigned place = tp_textures_place(name);
-    return textures->recent[place].handle == name.handle ? &textures->recent[place].texture : NULL;
+    const TpRecentTexture *recent = &textures->recent[tp_textures_place(name)];
+    while (G_UNLIKELY(recent->handle != name.handle)) {
+        if (recent++->handle == TP_NO_TEXTURE)
+            return NULL;
+    }
+    return &recent->texture;
 }
 
 /* Whether `name` is "Square" or "Circle", spelt exactly. An empty name is the square. */
