@@ -2,7 +2,7 @@ game_sources += files(
   'atlas.c', 'canvas.c', 'draw-list.c', 'fonts.c', 'image.c', 'motion.c',
   'particle-swarms.c', 'pick.c', 'placing.c', 'quad-pass.c', 'quads.c', 'renderer.c', 'shapes.c',
   'sprite.c', 'text.c', 'textures.c', 'tilemap.c', 'view-camera.c')
-game_sources += shader.process('quad.vert', 'quad.frag', 'quad-plain.frag')
+game_sources += shader.process('quad.vert', 'quad.frag', 'quad-plain.frag', 'quad-solid.frag')
 game_sources += shader.process('quad-lit.frag', 'quad-plain-lit.frag')
 game_sources += shader.process('quad-screen.vert', 'quad-screen.frag')
 game_sources += files('bounds.c', 'tile-pictures.c', 'tile-table.c')

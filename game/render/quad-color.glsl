@@ -1,5 +1,6 @@
 /* Every kind of quad, so that any mix of them is one draw. With PLAIN it leaves out shapes and
- * smoothing, for a software device runs each branch whether a quad takes it or not. */
+ * smoothing, and with SOLID textures too, for a software device runs each branch whether a quad
+ * takes it or not. */
 #include "quad-bits.h"
 
 layout(binding = 2) uniform sampler2D sheet;
@@ -84,7 +85,7 @@ void main()
 #ifdef PLAIN
     if (kind == QUAD_NEAREST)
         result *= texelFetch(sheet, ivec2(texel()), 0);
-#else
+#elif !defined(SOLID)
     vec2 point = across * 2.0 - 1.0;
     vec2 along_x = dFdx(point);
     vec2 along_y = dFdy(point);

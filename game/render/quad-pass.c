@@ -21,14 +21,17 @@ TP_EXTERN_SHADER(quad_screen_vert);
 TP_EXTERN_SHADER(quad_frag);
 TP_EXTERN_SHADER(quad_screen_frag);
 TP_EXTERN_SHADER(quad_plain_frag);
+TP_EXTERN_SHADER(quad_solid_frag);
 TP_EXTERN_SHADER(quad_lit_frag);
 TP_EXTERN_SHADER(quad_plain_lit_frag);
 
-/* Plain, and for every kind of quad; then the same lit; then for the screen. */
+/* Plain, and for every kind of quad; then the same lit; then for the screen; then for
+ * nothing but unlit squares. */
 static const TpShader *const fragment_shaders[] = {
-    TP_SHADER(quad_plain_frag), TP_SHADER(quad_frag), TP_SHADER(quad_plain_lit_frag),
-    TP_SHADER(quad_lit_frag), TP_SHADER(quad_screen_frag)};
+    TP_SHADER(quad_plain_frag), TP_SHADER(quad_frag),        TP_SHADER(quad_plain_lit_frag),
+    TP_SHADER(quad_lit_frag),   TP_SHADER(quad_screen_frag), TP_SHADER(quad_solid_frag)};
 #define SCREEN_PIPELINE 4
+#define SOLID_PIPELINE 5
 
 /* As quad-push.glsl has it. */
 typedef struct {
@@ -287,7 +290,11 @@ static TpPipeline **pipeline_for(TpQuadPass *pass, TpStratum stratum)
     /* Smooth quads have this bit of their kind too. */
     bool is_plain = !(pass->quads.extents & QUAD_SHAPE);
     bool is_lit = pass->frame->light_map && stratum != TP_OVERLAY;
-    return &pass->pipelines[stratum == TP_SCREEN ? SCREEN_PIPELINE : 2 * is_lit + !is_plain];
+    if (stratum == TP_SCREEN)
+        return &pass->pipelines[SCREEN_PIPELINE];
+    if (!is_lit && (pass->quads.extents & QUAD_KIND) == QUAD_SOLID)
+        return &pass->pipelines[SOLID_PIPELINE];
+    return &pass->pipelines[2 * is_lit + !is_plain];
 }
 
 static bool make_pipeline(TpQuadPass *pass, TpStratum stratum, GError **error)

@@ -1,0 +1,4 @@
+#version 450
+
+#define SOLID
+#include "quad-color.glsl"
