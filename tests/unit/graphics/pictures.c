@@ -1,9 +1,11 @@
 /* Sprites, and the ways out of a canvas. */
+#include "render/textures.h"
 #include "scene.h"
 
 #include "render/atlas.h"
 
 #include <tephra/files.h>
+#include <unistd.h>
 
 static void test_shapes(Scene *scene, const void *data)
 {
@@ -334,6 +336,33 @@ static void test_many_textures(Scene *scene, const void *data)
     assert_at(1, 0, nth_color(0));
 }
 
+/* So some are kept beside their place, and some not at all. A few sprites take the slower loop. */
+static void test_more_names_than_places(Scene *scene, const void *data)
+{
+    enum {
+        NAMES = TP_RECENT_TEXTURES + 50,
+        COLORS = 7
+    };
+    for (int i = 0; i < NAMES; i++) {
+        g_autofree char *name = g_strdup_printf("%d.png", i);
+        g_autofree char *path = g_build_filename(scene->project, name, NULL);
+        g_autofree char *twin = g_strdup_printf("%s/%d.png", scene->project, i % COLORS);
+        if (i < COLORS)
+            write_picture(scene, name, (TpIVec2){1, 1}, nth_color(i), NULL);
+        else
+            g_assert_no_errno(link(twin, path));
+    }
+    for (int i = 0; i < 3 * NAMES; i++) {
+        g_autofree char *name = g_strdup_printf("%d.png", i / 2 % NAMES);
+        TpIVec2 pixel = {i % SIDE - SIDE / 2, i / SIDE - SIDE / 2};
+        TpEntity entity = add(scene, name, WHITE, (TpRect){pixel.x + 0.5f, pixel.y + 0.5f, 1, 1});
+        tp_get(scene->world, entity, Sprite)->flip_x = i % 300 == 0;
+    }
+    draw(scene, NULL);
+    for (int i = 0; i < 3 * NAMES; i++)
+        assert_at(i % SIDE - SIDE / 2, i / SIDE - SIDE / 2, nth_color(i / 2 % NAMES % COLORS));
+}
+
 /* More than the first buffer holds, so that they are gathered twice. */
 static void test_a_sprite_for_each_pixel(Scene *scene, const void *data)
 {
@@ -396,6 +425,7 @@ int main(int argc, char **argv)
     ADD("/pictures/order-within-a-layer", test_order_within_a_layer);
     ADD("/pictures/hidden", test_hidden);
     ADD("/pictures/many-textures", test_many_textures);
+    ADD("/pictures/more-names-than-places", test_more_names_than_places);
     ADD("/pictures/a-sprite-for-each-pixel", test_a_sprite_for_each_pixel);
     ADD("/pictures/parallax", test_parallax);
     return run_device_tests();
