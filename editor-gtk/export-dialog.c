@@ -284,4 +284,5 @@ void tp_export_dialog_open(TpToolWindow *window)
     g_signal_connect_swapped(self->connection, "about-changed", G_CALLBACK(update), self);
     update(self);
     gtk_window_present(GTK_WINDOW(self));
+    gtk_widget_grab_focus(GTK_WIDGET(self->place));
 }

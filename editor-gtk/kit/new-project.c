@@ -148,4 +148,5 @@ void tp_new_project_dialog_open(GtkWindow *parent, void (*made)(void *parent, co
     tp_spawn_for_output((const char *[]){"tephra", "new", "--list", NULL}, self,
                         on_templates_listed);
     gtk_window_present(GTK_WINDOW(self));
+    gtk_widget_grab_focus(GTK_WIDGET(self->name));
 }

@@ -16,7 +16,8 @@ def test_an_export_saves_first_names_what_is_missing_and_can_be_cancelled(desk, 
     editor.keys("ctrl+shift+e")
     dialog = editor.other("Export the Game")
     dialog.holds("Folder", f"{project}-export")
-    dialog.click("Save and Export")
+    dialog.find("Save and Export")
+    dialog.keys("Return")
     dialog.shows("there is no texture '<b>ghost'")
     (project / "scenes/other.json").unlink()
 

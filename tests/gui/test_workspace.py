@@ -127,6 +127,8 @@ def test_a_new_project_has_settings_and_a_name_on_every_control(desk, launch):
     dialog = editor.other("New Project")
     dialog.find("Empty")
     walk("the start page")
+    dialog.go_on_typing("first", then=None)
+    dialog.holds("Project name", "first")
     dialog.type("Folder", str(desk.root), then=None)
     dialog.type("Project name", "config")
     dialog.shows("not empty")
