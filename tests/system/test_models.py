@@ -232,6 +232,8 @@ def test_broken_models_change_nothing(desk):
         "huge.gltf": (arm(["accessors", 0, "count"], 2 ** 30), "model"),
         "index.gltf": (with_bytes(4, struct.pack("<H", 999)), "a vertex that is not there"),
         "nan.gltf": (with_bytes(0, struct.pack("<f", float("nan"))), "not finite"),
+        "spline.gltf": (arm(["animations", 0, "samplers", 0], {
+            "input": 6, "output": 3, "interpolation": "CUBICSPLINE"}), "two tangents for each key"),
         "deep.gltf": (deep, "the limit of 60 deep"),
     }
     if not SANITIZED:  # whose reader has no such limit

@@ -76,11 +76,10 @@ static GBytes *buffer_of(TpSamplers *samplers, JsonNode *view)
     return g_hash_table_lookup(samplers->buffers, buffer);
 }
 
-/* NULL unless the accessor has that many rows of plain floats. */
+/* NULL unless the accessor's rows are plain floats. */
 static float *read_floats(TpSamplers *samplers, JsonNode *accessor, size_t rows, size_t width)
 {
-    if (number_in(accessor, "componentType", 0) != GLTF_FLOAT ||
-        number_in(accessor, "count", 0) != rows || tp_json_member(accessor, "sparse"))
+    if (number_in(accessor, "componentType", 0) != GLTF_FLOAT || tp_json_member(accessor, "sparse"))
         return NULL;
     JsonNode *view =
         item_in(samplers->root, "bufferViews", number_in(accessor, "bufferView", SIZE_MAX));
@@ -157,6 +156,8 @@ TpSampler tp_samplers_find(TpSamplers *samplers, unsigned animation, const char 
     if (strcmp(interpolation, "CUBICSPLINE") != 0)
         return (TpSampler){.steps = strcmp(interpolation, "STEP") == 0};
     JsonNode *output = item_in(samplers->root, "accessors", number_in(sampler, "output", SIZE_MAX));
+    if (number_in(output, "count", 0) != 3 * (size_t)keys)
+        tp_models_refuse("a spline of '%s' does not have two tangents for each key", node);
     float *spline =
         read_floats(samplers, output, 3 * (size_t)keys, kind == TP_CHANNEL_ROTATION ? 4 : 3);
     if (!spline)
