@@ -74,6 +74,16 @@ GMenuModel *tp_entity_add_menu(void)
     return new_presets_menu("editor.add-entity", "editor.add-preset");
 }
 
+/* For the command palette. */
+static void offer_presets(GtkWidget *window)
+{
+    static TpActionInfo rows[G_N_ELEMENTS(presets)];
+    for (unsigned i = 1; i < G_N_ELEMENTS(presets) && !rows[i].action; i++)
+        rows[i] = (TpActionInfo){g_strdup_printf("editor.add-preset(%u)", i),
+                                 g_strconcat("Add ", presets[i].name, NULL)};
+    tp_actions_offer(window, &rows[1], G_N_ELEMENTS(rows) - 1);
+}
+
 static void add_preset(GSimpleAction *action, GVariant *parameter, void *context)
 {
     unsigned index = parameter ? g_variant_get_int32(parameter) : 0;
@@ -269,6 +279,7 @@ void tp_entity_actions_add(GActionMap *editor, GtkWidget *window, TpContext *con
     g_action_map_add_action_entries(editor, entries, G_N_ELEMENTS(entries), context);
     tp_actions_offer(window, selection_rows, G_N_ELEMENTS(selection_rows));
     tp_actions_offer(window, &add, 1);
+    offer_presets(window);
     g_signal_connect_object(context, "inspected-changed", G_CALLBACK(on_inspected_changed), editor,
                             0);
     on_inspected_changed(context, editor);
