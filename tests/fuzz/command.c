@@ -3,6 +3,7 @@
  * arguments checked. Edits are also run, on a real game, and undoing them must give the scene back.
  */
 #include "edit/handlers.h"
+#include "edit/image-document.h"
 #include "fuzz.h"
 #include "link/ring.h"
 
@@ -38,6 +39,15 @@ static void write_file(const char *path, const char *text)
     g_assert_true(tp_file_save(file, text, strlen(text), NULL));
 }
 
+static void write_image(const char *path)
+{
+    g_auto(TpRaster) pixels = tp_raster_new((TpIVec2){8, 4});
+    tp_raster_draw(&pixels, UINT32_MAX, 2, (TpIVec2){0, 0}, (TpIVec2){7, 3});
+    g_autoptr(GBytes) png = tp_painted_write(&(TpPainted){pixels, 2}, NULL);
+    g_autofree char *file = g_build_filename(folder, path, NULL);
+    g_assert_true(tp_file_save(file, g_bytes_get_data(png, NULL), g_bytes_get_size(png), NULL));
+}
+
 static void start_game(void)
 {
     folder = g_dir_make_tmp("tephra-fuzz-XXXXXX", NULL);
@@ -46,6 +56,9 @@ static void start_game(void)
     write_file("project/project.json", "{\"scene\": \"scenes/main.json\"}");
     write_file("project/scenes/main.json", scene);
     write_file("project/prefabs/p.json", "{\"Sprite\": {}, \"children\": [{\"id\": \"d\"}]}");
+    write_file("project/clips/c.json", "{\"frames\": [{\"rect\": [0, 0, 4, 4]}]}");
+    write_file("project/animators/a.json", "{\"states\": [{\"name\": \"s\"}]}");
+    write_image("project/assets/i.png");
     g_autofree char *project = g_build_filename(folder, "project", NULL);
     g_autoptr(GError) error = NULL;
     game = tp_game_new(&(TpGameOptions){project, .mode = TP_MODE_EDIT, .sand = TP_SAND_CHOICE_CPU,
