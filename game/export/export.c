@@ -10,6 +10,7 @@
 #include "script/build.h"
 #include "script/compiler.h"
 #include <tephra/files.h>
+#include <tephra/materials.h>
 
 static bool compile_scripts(TpExportJob *job)
 {
@@ -60,7 +61,11 @@ static bool check(TpExportJob *job)
     g_autofree char *folder = g_build_filename(job->draft, TP_EXPORT_PROJECT, NULL);
     tp_check_project(folder, job->diagnostics);
     TpProject copy = {.folder = folder};
-    TpAssetCheck assets = {.folder = folder};
+    /* What is wrong with the materials has just been reported. */
+    g_autoptr(TpDiagnostics) repeated = tp_diagnostics_new();
+    g_autoptr(TpMaterials) materials = tp_materials_load(folder, repeated);
+    g_autoptr(TpMaterialTables) tables = materials ? tp_materials_compile(materials) : NULL;
+    TpAssetCheck assets = {tables ? &tables : NULL, TP_SEVERITY_ERROR, folder};
     tp_project_check_assets(&copy, &assets);
     g_autoptr(GPtrArray) sources =
         tp_files_under(job->project->folder, "scripts", "c", job->diagnostics);

@@ -13,20 +13,17 @@ static const struct {
     const char *name;
     unsigned place;
     const char *sort;
+    const char *member; /* its name, in a structure */
 } users[] = {
-    {"tp_spawn_prefab", 1, "prefab"},
-    {"tp_ui_add", 2, "prefab"},
-    {"tp_push_scene", 1, "scene"},
-    {"tp_change_scene", 1, "scene"},
-    {"tp_play_clip", 2, "clip"},
-    {"tp_picture_size", 1, "texture"},
-    {"tp_data_file", 1, "data file"},
-    {"tp_data_number", 1, "data file"},
-    {"tp_data_text", 1, "data file"},
-    {"tp_data_count", 1, "data file"},
-    {"tp_data_read_type", 1, "data file"},
-    {"TpSound", 0, "sound"},
-    {"TpMusic", 0, "music"},
+    {"tp_spawn_prefab", 1, "prefab"},      {"tp_ui_add", 2, "prefab"},
+    {"tp_push_scene", 1, "scene"},         {"tp_change_scene", 1, "scene"},
+    {"tp_play_clip", 2, "clip"},           {"tp_picture_size", 1, "texture"},
+    {"tp_data_file", 1, "data file"},      {"tp_data_number", 1, "data file"},
+    {"tp_data_text", 1, "data file"},      {"tp_data_count", 1, "data file"},
+    {"tp_data_read_type", 1, "data file"}, {"tp_fill_cells", 2, "material"},
+    {"tp_paint_cells", 2, "material"},     {"tp_spawn_cells", 3, "material"},
+    {"tp_make_pixel_body", 2, "material"}, {"TpSandFilter", 0, "material", "material"},
+    {"TpSound", 0, "sound", "name"},       {"TpMusic", 0, "music", "name"},
 };
 
 #define PATH_PATTERN                                                  \
@@ -198,8 +195,9 @@ static const char *sort_by_use(const Source *source, int index)
     if (strcmp(user, "tp_text") == 0)
         return is_member(source, token->opener - 1, "texture_name") ? "texture" : NULL;
     for (size_t i = 0; i < G_N_ELEMENTS(users); i++) {
-        bool is_placed = is(source, index - 1, "=") ? is_member(source, index, "name")
-                                                    : token->place == users[i].place;
+        bool is_placed = is(source, index - 1, "=")
+                             ? is_member(source, index, users[i].member ?: "")
+                             : token->place == users[i].place;
         if (is_placed && strcmp(user, users[i].name) == 0)
             return users[i].sort;
     }

@@ -125,16 +125,18 @@ void play(TpGame *game, bool won)
     tp_play_sound(game, BANG, 1); // tp_play_music(game, "in a comment");
     tp_change_scene(game, won ? "scenes/won.json" : "scenes/main.json");
     tp_data_file(game, ".hidden/rules.json", NULL);
+    tp_fill_cells(game, (TpSandRect){0, 0, 1, 1}, won ? "water" : "wine", 20);
 }
 """
     folder = project(desk, code, entity("hero", Sprite={"textureName": "ghost"}),
                      files={".hidden/rules.json": {}})
     lines = desk.run(TEPHRA, "export", folder, "out/linux", status=1).stderr.splitlines()
-    assert [re.match(r"(.*?:\d+): .*there is no (.*?')(:|$)", line).group(1, 2)
-            for line in lines] == [
+    missing = re.compile(r"(.*?:\d+): .*there is no (.*?')([:;]|$)")
+    assert [missing.match(line).group(1, 2) for line in lines] == [
         ("scenes/main.json:1", "texture 'ghost'"), ("scripts/main.c:6", "sound 'bang'"),
         ("scripts/main.c:7", "scene 'scenes/won.json'"),
-        ("scripts/main.c:8", "data file '.hidden/rules.json'")]
+        ("scripts/main.c:8", "data file '.hidden/rules.json'"),
+        ("scripts/main.c:9", "material 'wine'")]
     (folder / "scripts/main.c").write_text("int broken = ;\n")
     assert desk.run(TEPHRA, "export", folder, "out", status=1).stderr.startswith(
         "scripts/main.c:1: ")

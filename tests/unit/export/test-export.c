@@ -47,6 +47,8 @@ static void test_literals(void)
         {"tp_play_clip(game, e,\n a ? \"x\" : \"y\");", "a.c:8 clip x;a.c:8 clip y;"},
         {"tp_play_clip(game, e, pick(\"x\")); tp_play_clip(game, e, \"\");", ""},
         {"f(&(TpSound){\"x\", 1, .bus = \"ui\"});", "a.c:7 sound x;"},
+        {"f(&(TpSandFilter){\"x\"}, (TpSandFilter){.with = 1, .material = \"y\"});",
+         "a.c:7 material x;a.c:7 material y;"},
         {"TpMusic m = {.volume = 1, .name = \"x\"};", "a.c:7 music x;"},
         {"s->texture_name = tp_text(store, \"x\"); s->label = tp_text(store, \"y\");",
          "a.c:7 texture x;"},
