@@ -131,7 +131,7 @@ void play(TpGame *game, bool won)
     folder = project(desk, code, entity("hero", Sprite={"textureName": "ghost"}),
                      files={".hidden/rules.json": {}})
     lines = desk.run(TEPHRA, "export", folder, "out/linux", status=1).stderr.splitlines()
-    missing = re.compile(r"(.*?:\d+): .*there is no (.*?')([:;]|$)")
+    missing = re.compile(r"(.*?:\d+): .*(?:there is no|unknown) (.*?')([:;]|$)")
     assert [missing.match(line).group(1, 2) for line in lines] == [
         ("scenes/main.json:1", "texture 'ghost'"), ("scripts/main.c:6", "sound 'bang'"),
         ("scripts/main.c:7", "scene 'scenes/won.json'"),
