@@ -36,6 +36,16 @@ def replay(desk, sample):
             for each in json.loads(dump.read_text())["entities"]}
 
 
+def check_outlives_broken_prefabs(desk, sample, *prefabs):
+    """A mistake in a prefab that the scripts spawn is reported, and the game goes on."""
+    folder = copy(desk, sample)
+    for prefab in prefabs:
+        (folder / prefab).write_text("")
+    done = desk.run(TEPHRA, "run", folder, "--headless", "--scene", "scenes/play.json",
+                    "--frames", 120)
+    assert all(f"cannot spawn {prefab}" in done.stderr for prefab in prefabs)
+
+
 class Player:
     """Plays a project frame by frame, through the commands of a tool."""
 

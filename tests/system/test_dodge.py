@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from playthrough import SAMPLES, Player, copy, replay
+from playthrough import SAMPLES, Player, check_outlives_broken_prefabs, copy, replay
 
 RECORDED_SCORE = 320
 GRAVITY = 110
@@ -109,3 +109,4 @@ def test_dodge(desk):
     player = Player(desk, copy(desk, "dodge"))
     assert player.widgets("best")[0]["text"] == f"Best {record}, by B"
     player.quit()
+    check_outlives_broken_prefabs(desk, "dodge", "prefabs/rock.xml")

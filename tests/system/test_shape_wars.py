@@ -5,7 +5,7 @@ import math
 import pytest
 
 from harness import wait_for
-from playthrough import Player, copy, replay
+from playthrough import Player, check_outlives_broken_prefabs, copy, replay
 
 RECORDED_SCORE = 4060
 
@@ -156,3 +156,4 @@ def test_shape_wars(desk):
     check_the_panel(player)
     check_the_rules(player, folder / "data/rules.json")
     player.quit()
+    check_outlives_broken_prefabs(desk, "shape-wars", "prefabs/enemy.json")

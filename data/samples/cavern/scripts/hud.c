@@ -38,6 +38,8 @@ static void notify(TpGame *game, const char *text)
     if (before)
         tp_destroy(game, before);
     TpEntity notice = tp_spawn_prefab(game, "prefabs/notice.json", (TpVec2){0});
+    if (!notice)
+        return;
     tp_ui_set_text(game, notice, "%s", text);
     tp_get(game, notice, Lifespan)->seconds += (float)strlen(text) / 25;
 }

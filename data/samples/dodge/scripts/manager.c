@@ -20,6 +20,8 @@ static void drop_rock(TpGame *game, const Manager *manager, float pace, float pl
     bool is_aimed = tp_random(game, 0, 1) < AIMED_SHARE;
     float x = is_aimed ? player_x : tp_random(game, -HALF_WIDTH, HALF_WIDTH);
     TpEntity rock = tp_spawn_prefab(game, "prefabs/rock.xml", (TpVec2){x, SKY});
+    if (!rock)
+        return;
 
     float size = tp_random(game, 0.7f, 1.5f);
     tp_get(game, rock, Transform)->scale = (TpVec2){size, size};

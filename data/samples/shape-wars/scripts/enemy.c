@@ -20,7 +20,8 @@ static void show_points(TpGame *game, TpVec2 place, int points)
     char number[16];
     snprintf(number, sizeof number, "+%d", points);
     TpEntity label = tp_spawn_prefab(game, "prefabs/points.json", place);
-    tp_get(game, label, Text)->text = tp_text(game, number);
+    if (label)
+        tp_get(game, label, Text)->text = tp_text(game, number);
 }
 
 static void touch(TpGame *game, TpEntity self, Enemy *enemy, const TpContact *contact)

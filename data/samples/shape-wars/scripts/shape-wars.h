@@ -48,7 +48,7 @@ Kind read_kind(TpGame *game, const char *key);
 /* Gives an instance of prefabs/shape.json the looks and the size of a kind. */
 void dress(TpGame *game, TpEntity shape, const Kind *kind);
 
-/* A new shape that flies off at an angle, in degrees. */
+/* A new shape that flies off at an angle, in degrees; 0 if the prefab has a mistake. */
 TpEntity launch(TpGame *game, const char *prefab, const Kind *kind, TpVec2 from, float angle);
 
 /* Throws sparks in a shape's colour, and shakes the camera. */

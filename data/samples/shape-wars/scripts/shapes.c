@@ -36,6 +36,8 @@ void dress(TpGame *game, TpEntity shape, const Kind *kind)
 TpEntity launch(TpGame *game, const char *prefab, const Kind *kind, TpVec2 from, float angle)
 {
     TpEntity shape = tp_spawn_prefab(game, prefab, from);
+    if (!shape)
+        return 0;
     dress(game, shape, kind);
     tp_get(game, shape, Velocity)->angular = kind->spin;
 
@@ -60,8 +62,10 @@ void shatter(TpGame *game, TpEntity shape, unsigned sparks)
     TpVec2 place = tp_get(game, shape, Transform)->position;
     ParticleEmitter *emitter =
         tp_get(game, tp_spawn_prefab(game, "prefabs/sparks.json", place), ParticleEmitter);
-    emitter->colors = tp_list(game, colors, sizeof colors);
-    emitter->burst = sparks;
+    if (emitter) {
+        emitter->colors = tp_list(game, colors, sizeof colors);
+        emitter->burst = sparks;
+    }
 
     Camera *camera = tp_get(game, tp_find_type(game, TP_ID(Camera)), Camera);
     camera->shake = fmaxf(camera->shake, (float)sparks / 10);

@@ -40,6 +40,8 @@ static void spawn(TpGame *game, const Spawner *spawner)
     Kind kind = read_kind(game, key);
     TpVec2 place = find_place(game, spawner);
     TpEntity enemy = launch(game, "prefabs/enemy.json", &kind, place, tp_random(game, 0, 360));
+    if (!enemy)
+        return;
 
     tp_get(game, enemy, Transform)->scale = (TpVec2){0.1f, 0.1f};
     tp_tween(game, enemy, "Transform.scale", .to = {1, 1}, .seconds = 0.5f, .ease = TP_EASE_BACK);
