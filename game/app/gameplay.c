@@ -7,6 +7,7 @@
 #include "script/scripts.h"
 #include <tephra/log.h>
 #include <tephra/timing.h>
+#include <tephra/transform3d.h>
 
 TpDrawList *tp_marks(TpGame *game)
 {
@@ -44,17 +45,32 @@ static bool load_prefab(TpGame *game, const char *path, GError **error)
     return tp_report(diagnostics, error);
 }
 
-TpEntity tp_spawn_prefab(TpGame *game, const char *path, TpVec2 position)
+static TpEntity spawn(TpGame *game, const char *path)
 {
     g_autoptr(GError) error = NULL;
     TpEntity root = load_prefab(game, path, &error)
                         ? tp_prefab_spawn(game->running->scene, game->world, path, &error)
                         : 0;
+    if (!root)
+        tp_log_error("cannot spawn %s: %s", path, error->message);
+    return root;
+}
+
+TpEntity tp_spawn_prefab(TpGame *game, const char *path, TpVec2 position)
+{
+    TpEntity root = spawn(game, path);
     Transform *transform = tp_get(game->world, root, Transform);
     if (transform)
         transform->position = position;
-    if (!root)
-        tp_log_error("cannot spawn %s: %s", path, error->message);
+    return root;
+}
+
+TpEntity tp_spawn_prefab3d(TpGame *game, const char *path, TpVec3 position)
+{
+    TpEntity root = spawn(game, path);
+    Transform3D *transform = tp_get(game->world, root, Transform3D);
+    if (transform)
+        transform->position = position;
     return root;
 }
 

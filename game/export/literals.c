@@ -15,15 +15,25 @@ static const struct {
     const char *sort;
     const char *member; /* its name, in a structure */
 } users[] = {
-    {"tp_spawn_prefab", 1, "prefab"},      {"tp_ui_add", 2, "prefab"},
-    {"tp_push_scene", 1, "scene"},         {"tp_change_scene", 1, "scene"},
-    {"tp_play_clip", 2, "clip"},           {"tp_picture_size", 1, "texture"},
-    {"tp_data_file", 1, "data file"},      {"tp_data_number", 1, "data file"},
-    {"tp_data_text", 1, "data file"},      {"tp_data_count", 1, "data file"},
-    {"tp_data_read_type", 1, "data file"}, {"tp_fill_cells", 2, "material"},
-    {"tp_paint_cells", 2, "material"},     {"tp_spawn_cells", 3, "material"},
-    {"tp_make_pixel_body", 2, "material"}, {"TpSandFilter", 0, "material", "material"},
-    {"TpSound", 0, "sound", "name"},       {"TpMusic", 0, "music", "name"},
+    {"tp_spawn_prefab", 1, "prefab"},
+    {"tp_spawn_prefab3d", 1, "prefab"},
+    {"tp_ui_add", 2, "prefab"},
+    {"tp_push_scene", 1, "scene"},
+    {"tp_change_scene", 1, "scene"},
+    {"tp_play_clip", 2, "clip"},
+    {"tp_picture_size", 1, "texture"},
+    {"tp_data_file", 1, "data file"},
+    {"tp_data_number", 1, "data file"},
+    {"tp_data_text", 1, "data file"},
+    {"tp_data_count", 1, "data file"},
+    {"tp_data_read_type", 1, "data file"},
+    {"tp_fill_cells", 2, "material"},
+    {"tp_paint_cells", 2, "material"},
+    {"tp_spawn_cells", 3, "material"},
+    {"tp_make_pixel_body", 2, "material"},
+    {"TpSandFilter", 0, "material", "material"},
+    {"TpSound", 0, "sound", "name"},
+    {"TpMusic", 0, "music", "name"},
 };
 
 #define PATH_PATTERN                                                  \

@@ -70,6 +70,9 @@ static void bodies3d(TpGame *game)
     TpVec3 corner = tp_pointer_ray(game).direction; /* the pointer is at the top left */
     CHECK(corner.x < 0 && corner.y > 0 && corner.z < 0);
 
+    TpEntity mark = tp_spawn_prefab3d(game, "mark.json", (TpVec3){1, 2, 3});
+    NEAR(tp_world_transform3d(game, mark).position.z, 3);
+
     /* A cube of 1 kg and 1 m has a moment of a sixth. */
     tp_apply_force3d(game, cube, (TpVec3){60, 0, 0}, tp_center_of_mass3d(game, cube));
     tp_apply_angular_impulse3d(game, cube, (TpVec3){0, 0.1f, 0});
@@ -153,6 +156,7 @@ int main(int argc, char **argv)
 def test_each_does_what_its_header_says(desk):
     program = build_text(desk, PROGRAM)
     (program.parent / "input.json").write_text('{"actions": {"jump": ["key:Space"]}}')
+    (program.parent / "mark.json").write_text('{"Transform3D": {}}')
     (program.parent / "assets").mkdir()
     with wave.open(str(program.parent / "assets/beep.wav"), "wb") as sound:
         sound.setparams((1, 2, 8000, 0, "NONE", ""))

@@ -23,8 +23,9 @@ struct TpDrawList *tp_marks(TpGame *game);
 /* Entities */
 
 /* An instance of a prefab, such as "prefabs/bullet.json", with its root at `position` if that has
- * a Transform. Returns 0, and logs why, if the prefab cannot be loaded. */
+ * a Transform, or a Transform3D. Returns 0, and logs why, if the prefab cannot be loaded. */
 TpEntity tp_spawn_prefab(TpGame *game, const char *path, TpVec2 position);
+TpEntity tp_spawn_prefab3d(TpGame *game, const char *path, TpVec3 position);
 
 /* These two take effect when the present callback returns or its coroutine waits, after the
  * scripts' `removed` callbacks. So they move no component meanwhile, and are safe in a query. */
