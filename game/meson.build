@@ -58,7 +58,11 @@ pkg_config_files = {
 foreach pc_name, pc_folders : pkg_config_files
   pc_escaped = []
   foreach folder : pc_folders
-    pc_escaped += folder.replace(' ', '\\ ')
+    escaped = folder
+    foreach special : [' ', '\'', '"', '#']
+      escaped = escaped.replace(special, '\\' + special)
+    endforeach
+    pc_escaped += escaped
   endforeach
   pc_includes = pc_escaped.length() > 2 ? ' -I' + pc_escaped[2] : ''
   configure_file(input: 'tephra.pc.in', output: pc_name,
