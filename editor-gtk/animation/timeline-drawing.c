@@ -1,6 +1,6 @@
 #include "timeline-private.h"
 
-#include "panels/chart.h"
+#include "chart.h"
 
 #include <string.h>
 #include <tephra/ease.h>

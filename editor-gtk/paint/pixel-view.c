@@ -1,6 +1,7 @@
 #include "pixel-view.h"
 
 #include "kit/questions.h"
+#include "kit/wiring.h"
 #include "viewport/ink.h"
 
 #define MARGIN 16
@@ -330,34 +331,25 @@ static void tp_pixel_view_class_init(TpPixelViewClass *class)
                                   NULL, G_TYPE_NONE, 0);
 }
 
-#define CONNECT(source, signal, handler) \
-    g_signal_connect_object(source, signal, G_CALLBACK(handler), self, G_CONNECT_SWAPPED)
-
-static void *add_controller(TpPixelView *self, void *controller)
-{
-    gtk_widget_add_controller(GTK_WIDGET(self), controller);
-    return controller;
-}
-
 static void tp_pixel_view_init(TpPixelView *self)
 {
     self->fits = self->grid = true;
     g_object_set(self, "focusable", TRUE, "hexpand", TRUE, "vexpand", TRUE, NULL);
     tp_set_accessible_name(self, "Pixel canvas");
-    void *drag = add_controller(self, gtk_gesture_drag_new());
+    void *drag = tp_add_controller(self, gtk_gesture_drag_new());
     gtk_gesture_single_set_button(drag, 0);
-    CONNECT(drag, "drag-begin", on_drag_begin);
-    CONNECT(drag, "drag-update", on_drag_update);
-    CONNECT(drag, "drag-end", on_drag_end);
-    void *motion = add_controller(self, gtk_event_controller_motion_new());
-    CONNECT(motion, "motion", on_motion);
-    CONNECT(motion, "leave", on_leave);
+    TP_CONNECT(drag, "drag-begin", on_drag_begin);
+    TP_CONNECT(drag, "drag-update", on_drag_update);
+    TP_CONNECT(drag, "drag-end", on_drag_end);
+    void *motion = tp_add_controller(self, gtk_event_controller_motion_new());
+    TP_CONNECT(motion, "motion", on_motion);
+    TP_CONNECT(motion, "leave", on_leave);
     void *wheel = gtk_event_controller_scroll_new(GTK_EVENT_CONTROLLER_SCROLL_VERTICAL);
-    CONNECT(add_controller(self, wheel), "scroll", on_scroll);
-    void *keys = add_controller(self, gtk_event_controller_key_new());
-    CONNECT(keys, "key-pressed", on_key_pressed);
-    CONNECT(keys, "key-released", on_key_released);
-    CONNECT(add_controller(self, gtk_event_controller_focus_new()), "leave", on_focus_left);
+    TP_CONNECT(tp_add_controller(self, wheel), "scroll", on_scroll);
+    void *keys = tp_add_controller(self, gtk_event_controller_key_new());
+    TP_CONNECT(keys, "key-pressed", on_key_pressed);
+    TP_CONNECT(keys, "key-released", on_key_released);
+    TP_CONNECT(tp_add_controller(self, gtk_event_controller_focus_new()), "leave", on_focus_left);
 }
 
 TpPixelView *tp_pixel_view_new(TpPixelTools *tools)
@@ -365,8 +357,8 @@ TpPixelView *tp_pixel_view_new(TpPixelTools *tools)
     TpPixelView *self = g_object_new(TP_TYPE_PIXEL_VIEW, NULL);
     self->tools = g_object_ref(tools);
     self->artwork = tp_pixel_tools_artwork(tools);
-    CONNECT(self->artwork, "replaced", on_replaced);
-    CONNECT(self->artwork, "changed", gtk_widget_queue_draw);
-    CONNECT(tools, "changed", gtk_widget_queue_draw);
+    TP_CONNECT(self->artwork, "replaced", on_replaced);
+    TP_CONNECT(self->artwork, "changed", gtk_widget_queue_draw);
+    TP_CONNECT(tools, "changed", gtk_widget_queue_draw);
     return self;
 }

@@ -2,6 +2,7 @@
 
 #include "kit/fields/value-text.h"
 #include "kit/nodes.h"
+#include "kit/wiring.h"
 
 struct _TpTileBrush {
     GObject parent_instance;
@@ -259,9 +260,6 @@ static void tp_tile_brush_init(TpTileBrush *self)
     self->stamp.values[0] = 1;
 }
 
-#define CONNECT(source, signal, handler) \
-    g_signal_connect_object(source, signal, G_CALLBACK(handler), self, G_CONNECT_SWAPPED)
-
 TpTileBrush *tp_tile_brush_of(TpContext *context)
 {
     TpTileBrush *self = g_object_get_data(G_OBJECT(context), "tile-brush");
@@ -272,10 +270,10 @@ TpTileBrush *tp_tile_brush_of(TpContext *context)
     self->connection = g_object_ref(tp_context_connection(context));
     self->selection = g_object_ref(tp_context_selection(context));
     self->set = tp_tile_set_new(tp_pictures_of(self->connection));
-    CONNECT(tp_pictures_of(self->connection), "changed", on_pictures_changed);
-    CONNECT(self->connection, "state-changed", on_state_changed);
-    CONNECT(self->connection, "about-changed", refresh);
-    CONNECT(self->connection, "world-changed", on_world_changed);
-    CONNECT(self->selection, "changed", on_selection_changed);
+    TP_CONNECT(tp_pictures_of(self->connection), "changed", on_pictures_changed);
+    TP_CONNECT(self->connection, "state-changed", on_state_changed);
+    TP_CONNECT(self->connection, "about-changed", refresh);
+    TP_CONNECT(self->connection, "world-changed", on_world_changed);
+    TP_CONNECT(self->selection, "changed", on_selection_changed);
     return self;
 }

@@ -7,6 +7,7 @@
 #include "kit/actions.h"
 #include "kit/fields/form.h"
 #include "kit/questions.h"
+#include "kit/wiring.h"
 #include "paint/frame-strip.h"
 #include "paint/pixel-view.h"
 #include "paint/swatches.h"
@@ -386,20 +387,17 @@ static void tp_canvas_panel_init(TpCanvasPanel *self)
     tp_actions_offer(GTK_WIDGET(self), rows, G_N_ELEMENTS(rows));
 }
 
-#define CONNECT(source, signal, handler) \
-    g_signal_connect_object(source, signal, G_CALLBACK(handler), self, G_CONNECT_SWAPPED)
-
 static void add_fields(TpCanvasPanel *self, GHashTable *offers)
 {
     static const TpField width = {"width",  TP_KIND_UINT16,  .count = 1,
                                   .min = 1, .max = INFINITY, .unit = "px"};
     self->width = tp_field_editor_new(&width, "Pencil width", offers);
-    CONNECT(self->width, "edited", on_width_edited);
+    TP_CONNECT(self->width, "edited", on_width_edited);
     gtk_box_append(self->width_place, GTK_WIDGET(self->width));
     for (int i = 0; i < 2; i++) {
         self->forms[i] = tp_form_new(
             &(TpFormOptions){TP_TYPE(CanvasSettings), "Canvas", offers, i ? "frames|rate" : NULL});
-        CONNECT(self->forms[i], "edited", on_setting_edited);
+        TP_CONNECT(self->forms[i], "edited", on_setting_edited);
         gtk_box_append(self->settings_place, GTK_WIDGET(self->forms[i]));
     }
     gtk_scrolled_window_set_child(self->swatches, tp_swatches_new(self->tools, offers));
@@ -422,12 +420,12 @@ GtkWidget *tp_canvas_panel_new(TpContext *context)
 
     g_signal_connect_after(self, "map", G_CALLBACK(follow), NULL);
     g_signal_connect(self, "unmap", G_CALLBACK(on_unmap), NULL);
-    CONNECT(self->file, "changed", follow);
-    CONNECT(context, "inspected-changed", on_scene_changed);
-    CONNECT(connection, "materials-changed", on_scene_changed);
-    CONNECT(self->artwork, "replaced", on_replaced);
-    CONNECT(self->tools, "changed", show_tools);
-    CONNECT(self->view, "changed", show_view);
+    TP_CONNECT(self->file, "changed", follow);
+    TP_CONNECT(context, "inspected-changed", on_scene_changed);
+    TP_CONNECT(connection, "materials-changed", on_scene_changed);
+    TP_CONNECT(self->artwork, "replaced", on_replaced);
+    TP_CONNECT(self->tools, "changed", show_tools);
+    TP_CONNECT(self->view, "changed", show_view);
     apply_switches(self);
     on_replaced(self);
     show_tools(self);

@@ -5,6 +5,7 @@
 #include "entity-edits.h"
 #include "framing.h"
 #include "ink.h"
+#include "kit/wiring.h"
 #include "overlay.h"
 
 #define DRAG_THRESHOLD 3
@@ -395,36 +396,28 @@ static void tp_surface_init(TpSurface *self)
 {
 }
 
-#define CONNECT(source, signal, handler) \
-    g_signal_connect_object(source, signal, G_CALLBACK(handler), self, G_CONNECT_SWAPPED)
-
-static void *add_controller(TpSurface *self, void *controller)
-{
-    gtk_widget_add_controller(widget_of(self), controller);
-    return controller;
-}
-
 static void add_controllers(TpSurface *self)
 {
-    void *motion = add_controller(self, gtk_event_controller_motion_new());
-    CONNECT(motion, "motion", on_motion);
-    CONNECT(motion, "leave", on_leave);
-    CONNECT(add_controller(self, gtk_gesture_click_new()), "pressed", on_pressed);
-    void *drag = add_controller(self, gtk_gesture_drag_new());
-    CONNECT(drag, "drag-update", on_drag_update);
-    CONNECT(drag, "drag-end", on_drag_end);
-    void *keys = add_controller(self, gtk_event_controller_key_new());
+    GtkWidget *view = widget_of(self);
+    void *motion = tp_add_controller(view, gtk_event_controller_motion_new());
+    TP_CONNECT(motion, "motion", on_motion);
+    TP_CONNECT(motion, "leave", on_leave);
+    TP_CONNECT(tp_add_controller(view, gtk_gesture_click_new()), "pressed", on_pressed);
+    void *drag = tp_add_controller(view, gtk_gesture_drag_new());
+    TP_CONNECT(drag, "drag-update", on_drag_update);
+    TP_CONNECT(drag, "drag-end", on_drag_end);
+    void *keys = tp_add_controller(view, gtk_event_controller_key_new());
     gtk_event_controller_set_propagation_phase(keys, GTK_PHASE_CAPTURE); /* before shortcuts */
-    CONNECT(keys, "key-pressed", on_key_pressed);
-    CONNECT(keys, "key-released", on_key_released);
-    CONNECT(add_controller(self, gtk_event_controller_focus_new()), "leave", on_focus_left);
+    TP_CONNECT(keys, "key-pressed", on_key_pressed);
+    TP_CONNECT(keys, "key-released", on_key_released);
+    TP_CONNECT(tp_add_controller(view, gtk_event_controller_focus_new()), "leave", on_focus_left);
 
-    void *drop = add_controller(self, gtk_drop_target_new(G_TYPE_INVALID, GDK_ACTION_COPY));
+    void *drop = tp_add_controller(view, gtk_drop_target_new(G_TYPE_INVALID, GDK_ACTION_COPY));
     gtk_drop_target_set_gtypes(drop, (GType[]){TP_TYPE_DRAGGED_ASSET, GDK_TYPE_FILE_LIST}, 2);
     gtk_drop_target_set_preload(drop, TRUE);
-    CONNECT(drop, "motion", on_drop_motion);
-    CONNECT(drop, "leave", on_drop_left);
-    CONNECT(drop, "drop", on_drop);
+    TP_CONNECT(drop, "motion", on_drop_motion);
+    TP_CONNECT(drop, "leave", on_drop_left);
+    TP_CONNECT(drop, "drop", on_drop);
 }
 
 TpSurface *tp_surface_new(TpContext *context, TpGameView *view, TpSandPalette *palette)
@@ -433,14 +426,14 @@ TpSurface *tp_surface_new(TpContext *context, TpGameView *view, TpSandPalette *p
     self->workbench = (TpWorkbench){g_object_ref(context), view, tp_survey_new(context), palette};
     tp_game_view_leave_main_button(view);
     add_controllers(self);
-    CONNECT(view, "draw-overlay", draw);
-    CONNECT(view, "frame-ready", on_frame_ready);
-    CONNECT(view, "map", on_selection_changed);
-    CONNECT(context, "entities-changed", on_entities_changed);
-    CONNECT(context, "framing-wanted", tp_surface_frame_selection);
-    CONNECT(tp_context_selection(context), "changed", on_selection_changed);
-    CONNECT(tp_context_connection(context), "status-changed", survey);
-    CONNECT(self->workbench.survey, "changed", on_surveyed);
+    TP_CONNECT(view, "draw-overlay", draw);
+    TP_CONNECT(view, "frame-ready", on_frame_ready);
+    TP_CONNECT(view, "map", on_selection_changed);
+    TP_CONNECT(context, "entities-changed", on_entities_changed);
+    TP_CONNECT(context, "framing-wanted", tp_surface_frame_selection);
+    TP_CONNECT(tp_context_selection(context), "changed", on_selection_changed);
+    TP_CONNECT(tp_context_connection(context), "status-changed", survey);
+    TP_CONNECT(self->workbench.survey, "changed", on_surveyed);
     tp_framing_watch(self, &self->workbench);
     return self;
 }

@@ -80,24 +80,30 @@ static GArray *read_outlines(TpSurvey *self, GPtrArray *known)
     return outlines;
 }
 
-/* TpKnownEntity: of the last `most` that are selected, those that exist. */
-static GPtrArray *selected_entities(TpSurvey *self, unsigned most, bool tops)
+GPtrArray *tp_selected_entities(TpContext *context, unsigned most, bool only_tops)
 {
-    TpSelection *selection = tp_context_selection(self->context);
+    TpSelection *selection = tp_context_selection(context);
     unsigned count = tp_selection_count(selection);
     GPtrArray *entities = g_ptr_array_new();
     for (unsigned i = count - MIN(count, most); i < count; i++) {
-        const TpKnownEntity *known = tp_entity_model_find(tp_context_entities(self->context),
-                                                          tp_selection_ids(selection)[i]);
-        if (known && (!tops || tp_context_is_top(self->context, known)))
+        const TpKnownEntity *known =
+            tp_entity_model_find(tp_context_entities(context), tp_selection_ids(selection)[i]);
+        if (known && (!only_tops || tp_context_is_top(context, known)))
             g_ptr_array_add(entities, (TpKnownEntity *)known);
     }
     return entities;
 }
 
+JsonNode *tp_outlined_ids(TpContext *context)
+{
+    TpSelection *selection = tp_context_selection(context);
+    unsigned count = tp_selection_count(selection);
+    return tp_node_texts(tp_selection_ids(selection) + (count - MIN(count, TP_MAX_OUTLINES)));
+}
+
 GArray *tp_survey_read_tops(TpSurvey *self)
 {
-    g_autoptr(GPtrArray) known = selected_entities(self, G_MAXUINT, true);
+    g_autoptr(GPtrArray) known = tp_selected_entities(self->context, G_MAXUINT, true);
     return read_outlines(self, known);
 }
 
@@ -118,7 +124,7 @@ static bool same_outlines(GArray *a, GArray *b)
 
 void tp_survey_read_places(TpSurvey *self)
 {
-    g_autoptr(GPtrArray) known = selected_entities(self, TP_MAX_OUTLINES, false);
+    g_autoptr(GPtrArray) known = tp_selected_entities(self->context, TP_MAX_OUTLINES, false);
     GArray *outlines = read_outlines(self, known);
     if (!outlines)
         return;
@@ -185,13 +191,9 @@ static void ask(TpSurvey *self)
     self->outdated = self->asking;
     if (self->asking || !tp_connection_game(connection))
         return;
-    TpSelection *selection = tp_context_selection(self->context);
-    unsigned skipped = tp_selection_count(selection);
-    skipped -= MIN(skipped, TP_MAX_OUTLINES);
     bool playing = tp_connection_status(connection)->mode == TP_MODE_PLAYING;
-    g_autoptr(JsonObject) arguments =
-        tp_object("ids", tp_node_texts(tp_selection_ids(selection) + skipped), "area",
-                  playing ? NULL : tp_node_rect(self->area), NULL);
+    g_autoptr(JsonObject) arguments = tp_object("ids", tp_outlined_ids(self->context), "area",
+                                                playing ? NULL : tp_node_rect(self->area), NULL);
     self->asking = true;
     tp_connection_ask(connection, "scene.survey", arguments, self, on_answered);
 }

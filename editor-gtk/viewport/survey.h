@@ -42,8 +42,7 @@ TpSurvey *tp_survey_new(TpContext *context);
 
 const TpSurveyed *tp_survey_get(TpSurvey *self);
 
-/* Asks the game again. `area` is the part of the world that is
- * seen. */
+/* Asks the game again. `area` is the part of the world that is seen. */
 void tp_survey_refresh(TpSurvey *self, TpRect area);
 
 /* For the moment when a new picture comes, or the selection changes. */
@@ -51,6 +50,12 @@ void tp_survey_read_places(TpSurvey *self);
 
 /* TpOutline for all the selected tops, however many; NULL while the game is writing. */
 GArray *tp_survey_read_tops(TpSurvey *self);
+
+/* TpKnownEntity: of the last `most` that are selected, those that exist. */
+GPtrArray *tp_selected_entities(TpContext *context, unsigned most, bool only_tops);
+
+/* The ids of the selected entities that are outlined, as a JSON array. */
+JsonNode *tp_outlined_ids(TpContext *context);
 
 /* In the world, in order round it. With no bounds they are all its origin. */
 void tp_outline_corners(const TpOutline *outline, TpVec2 corners[4]);

@@ -1,6 +1,7 @@
 #include "pilot.h"
 
 #include "kit/key-codes.h"
+#include "kit/wiring.h"
 
 #define ZOOM_PER_NOTCH 1.2f
 #define TOUCHPAD_UNITS_PER_NOTCH 25
@@ -192,37 +193,28 @@ static void tp_pilot_init(TpPilot *self)
     self->orbit = TP_FIRST_ORBIT;
 }
 
-#define CONNECT(source, signal, handler) \
-    g_signal_connect_object(source, signal, G_CALLBACK(handler), self, G_CONNECT_SWAPPED)
-
-static void *add_controller(TpPilot *self, void *controller)
-{
-    gtk_widget_add_controller(self->view, controller);
-    return controller;
-}
-
 TpPilot *tp_pilot_new(TpGameView *view)
 {
     TpPilot *self = g_object_new(TP_TYPE_PILOT, NULL);
     g_set_weak_pointer(&self->view, GTK_WIDGET(view));
     for (unsigned button = GDK_BUTTON_MIDDLE; button <= GDK_BUTTON_SECONDARY; button++) {
-        void *drag = add_controller(self, gtk_gesture_drag_new());
+        void *drag = tp_add_controller(self->view, gtk_gesture_drag_new());
         gtk_gesture_single_set_button(drag, button);
-        CONNECT(drag, "drag-begin", on_drag_begin);
-        CONNECT(drag, "drag-update", on_drag_update);
-        CONNECT(drag, "drag-end", on_drag_end);
+        TP_CONNECT(drag, "drag-begin", on_drag_begin);
+        TP_CONNECT(drag, "drag-update", on_drag_update);
+        TP_CONNECT(drag, "drag-end", on_drag_end);
     }
-    void *motion = add_controller(self, gtk_event_controller_motion_new());
-    CONNECT(motion, "enter", on_motion);
-    CONNECT(motion, "motion", on_motion);
-    CONNECT(
-        add_controller(self, gtk_event_controller_scroll_new(GTK_EVENT_CONTROLLER_SCROLL_VERTICAL)),
-        "scroll", on_scroll);
-    void *keys = add_controller(self, gtk_event_controller_key_new());
+    void *motion = tp_add_controller(self->view, gtk_event_controller_motion_new());
+    TP_CONNECT(motion, "enter", on_motion);
+    TP_CONNECT(motion, "motion", on_motion);
+    void *wheel = gtk_event_controller_scroll_new(GTK_EVENT_CONTROLLER_SCROLL_VERTICAL);
+    TP_CONNECT(tp_add_controller(self->view, wheel), "scroll", on_scroll);
+    void *keys = tp_add_controller(self->view, gtk_event_controller_key_new());
     gtk_event_controller_set_propagation_phase(keys, GTK_PHASE_CAPTURE); /* before shortcuts */
-    CONNECT(keys, "key-pressed", on_key_pressed);
-    CONNECT(keys, "key-released", on_key_released);
-    CONNECT(add_controller(self, gtk_event_controller_focus_new()), "leave", on_focus_left);
+    TP_CONNECT(keys, "key-pressed", on_key_pressed);
+    TP_CONNECT(keys, "key-released", on_key_released);
+    TP_CONNECT(tp_add_controller(self->view, gtk_event_controller_focus_new()), "leave",
+               on_focus_left);
     tp_pilot_steer(self);
     return self;
 }

@@ -4,6 +4,7 @@
 #include "dragged.h"
 #include "framing3d.h"
 #include "hand.h"
+#include "kit/wiring.h"
 #include "overlay3d.h"
 #include "viewport/ink.h"
 
@@ -387,36 +388,28 @@ static void tp_surface3d_init(TpSurface3D *self)
     self->hot_knob = -1;
 }
 
-#define CONNECT(source, signal, handler) \
-    g_signal_connect_object(source, signal, G_CALLBACK(handler), self, G_CONNECT_SWAPPED)
-
-static void *add_controller(TpSurface3D *self, void *controller)
-{
-    gtk_widget_add_controller(widget_of(self), controller);
-    return controller;
-}
-
 static void add_controllers(TpSurface3D *self)
 {
-    void *motion = add_controller(self, gtk_event_controller_motion_new());
-    CONNECT(motion, "motion", on_motion);
-    CONNECT(motion, "leave", on_leave);
-    void *drag = add_controller(self, gtk_gesture_drag_new());
-    CONNECT(drag, "drag-begin", on_drag_begin);
-    CONNECT(drag, "drag-update", on_drag_update);
-    CONNECT(drag, "drag-end", on_drag_end);
-    void *keys = add_controller(self, gtk_event_controller_key_new());
+    GtkWidget *view = widget_of(self);
+    void *motion = tp_add_controller(view, gtk_event_controller_motion_new());
+    TP_CONNECT(motion, "motion", on_motion);
+    TP_CONNECT(motion, "leave", on_leave);
+    void *drag = tp_add_controller(view, gtk_gesture_drag_new());
+    TP_CONNECT(drag, "drag-begin", on_drag_begin);
+    TP_CONNECT(drag, "drag-update", on_drag_update);
+    TP_CONNECT(drag, "drag-end", on_drag_end);
+    void *keys = tp_add_controller(view, gtk_event_controller_key_new());
     gtk_event_controller_set_propagation_phase(keys, GTK_PHASE_CAPTURE); /* before shortcuts */
-    CONNECT(keys, "key-pressed", on_key_pressed);
-    CONNECT(keys, "key-released", on_key_released);
-    CONNECT(add_controller(self, gtk_event_controller_focus_new()), "leave", on_focus_left);
+    TP_CONNECT(keys, "key-pressed", on_key_pressed);
+    TP_CONNECT(keys, "key-released", on_key_released);
+    TP_CONNECT(tp_add_controller(view, gtk_event_controller_focus_new()), "leave", on_focus_left);
 
-    void *drop = add_controller(self, gtk_drop_target_new(G_TYPE_INVALID, GDK_ACTION_COPY));
+    void *drop = tp_add_controller(view, gtk_drop_target_new(G_TYPE_INVALID, GDK_ACTION_COPY));
     gtk_drop_target_set_gtypes(drop, (GType[]){TP_TYPE_DRAGGED_ASSET, GDK_TYPE_FILE_LIST}, 2);
     gtk_drop_target_set_preload(drop, TRUE);
-    CONNECT(drop, "motion", on_drop_motion);
-    CONNECT(drop, "leave", on_drop_left);
-    CONNECT(drop, "drop", on_drop);
+    TP_CONNECT(drop, "motion", on_drop_motion);
+    TP_CONNECT(drop, "leave", on_drop_left);
+    TP_CONNECT(drop, "drop", on_drop);
 }
 
 TpSurface3D *tp_surface3d_new(TpContext *context, TpGameView *view)
@@ -428,13 +421,13 @@ TpSurface3D *tp_surface3d_new(TpContext *context, TpGameView *view)
     self->survey = tp_survey3d_new(context);
     self->framing = tp_framing3d_new(context, self->pilot, self->survey);
     add_controllers(self);
-    CONNECT(view, "draw-overlay", draw);
-    CONNECT(view, "frame-ready", on_frame_ready);
-    CONNECT(view, "map", survey);
-    CONNECT(self->pilot, "moved", on_moved);
-    CONNECT(self->survey, "changed", redraw);
-    CONNECT(context, "entities-changed", survey);
-    CONNECT(tp_context_selection(context), "changed", survey);
-    CONNECT(connection_of(self), "status-changed", survey);
+    TP_CONNECT(view, "draw-overlay", draw);
+    TP_CONNECT(view, "frame-ready", on_frame_ready);
+    TP_CONNECT(view, "map", survey);
+    TP_CONNECT(self->pilot, "moved", on_moved);
+    TP_CONNECT(self->survey, "changed", redraw);
+    TP_CONNECT(context, "entities-changed", survey);
+    TP_CONNECT(tp_context_selection(context), "changed", survey);
+    TP_CONNECT(connection_of(self), "status-changed", survey);
     return self;
 }

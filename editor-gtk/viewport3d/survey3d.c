@@ -91,14 +91,12 @@ static GArray *keep_placed(TpSurvey3D *self, GArray *sightings)
 /* Of the last `most` that are selected. */
 static GArray *read_selected(TpSurvey3D *self, unsigned most, bool only_tops)
 {
-    TpSelection *selection = tp_context_selection(self->context);
-    unsigned count = tp_selection_count(selection);
+    g_autoptr(GPtrArray) entities = tp_selected_entities(self->context, most, only_tops);
     GArray *selected = new_sightings();
-    for (unsigned i = count - MIN(count, most); i < count; i++) {
-        const TpKnownEntity *known = find(self, tp_selection_ids(selection)[i]);
-        bool is_top = known && tp_context_is_top(self->context, known);
-        if (known && (is_top || !only_tops))
-            add_sighting(selected, known->id, (TpSighting){.is_top = is_top});
+    for (unsigned i = 0; i < entities->len; i++) {
+        const TpKnownEntity *known = entities->pdata[i];
+        add_sighting(selected, known->id,
+                     (TpSighting){.is_top = tp_context_is_top(self->context, known)});
     }
     return keep_placed(self, selected);
 }
@@ -198,12 +196,8 @@ static void ask(TpSurvey3D *self)
     self->outdated = self->asking;
     if (self->asking || !tp_connection_game(connection))
         return;
-    TpSelection *selection = tp_context_selection(self->context);
-    unsigned skipped = tp_selection_count(selection);
-    skipped -= MIN(skipped, TP_MAX_OUTLINES);
-    g_autoptr(JsonObject) arguments =
-        tp_object("ids", tp_node_texts(tp_selection_ids(selection) + skipped), "around",
-                  tp_node_vector3(self->question.around), NULL);
+    g_autoptr(JsonObject) arguments = tp_object("ids", tp_outlined_ids(self->context), "around",
+                                                tp_node_vector3(self->question.around), NULL);
     json_object_set_boolean_member(arguments, "markers", self->question.markers);
     json_object_set_boolean_member(arguments, "colliders", self->question.colliders);
     self->asking = true;

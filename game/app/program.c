@@ -6,12 +6,11 @@
 #include "app/command-line.h"
 #include "app/meter.h"
 #include "app/run.h"
+#include "platform/platform.h"
 #include <errno.h>
 #include <stdlib.h>
 #include <tephra/log.h>
 #include <tephra/sand.h>
-
-#define MAX_WINDOW_SIDE 16384
 
 /* How far the frame in hand has come. */
 typedef enum {
@@ -103,7 +102,7 @@ static bool check_desc(const TpProgramDesc *desc, GError **error)
     if (desc->scene && (desc->sand.x || desc->physics))
         return tp_fail(error, TP_ERROR_INVALID,
                        ".scene brings its own sand and physics, so leave those out");
-    return check_size("size", desc->size, MAX_WINDOW_SIDE, error) &&
+    return check_size("size", desc->size, TP_MAX_WINDOW_SIDE, error) &&
            check_size("sand", desc->sand, TP_SAND_MAX_SIDE, error);
 }
 

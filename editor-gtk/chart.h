@@ -1,4 +1,4 @@
-/* What the profiler's charts share: colours, and text on a Cairo context. */
+/* What the profiler's charts and the timeline share: colours, and text on a Cairo context. */
 #pragma once
 
 #include <gtk/gtk.h>
