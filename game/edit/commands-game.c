@@ -2,16 +2,11 @@
 #include "edit/asset-document.h"
 #include "edit/clip-preview.h"
 #include "edit/handlers.h"
+#include "edit/members.h"
 #include "edit/prefabs.h"
 
 #include <inttypes.h>
 #include <unistd.h>
-
-static void write_text(GString *out, const char *key, const char *text)
-{
-    tp_json_write_key(out, key);
-    tp_json_write_string(out, text);
-}
 
 static void write_files(const TpGame *game, GString *out)
 {
@@ -22,7 +17,8 @@ static void write_files(const TpGame *game, GString *out)
         const TpAssetDocument *file = files->pdata[i];
         bool unsaved = tp_document_unsaved(file->base);
         any_unsaved |= unsaved;
-        write_text(g_string_append(out, i ? ", {" : "{"), "file", tp_asset_document_path(file));
+        tp_write_text_member(g_string_append(out, i ? ", {" : "{"), "file",
+                             tp_asset_document_path(file));
         g_string_append_printf(out, ", \"id\": %u, \"revision\": %u, \"unsaved\": %s}", file->id,
                                tp_document_revision(file->base), unsaved ? "true" : "false");
     }
@@ -34,11 +30,11 @@ static bool command_status(TpCall *call, GError **error)
     static const char *const modes[] = {"edit", "playing", "paused"};
     TpGame *game = call->game;
     GString *out = g_string_append_c(call->result, '{');
-    write_text(out, "mode", modes[tp_game_mode(game)]);
+    tp_write_text_member(out, "mode", modes[tp_game_mode(game)]);
     g_string_append_printf(out, ", \"frame\": %" PRIu64 ", \"entities\": %u, \"pid\": %d",
                            game->play.frame, tp_world_count(call->stage->world), getpid());
-    write_text(out, "backend", tp_backend_name(tp_platform_backend(game->platform)));
-    write_text(out, "sand", game->sand.backend == TP_SAND_GPU ? "gpu" : "cpu");
+    tp_write_text_member(out, "backend", tp_backend_name(tp_platform_backend(game->platform)));
+    tp_write_text_member(out, "sand", game->sand.backend == TP_SAND_GPU ? "gpu" : "cpu");
     g_string_append_printf(out, ", \"unsaved\": %s, \"materialsUnsaved\": %s",
                            tp_game_scene_unsaved(game) ? "true" : "false",
                            game->materials->unsaved ? "true" : "false");
@@ -46,17 +42,17 @@ static bool command_status(TpCall *call, GError **error)
     tp_clip_preview_write(game, out);
     g_autoptr(GArray) recoverable = tp_documents_recoverable(game->documents);
     g_string_append_printf(out, ", \"recoverable\": %s", recoverable->len ? "true" : "false");
-    write_text(out, "name", tp_server_name(game->server));
-    write_text(out, "project", game->project->folder);
-    write_text(out, "scene", (game->outer_scene ?: game->scene)->scene->path);
+    tp_write_text_member(out, "name", tp_server_name(game->server));
+    tp_write_text_member(out, "project", game->project->folder);
+    tp_write_text_member(out, "scene", (game->outer_scene ?: game->scene)->scene->path);
     if (game->outer_scene) {
-        write_text(out, "prefab", game->scene->scene->path);
+        tp_write_text_member(out, "prefab", game->scene->scene->path);
         g_string_append_printf(out, ", \"prefabUnsaved\": %s",
                                tp_document_unsaved(game->scene->base) ? "true" : "false");
     }
     if (game->program)
         g_string_append(out, ", \"ownMain\": true");
-    write_text(out, "device", game->device_name);
+    tp_write_text_member(out, "device", game->device_name);
     g_string_append_printf(out, ", \"world\": %u, \"tools\": %u}", tp_world_id(call->stage->world),
                            tp_server_tool_count(game->server));
     return true;

@@ -2,6 +2,7 @@
 #include "app/program.h"
 #include "edit/asset-document.h"
 #include "edit/handlers.h"
+#include "edit/members.h"
 #include "edit/prefabs.h"
 
 #include <string.h>
@@ -14,12 +15,6 @@ typedef struct {
 
 TP_SETTINGS(HistoryArguments, TP_FIELD(steps, .initial = 1, .help = "how many; 1 by default"),
             TP_FIELD(force, .help = "true lays the edits over a file that has changed on disk"));
-
-static void write_text(GString *out, const char *key, const char *text)
-{
-    tp_json_write_key(out, key);
-    tp_json_write_string(out, text);
-}
 
 static const char *truth(bool value)
 {
@@ -46,8 +41,8 @@ static bool command_document_list(TpCall *call, GError **error)
     for (guint i = 0; i < open->len; i++) {
         const TpDocument *document = open->pdata[i];
         g_string_append(out, i ? ", {" : "{");
-        write_text(out, "name", tp_document_name(document));
-        write_text(out, "file", tp_document_history(document)->file);
+        tp_write_text_member(out, "name", tp_document_name(document));
+        tp_write_text_member(out, "file", tp_document_history(document)->file);
         g_string_append_printf(out, ", \"unsaved\": %s, \"revision\": %u}",
                                truth(tp_document_unsaved(document)),
                                tp_document_revision(document));
@@ -67,7 +62,7 @@ static bool command_history(TpCall *call, GError **error)
     GString *out = g_string_append(call->result, "{\"steps\": [");
     for (guint i = 0; i < history->steps->len; i++) {
         g_string_append(out, i ? ", {" : "{");
-        write_text(out, "label", tp_history_step(history, i)->label);
+        tp_write_text_member(out, "label", tp_history_step(history, i)->label);
         g_string_append_c(out, '}');
     }
     g_string_append_printf(out, "], \"position\": %u, \"saved\": ", history->position);
@@ -203,9 +198,9 @@ static bool command_recovery_list(TpCall *call, GError **error)
         g_autoptr(GDateTime) time = g_date_time_new_from_unix_utc(item->time / G_USEC_PER_SEC);
         g_autofree char *when = time ? g_date_time_format_iso8601(time) : NULL;
         g_string_append(out, i ? ", {" : "{");
-        write_text(out, "document", item->document);
-        write_text(out, "file", item->file);
-        write_text(out, "time", when);
+        tp_write_text_member(out, "document", item->document);
+        tp_write_text_member(out, "file", item->file);
+        tp_write_text_member(out, "time", when);
         g_string_append_printf(out, ", \"edits\": %u, \"open\": %s, \"changedOnDisk\": %s}",
                                item->edits, truth(item->is_open), truth(item->changed_on_disk));
     }

@@ -1,6 +1,7 @@
 /* Commands on a scene's tile maps as a stack of layers, in the order in which they are drawn. */
 #include "edit/tile-commands.h"
 
+#include "edit/members.h"
 #include "edit/scene-tiles.h"
 #include "render/placing.h"
 #include "render/quads.h"
@@ -48,14 +49,6 @@ static guint place_of(const GArray *layers, TpEntity entity)
 
 /* Reading */
 
-static void write_floats(GString *out, const char *name, const float *numbers, unsigned count)
-{
-    tp_json_write_key(out, name);
-    for (unsigned i = 0; i < count; i++)
-        tp_json_write_float(g_string_append(out, i ? ", " : "["), numbers[i]);
-    g_string_append_c(out, ']');
-}
-
 static void write_flag(GString *out, const char *name, bool on)
 {
     tp_json_write_key(out, name);
@@ -89,12 +82,12 @@ static void write_layer(const TpPlacing *placing, TpEntity entity, GString *out)
 
     const Transform *own = tp_get(world, entity, Transform);
     TpVec2 origin = own ? own->position : (TpVec2){0};
-    write_floats(out, "origin", (float[]){origin.x, origin.y}, 2);
+    tp_write_floats_member(out, "origin", (float[]){origin.x, origin.y}, 2);
     Transform place;
     if (!tp_place(placing, entity, &place))
         place = tp_world_transform(world, entity);
-    write_floats(out, "position", (float[]){place.position.x, place.position.y}, 2);
-    write_floats(out, "scale", (float[]){place.scale.x, place.scale.y}, 2);
+    tp_write_floats_member(out, "position", (float[]){place.position.x, place.position.y}, 2);
+    tp_write_floats_member(out, "scale", (float[]){place.scale.x, place.scale.y}, 2);
     tp_json_write_float(g_string_append(out, ", \"rotation\": "), place.rotation);
     g_string_append_c(out, '}');
 }
@@ -112,11 +105,6 @@ static bool command_layers(TpCall *call, GError **error)
     return true;
 }
 
-static void write_rect(GString *out, const char *name, TpRect rect)
-{
-    write_floats(out, name, (float[]){rect.x, rect.y, rect.width, rect.height}, 4);
-}
-
 static bool command_palette(TpCall *call, GError **error)
 {
     TpEntity entity = tp_call_tilemap(call, error);
@@ -130,8 +118,8 @@ static bool command_palette(TpCall *call, GError **error)
         g_string_append_printf(
             out, "%s{\"first\": %u, \"columns\": %d, \"count\": %d, \"spacing\": %u", i ? ", " : "",
             table->first[i], table->grids[i].x, table->grids[i].y, table->spacings[i]);
-        write_rect(out, "rect", table->rects[i]);
-        write_rect(out, "box", table->boxes[i]);
+        tp_write_rect_member(out, "rect", table->rects[i]);
+        tp_write_rect_member(out, "box", table->boxes[i]);
         tp_json_write_string(g_string_append(out, ", \"path\": "),
                              tp_tile_picture_path(&pictures, table->textures[i]));
         g_string_append_c(out, '}');

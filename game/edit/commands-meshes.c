@@ -1,5 +1,6 @@
 /* Commands that ask where meshes are. */
 #include "edit/handlers.h"
+#include "edit/members.h"
 #include "render/meshes/survey.h"
 
 typedef struct {
@@ -12,11 +13,9 @@ TP_SETTINGS(RayArguments, TP_FIELD(origin, .help = "Where a ray starts"),
 
 static void write_vector(GString *out, const char *name, TpVec3 vector)
 {
-    const float parts[] = {vector.x, vector.y, vector.z};
-    tp_json_write_key(out, name);
-    for (int i = 0; i < 3; i++)
-        tp_json_write_float(g_string_append(out, i ? ", " : "["), parts[i] + 0.0f);
-    g_string_append_c(out, ']');
+    /* Adding zero drops the sign of a negative zero. */
+    const float parts[] = {vector.x + 0.0f, vector.y + 0.0f, vector.z + 0.0f};
+    tp_write_floats_member(out, name, parts, 3);
 }
 
 static bool command_pick(TpCall *call, GError **error)

@@ -1,5 +1,6 @@
 /* What a viewport needs to know beside the picture, and only the game can work out. */
 #include "edit/handlers.h"
+#include "edit/members.h"
 #include "render/bounds.h"
 #include "render/placing.h"
 
@@ -76,19 +77,6 @@ static bool command_within(TpCall *call, GError **error)
     return true;
 }
 
-static void write_numbers(GString *out, const char *name, const float *numbers, unsigned count)
-{
-    tp_json_write_key(out, name);
-    for (unsigned i = 0; i < count; i++)
-        tp_json_write_float(g_string_append(out, i ? ", " : "["), numbers[i]);
-    g_string_append_c(out, ']');
-}
-
-static void write_rect(GString *out, const char *name, TpRect rect)
-{
-    write_numbers(out, name, (float[]){rect.x, rect.y, rect.width, rect.height}, 4);
-}
-
 static void write_outline(const Survey *survey, const char *id, GString *out)
 {
     const TpWorld *world = survey->placing.world;
@@ -99,12 +87,12 @@ static void write_outline(const Survey *survey, const char *id, GString *out)
     g_string_append_c(out, '{');
     TpRect bounds;
     if (tp_drawn_bounds(&survey->measuring, entity, &bounds))
-        write_rect(out, "bounds", bounds);
+        tp_write_rect_member(out, "bounds", bounds);
     Transform drawn;
     TpVec2 origin = tp_world_transform(world, entity).position;
     if (survey->placing.inherits && tp_place(&survey->placing, entity, &drawn))
-        write_numbers(out, "shift",
-                      (float[]){drawn.position.x - origin.x, drawn.position.y - origin.y}, 2);
+        tp_write_floats_member(
+            out, "shift", (float[]){drawn.position.x - origin.x, drawn.position.y - origin.y}, 2);
     g_string_append_c(out, '}');
 }
 
@@ -123,7 +111,8 @@ static void write_markers(const Survey *survey, TpWorld *world, GString *out)
                 continue;
             tp_json_write_string(g_string_append(out, count++ ? ", {\"id\": " : "{\"id\": "),
                                  tp_id(world, entity, buffer));
-            write_numbers(out, "position", (float[]){place.position.x, place.position.y}, 2);
+            tp_write_floats_member(out, "position", (float[]){place.position.x, place.position.y},
+                                   2);
             g_string_append_c(out, '}');
         }
     }
@@ -139,7 +128,7 @@ static bool command_survey(TpCall *call, GError **error)
 
     TpCamera camera = tp_graphics_camera(call->stage, call->game->project->window.size);
     camera.size = camera.picture.x ? camera.picture : camera.size;
-    write_rect(out, "camera", tp_camera_visible(&camera));
+    tp_write_rect_member(out, "camera", tp_camera_visible(&camera));
     TpIVec2 sand = tp_stage_sand_size(call->stage);
     g_string_append_printf(out, ", \"sand\": [%d, %d], \"physics\": \"%s\", \"outlines\": {",
                            sand.x, sand.y,

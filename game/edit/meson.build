@@ -65,6 +65,7 @@ game_sources += files(
   'play-edits.c',
   'material-originals.c',
   'material-uses.c',
+  'members.c',
   'scene-document.c',
   'scene-settings.c',
   'scene-merge.c',
