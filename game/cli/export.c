@@ -33,27 +33,19 @@ static gboolean on_signal(void *cancellable)
     return G_SOURCE_CONTINUE;
 }
 
-typedef struct {
-    TpExportDesc desc;
-    TpDiagnostics *diagnostics;
-    GMainLoop *loop;
-} Export;
-
 static gboolean end_loop(void *loop)
 {
     g_main_loop_quit(loop);
     return G_SOURCE_REMOVE;
 }
 
-static void *work(void *data)
+static void *run_loop(void *loop)
 {
-    Export *export = data;
-    char *program = tp_export(&export->desc, export->diagnostics);
-    g_idle_add(end_loop, export->loop);
-    return program;
+    g_main_loop_run(loop);
+    return NULL;
 }
 
-/* The work is another thread's, so that this one can turn signals into a tidy end. */
+/* Another thread waits for signals, and turns them into a tidy end. */
 static char *export_until_signalled(TpExportDesc desc, TpDiagnostics *diagnostics)
 {
     g_autoptr(GCancellable) cancellable = desc.cancellable = g_cancellable_new();
@@ -63,10 +55,11 @@ static char *export_until_signalled(TpExportDesc desc, TpDiagnostics *diagnostic
     g_unix_signal_add(SIGHUP, on_signal, cancellable);
     signal(SIGPIPE, SIG_IGN);
     signal(SIGXFSZ, SIG_IGN);
-    Export export = {desc, diagnostics, loop};
-    GThread *thread = g_thread_new("export", work, &export);
-    g_main_loop_run(loop);
-    return g_thread_join(thread);
+    GThread *thread = g_thread_new("signals", run_loop, loop);
+    char *program = tp_export(&desc, diagnostics);
+    g_idle_add(end_loop, loop);
+    g_thread_join(thread);
+    return program;
 }
 
 int tp_cli_export(int argc, char **argv)
