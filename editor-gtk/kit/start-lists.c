@@ -9,7 +9,6 @@
 #include <string.h>
 
 #define LIST_SECONDS 1
-#define MAX_FRAMES 24
 
 G_DECLARE_FINAL_TYPE(TpStartList, tp_start_list, TP, START_LIST, GtkBox)
 
@@ -201,7 +200,7 @@ static void on_crash_read(void *owner, const char *output, const char *failure)
     g_autofree char *message = g_strdup(tp_answer_text(entry, "message"));
     message[0] = g_ascii_toupper(message[0]);
     gtk_label_set_text(self->heading, message);
-    for (unsigned i = 0; i < MIN(tp_array_length(trace), MAX_FRAMES); i++) {
+    for (unsigned i = 0; i < tp_array_length(trace); i++) {
         JsonNode *frame = tp_array_item(trace, i);
         const char *file = tp_answer_text(frame, "file");
         uint64_t line = 0;

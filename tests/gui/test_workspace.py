@@ -261,6 +261,8 @@ def test_edits_outlast_play_and_a_crash(desk, launch):
     pid = game.ctl("status")["pid"]
     editor.command("own window")
     editor.wait(lambda: editor.screen.xdotool("search", "--onlyvisible", "--pid", pid), "a window")
+    # The first picture compiles shaders, on a stack that is deeper than a trace is long.
+    game.ctl("screenshot", path=str(desk.root / "drawn.png"))
     os.kill(pid, signal.SIGABRT)
     editor.shows("The Game Has Ended")
     editor.shows("tp_loop_run", editor.find("Trace"))
