@@ -67,7 +67,12 @@ def soak(desk, minutes):
         assert "error" not in reply, reply
         return reply
 
-    wait_for(lambda: ctl("status")["tools"] >= 4, "the tools to attach", timeout=60)
+    wait_for(lambda: ctl("status")["tools"] >= 3, "the editors to attach", timeout=60)
+    wait_for(lambda: "opened" in desk.run(LOGD, "tail", game.name).stdout, "the daemon to follow")
+    # The editor's console makes a row for each line until it has about 200, which it then reuses.
+    for number in range(260):
+        ctl("step", frames=1 + number % 60)
+        ctl("stop")
     samples, end = [], time.monotonic() + minutes * 60
     while time.monotonic() < end or len(samples) < 6:
         step = cycle(ctl, folder, len(samples))
